@@ -1,0 +1,113 @@
+//! `secret-missing`, `secret-key-missing` and `secret-terminating`
+
+use std::collections::BTreeSet;
+
+use k8s_openapi::jiff::Timestamp;
+
+use super::{Context, token_secret::TokenSources};
+use crate::{
+    check::Check,
+    finding::Finding,
+    host::lookups::Answer,
+    kubelet::{objects::Secret, secret_use::SecretUse},
+    pod::{Stage, User},
+    words::{Quoted, nearest},
+};
+
+/// Finding the nearest key reads all of a Secret's, so it is done for this many findings at most.
+const MOST_SUGGESTIONS: usize = 32;
+/// The Telegraf operator creates a pod's Secret while that pod is being admitted.
+const TELEGRAF_GRACE_SECONDS: u64 = 60;
+
+pub fn check(
+    context: &Context,
+    uses: &[SecretUse],
+    token_sources: &TokenSources,
+    findings: &mut Vec<Finding>,
+) {
+    if uses.is_empty()
+        || ![Check::SecretMissing, Check::SecretKeyMissing, Check::SecretTerminating]
+            .into_iter()
+            .any(|check| context.wants(check))
+    {
+        return;
+    }
+    let made_by_the_pod = context.makes_its_secrets();
+    let mut seen = BTreeSet::new();
+    let mut absent_keys = BTreeSet::new();
+    for usage in uses.iter().filter(|usage| !usage.secret.optional) {
+        let (name, user) = (&*usage.secret.name, User::from(usage.via));
+        let is_new = seen.insert(name);
+        match context.lookups.secret(name) {
+            Answer::Missing if is_new && !token_sources.has_secret(name) => {
+                let problem = format!(
+                    "{user} needs Secret {}, which {}.",
+                    Quoted(name),
+                    context.absence(name)
+                );
+                let cure = format!(
+                    "The pod waits until it is created.{}",
+                    context.command("create secret generic", name, " ...")
+                );
+                findings.push(
+                    Finding::new(Check::SecretMissing, problem, cure)
+                        .standing(context.standing_of_absence(name, None, made_by_the_pod)),
+                );
+            }
+            Answer::Found(secret) => {
+                for key in usage
+                    .keys()
+                    .filter(|key| !secret.has_key(key) && !token_sources.has_key(name, key))
+                {
+                    if absent_keys.insert((name, key)) {
+                        let near = (absent_keys.len() <= MOST_SUGGESTIONS)
+                            .then(|| nearest(key, &mut secret.keys()))
+                            .flatten();
+                        let problem = format!(
+                            "{user} reads key {} of Secret {}, which has no such key.",
+                            Quoted(key),
+                            Quoted(name)
+                        );
+                        let cure = near.map_or_else(
+                            || "Add the key, or mark the reference optional.".to_owned(),
+                            |near| format!("Did you mean {}?", Quoted(near)),
+                        );
+                        findings.push(
+                            Finding::new(Check::SecretKeyMissing, problem, cure).standing(
+                                context.standing_of_absence(name, Some(&secret), made_by_the_pod),
+                            ),
+                        );
+                    }
+                }
+                if is_new && let Some(fate) = fate(context, &secret) {
+                    let problem = format!("{user} needs Secret {}, which {fate}.", Quoted(name));
+                    findings.push(Finding::new(Check::SecretTerminating, problem, "Once it is gone, create it again, or delete the pod so that both are made anew."));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Why the Secret is about to vanish.
+fn fate(context: &Context, secret: &Secret) -> Option<&'static str> {
+    let is_this_pod = |pod: &Option<String>| {
+        context.pod.stage == Stage::Creating && pod.as_deref() == Some(&context.pod.metadata.name)
+    };
+    let age =
+        || {
+            Some(context.lookups.now().saturating_sub(
+                secret.created.parse::<Timestamp>().ok()?.as_second().try_into().ok()?,
+            ))
+        };
+    if secret.being_deleted {
+        Some("is being deleted")
+    } else if is_this_pod(&secret.owning_pod)
+        || (is_this_pod(&secret.telegraf_pod)
+            && age().is_some_and(|age| age > TELEGRAF_GRACE_SECONDS))
+    {
+        Some("is left from an earlier pod of this name and is about to be deleted")
+    } else {
+        None
+    }
+}

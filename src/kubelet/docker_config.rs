@@ -1,0 +1,262 @@
+//! The content of a pull Secret, read by the rules of the kubelet and of Go's `encoding/json`.
+
+use std::{collections::BTreeMap, fmt};
+
+use base64::{
+    Engine, alphabet,
+    engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
+};
+use serde::{
+    Deserialize, Deserializer,
+    de::{Error, Visitor},
+};
+use serde_json::value::RawValue;
+
+use super::{objects::Secret, registry_key::RegistryKey};
+use crate::json::{self, Members};
+
+pub const CONFIG_JSON_TYPE: &str = "kubernetes.io/dockerconfigjson";
+const LEGACY_TYPE: &str = "kubernetes.io/dockercfg";
+
+/// Why a config cannot be parsed, in words that quote nothing from it.
+pub type Unparsable = &'static str;
+
+#[derive(Default)]
+pub struct DockerConfig {
+    pub entries: Vec<Entry>,
+    /// It leaves its passwords with `credsStore` or `credHelpers`, which the kubelet never runs.
+    pub names_a_helper: bool,
+    pub lacks_auths: bool,
+}
+
+#[derive(Default)]
+pub struct Entry {
+    pub key: Option<RegistryKey>,
+    /// An entry without a user name still matches, and the pull is then anonymous.
+    pub is_login: bool,
+    pub has_identity_token: bool,
+    pub password: Vec<u8>,
+}
+
+impl DockerConfig {
+    /// `None` for a Secret of another type, which the kubelet ignores.
+    pub fn of(secret: &Secret) -> Option<Result<Self, Unparsable>> {
+        let (key, wrapped) = match secret.r#type.as_str() {
+            CONFIG_JSON_TYPE => (".dockerconfigjson", true),
+            LEGACY_TYPE => (".dockercfg", false),
+            _ => return None,
+        };
+        Some(Self::parse(&secret.value(key).unwrap_or_default(), wrapped))
+    }
+
+    fn parse(bytes: &[u8], wrapped: bool) -> Result<Self, Unparsable> {
+        let mut config = DockerConfig { lacks_auths: wrapped, ..Default::default() };
+        if bytes.is_empty() {
+            return Ok(config);
+        }
+        let text = String::from_utf8_lossy(bytes);
+        let root: &RawValue = serde_json::from_str(&text).or(Err("it is not JSON"))?;
+        let mut entries = BTreeMap::new();
+        if wrapped {
+            for (field, value) in members(root, "it is not a JSON object")? {
+                match fold(field).as_str() {
+                    "auths" if value.get() == "null" => entries.clear(),
+                    "auths" => {
+                        config.lacks_auths = false;
+                        add_entries(&mut entries, value)?;
+                    }
+                    "httpheaders" => check_headers(value)?,
+                    "credsstore" | "credhelpers" => config.names_a_helper = true,
+                    _ => {}
+                }
+            }
+        } else {
+            add_entries(&mut entries, root)?;
+        }
+        config.entries = entries.into_values().collect();
+        Ok(config)
+    }
+}
+
+fn add_entries(entries: &mut BTreeMap<String, Entry>, map: &RawValue) -> Result<(), Unparsable> {
+    for (GoString(key), value) in members(map, "its registries are not a JSON object")? {
+        let entry = Entry { key: RegistryKey::parse(&key), ..parse_entry(value)? };
+        entries.insert(key, entry);
+    }
+    Ok(())
+}
+
+fn parse_entry(value: &RawValue) -> Result<Entry, Unparsable> {
+    let mut entry = Entry::default();
+    let [mut user, mut password, mut email, mut auth] = <[String; 4]>::default();
+    for (field, value) in members(value, "a registry's entry is not a JSON object")? {
+        let (slot, fault) = match fold(field).as_str() {
+            "username" => (&mut user, "a \"username\" is not a string"),
+            "password" => (&mut password, "a \"password\" is not a string"),
+            "email" => (&mut email, "an \"email\" is not a string"),
+            "auth" => (&mut auth, "an \"auth\" is not a string"),
+            other => {
+                entry.has_identity_token |= matches!(other, "identitytoken" | "registrytoken");
+                continue;
+            }
+        };
+        if let Some(GoString(text)) = json::read(value).or(Err(fault))? {
+            *slot = text;
+        }
+    }
+    (entry.is_login, entry.password) = if auth.is_empty() {
+        (!user.is_empty(), password.into_bytes())
+    } else {
+        decode_auth(auth)?
+    };
+    Ok(entry)
+}
+
+/// Whether it has a user name, and the password.
+fn decode_auth(mut auth: String) -> Result<(bool, Vec<u8>), Unparsable> {
+    const LENIENT: GeneralPurposeConfig =
+        GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
+    static PADDED: GeneralPurpose = GeneralPurpose::new(&alphabet::STANDARD, LENIENT);
+    static UNPADDED: GeneralPurpose = GeneralPurpose::new(
+        &alphabet::STANDARD,
+        LENIENT.with_decode_padding_mode(DecodePaddingMode::RequireNone),
+    );
+
+    auth.retain(|character| !matches!(character, '\r' | '\n'));
+    let engine = if auth.ends_with('=') { &PADDED } else { &UNPADDED };
+    let mut decoded = engine.decode(&auth).or(Err("an \"auth\" is not base64"))?;
+    let colon = decoded
+        .iter()
+        .position(|byte| *byte == b':')
+        .ok_or("an \"auth\" is not the base64 of USER:PASSWORD")?;
+    Ok((colon > 0, decoded.split_off(colon + 1)))
+}
+
+fn check_headers(headers: &RawValue) -> Result<(), Unparsable> {
+    const FAULT: Unparsable = "\"HttpHeaders\" is not a map of strings";
+    members(headers, FAULT)?
+        .into_iter()
+        .try_for_each(|(_, value)| json::read::<Option<GoString>>(value).map(drop).or(Err(FAULT)))
+}
+
+fn members(object: &RawValue, fault: Unparsable) -> Result<Vec<(GoString, &RawValue)>, Unparsable> {
+    json::read(object).map(|Members(members)| members).or(Err(fault))
+}
+
+/// Go ignores the case of field names, by Unicode's folding.
+fn fold(GoString(mut field): GoString) -> String {
+    field.make_ascii_lowercase();
+    if field.is_ascii() { field } else { field.replace('ſ', "s") }
+}
+
+/// A string in which a lone surrogate is replaced, where serde would refuse it.
+struct GoString(String);
+
+impl<'de> Deserialize<'de> for GoString {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Lossy;
+
+        impl Visitor<'_> for Lossy {
+            type Value = GoString;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a string")
+            }
+
+            fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<GoString, E> {
+                Ok(GoString(String::from_utf8_lossy(bytes).into_owned()))
+            }
+        }
+
+        deserializer.deserialize_bytes(Lossy)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The password of each login.
+    fn logins(config: &[u8]) -> Result<Vec<String>, Unparsable> {
+        let entries = DockerConfig::parse(config, true)?.entries.into_iter();
+        Ok(entries
+            .filter(|entry| entry.is_login)
+            .map(|entry| String::from_utf8_lossy(&entry.password).into_owned())
+            .collect())
+    }
+
+    fn with_auth(auth: &str) -> Result<Vec<String>, Unparsable> {
+        logins(
+            serde_json::json!({"auths": {"r": {"username": "u", "password": "p", "auth": auth}}})
+                .to_string()
+                .as_bytes(),
+        )
+    }
+
+    #[test]
+    fn auth_is_decoded_as_go_does() {
+        for auth in
+            ["Zm9vOmJhcg==", "Zm9vOmJhcg", "Zm9vOm\nJhcg==\n", "Zm9vOmJhcg=\r\n=", "Zm9vOmJhch=="]
+        {
+            assert_eq!(with_auth(auth), Ok(vec!["bar".into()]), "{auth:?}");
+        }
+        for auth in [
+            "Zm9vOmJhcg== ",
+            "Zm9vOmJhcg=",
+            "Zm9vOmJhcg===",
+            "Zm9v OmJhcg",
+            "Zm9vOj8_",
+            "cGFudHM=",
+            "pants",
+            "\n",
+        ] {
+            assert!(with_auth(auth).is_err(), "{auth:?}");
+        }
+        assert_eq!(with_auth(""), Ok(vec!["p".into()]));
+        assert_eq!(with_auth("OmJhcg=="), Ok(vec![]), "no user name");
+    }
+
+    #[test]
+    fn json_is_read_as_go_does() {
+        for (config, passwords) in [
+            (r#"{"AUTHſ": {"r": {"UserName": "u", "PASSWORD": "p"}}}"#, &["p"][..]),
+            (
+                r#"{"auths": {"r": {"username": "u", "password": "a", "password": "b", "password": null}}}"#,
+                &["b"],
+            ),
+            (r#"{"auths": {"r": {"auth": "%", "auth": "dTpw"}}}"#, &["p"]),
+            (r#"{"auths": {"r": {"auth": "dTpw"}, "r": null}}"#, &[]),
+            (
+                r#"{"auths": {"a": {"auth": "dTpw"}}, "auths": {"b": {"auth": "dTpx"}}}"#,
+                &["p", "q"],
+            ),
+            (r#"{"auths": {"a": {"auth": "dTpw"}}, "auths": null}"#, &[]),
+            (
+                r#"{"auths": {"\ud800": {"username": "\udc00", "password": "p"}}, "x": [1e999]}"#,
+                &["p"],
+            ),
+            (r#"{"HttpHeaders": {"a": null}}"#, &[]),
+            ("null", &[]),
+        ] {
+            assert_eq!(logins(config.as_bytes()).unwrap(), passwords, "{config}");
+        }
+        assert_eq!(logins(b"{\"auths\": {\"r\": {\"username\": \"\xff\"}}}").unwrap(), [""]);
+    }
+
+    #[test]
+    fn a_known_field_of_the_wrong_type_fails_even_if_it_is_repeated() {
+        for config in [
+            r#"{"auths": []}"#,
+            r#"{"auths": {"r": "x"}}"#,
+            r#"{"auths": {"r": {"email": 1}}}"#,
+            r#"{"auths": {"r": {"password": [112]}}}"#,
+            r#"{"auths": {"r": {"password": 1, "password": "p"}}}"#,
+            r#"{"auths": {"r": {"auth": "%"}, "r": {}}}"#,
+            r#"{"HttpHeaders": {"a": 1}}"#,
+            "{} x",
+        ] {
+            assert!(logins(config.as_bytes()).is_err(), "{config}");
+        }
+        assert!(DockerConfig::parse(br#"{"auths": {}, "credsStore": "x"}"#, false).is_err());
+    }
+}

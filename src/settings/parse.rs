@@ -1,0 +1,119 @@
+//! Reading the settings, with errors that give the path and the nearest valid word.
+
+use serde::{Deserialize, Deserializer, de::Error};
+
+use super::{Checks, Images, Settings, Tokens, list};
+use crate::{
+    check::Check,
+    kubelet::is_object_name,
+    words::{Quoted, nearest},
+};
+
+impl Settings {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        if text.trim_start().starts_with('[') {
+            return Err("the settings must be a map, not a list".to_owned());
+        }
+        let mut deserializer = serde_json::Deserializer::from_str(text);
+        let settings: Option<Settings> =
+            serde_path_to_error::deserialize(&mut deserializer).map_err(describe)?;
+        deserializer.end().map_err(|error| error.to_string())?;
+        let settings = settings.unwrap_or_default();
+        check_layer(&settings.checks, &settings.images, &settings.tokens)?;
+        for (index, layer) in settings.overrides.iter().flatten().enumerate() {
+            let selector =
+                layer.r#match.fault().map_or(Ok(()), |fault| Err(format!("match: {fault}")));
+            selector
+                .and_then(|()| check_layer(&layer.checks, &layer.images, &layer.tokens))
+                .map_err(|fault| format!("overrides[{index}].{fault}"))?;
+        }
+        Ok(settings)
+    }
+}
+
+/// The rules that the types cannot state.
+fn check_layer(
+    checks: &Option<Checks>,
+    images: &Option<Images>,
+    tokens: &Option<Tokens>,
+) -> Result<(), String> {
+    for (check, action) in checks.iter().flat_map(|checks| &checks.0) {
+        if action.repairs() && !check.has_repair() {
+            return Err(format!(
+                "checks.{}: this check has no repair. Use ignore, warn or reject",
+                check.id()
+            ));
+        }
+    }
+    for (index, rule) in list(images, |images| &images.private).iter().enumerate() {
+        if let Some(name) = rule.pull_secret.as_ref().filter(|name| !is_object_name(name)) {
+            return Err(format!(
+                "images.private[{index}].pullSecret: {} cannot be the name of a Secret",
+                Quoted(name)
+            ));
+        }
+    }
+    if let Some(index) =
+        list(images, |images| &images.verify).iter().position(|pattern| pattern.matches_any_host)
+    {
+        return Err(format!(
+            "images.verify[{index}]: name the registry, or any pod could make the policy server call any host"
+        ));
+    }
+    for (field, selectors) in [
+        ("required", list(tokens, |tokens| &tokens.required)),
+        ("forbidden", list(tokens, |tokens| &tokens.forbidden)),
+    ] {
+        if let Some((index, fault)) = selectors
+            .iter()
+            .enumerate()
+            .find_map(|(index, selector)| Some((index, selector.fault()?)))
+        {
+            return Err(format!("tokens.{field}[{index}]: {fault}"));
+        }
+    }
+    Ok(())
+}
+
+fn describe(error: serde_path_to_error::Error<serde_json::Error>) -> String {
+    // The position is in the JSON that Kubewarden made, not in the user's YAML.
+    let full = error.inner().to_string();
+    let reason = full.rsplit_once(" at line ").map_or(full.as_str(), |(reason, _)| reason);
+    let reason = match unknown_word(reason) {
+        Some((word, valid)) => {
+            let offer = nearest(word, &mut valid.iter().copied())
+                .map(|near| format!(" Did you mean {}?", Quoted(near)));
+            format!(
+                "{} is not known.{} Valid here: {}",
+                Quoted(word),
+                offer.unwrap_or_default(),
+                valid.join(", ")
+            )
+        }
+        // All that serde_json says of a number or a list in the place of one of a few words.
+        None if error.inner().is_syntax() && reason == "expected value" => {
+            "expected a word".to_owned()
+        }
+        None => reason.to_owned(),
+    };
+    match error.path().to_string().as_str() {
+        "." | "?" => reason,
+        path => format!("{}: {reason}", path.escape_debug()),
+    }
+}
+
+/// Takes apart serde's "unknown field `x`, expected one of `a`, `b`".
+fn unknown_word(reason: &str) -> Option<(&str, Vec<&str>)> {
+    let (_, rest) = reason.strip_prefix("unknown ")?.split_once('`')?;
+    let (word, valid) = rest.rsplit_once("`, expected ")?;
+    Some((word, valid.split('`').skip(1).step_by(2).collect()))
+}
+
+impl<'de> Deserialize<'de> for Check {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let id = String::deserialize(deserializer)?;
+        Check::all()
+            .find(|check| check.id() == id)
+            .ok_or_else(|| D::Error::unknown_variant(&id, &Check::IDS))
+    }
+}

@@ -1,0 +1,77 @@
+//! Choosing pods.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::pattern::{Glob, ImagePattern, NameGlob, any_image_matches, any_name_matches};
+use crate::{json::Members, pod::Pod};
+
+/// Chooses pods. Every field that is given must match.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "a map")]
+pub struct Selector {
+    /// Any of these may match.
+    namespaces: Option<Vec<NameGlob>>,
+    /// Any of these may match.
+    service_accounts: Option<Vec<NameGlob>>,
+    /// Any of these may match any of the pod's images.
+    pub images: Option<Vec<ImagePattern>>,
+    /// All of these must match.
+    labels: Option<BTreeMap<String, Glob>>,
+    /// All of these must match.
+    annotations: Option<BTreeMap<String, Glob>>,
+}
+
+impl Selector {
+    pub fn matches(&self, pod: &Pod) -> bool {
+        let has_all = |wanted: &Option<BTreeMap<String, Glob>>, actual: &Members| {
+            wanted
+                .iter()
+                .flatten()
+                .all(|(key, glob)| actual.text(key).is_some_and(|value| glob.matches(&value)))
+        };
+        self.matches_namespace(pod.namespace)
+            && self
+                .service_accounts
+                .as_ref()
+                .is_none_or(|globs| any_name_matches(globs, pod.spec.account_name()))
+            && has_all(&self.labels, &pod.metadata.labels)
+            && has_all(&self.annotations, &pod.metadata.annotations)
+            && self.images.as_ref().is_none_or(|patterns| {
+                pod.images.valid().any(|name| any_image_matches(patterns, name))
+            })
+    }
+
+    /// Whether it is sure to match a pod of which nothing else is known.
+    pub fn matches_every_pod_in(&self, namespace: &str) -> bool {
+        !self.reads_the_pod() && self.matches_namespace(namespace)
+    }
+
+    /// Why it would match every pod, or none.
+    pub fn fault(&self) -> Option<&'static str> {
+        let lengths = [
+            self.namespaces.as_ref().map(Vec::len),
+            self.service_accounts.as_ref().map(Vec::len),
+            self.images.as_ref().map(Vec::len),
+        ];
+        if lengths.contains(&Some(0)) {
+            Some("an empty list in a selector matches no pod. Fill it or leave it out")
+        } else if self.namespaces.is_none() && !self.reads_the_pod() {
+            Some("the selector is empty. To choose every pod, write {namespaces: [\"*\"]}")
+        } else {
+            None
+        }
+    }
+
+    fn matches_namespace(&self, namespace: &str) -> bool {
+        self.namespaces.as_ref().is_none_or(|globs| any_name_matches(globs, namespace))
+    }
+
+    fn reads_the_pod(&self) -> bool {
+        self.service_accounts.is_some()
+            || self.images.is_some()
+            || self.labels.iter().chain(&self.annotations).any(|map| !map.is_empty())
+    }
+}
