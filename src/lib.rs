@@ -24,7 +24,8 @@ mod verdict;
 mod words;
 
 pub use host::{Host, Kind, Query};
-pub use reply::Reply;
+pub use kubelet::is_object_name;
+pub use reply::{Level, Line, Reply};
 #[cfg(feature = "schema")]
 pub use settings::schema::settings_schema;
 

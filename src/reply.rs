@@ -22,7 +22,43 @@ pub struct Reply {
     pub warnings: Vec<String>,
 }
 
+/// How a warning begins, after its id, if it tells of a repair to a pod or to a workload's pods.
+pub(crate) const REPAIRED: &str = "Repaired: ";
+pub(crate) const PODS_REPAIRED: &str = "Pods will be repaired: ";
+
+/// One line of a reply, taken apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Line<'a> {
+    pub check: &'a str,
+    pub level: Level,
+    pub text: &'a str,
+}
+
+/// What a finding does to the pod.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Warn,
+    Repair,
+    Reject,
+}
+
 impl Reply {
+    /// The findings: first those that reject. The reply to an unreadable request has none.
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        let rejections = self.message.iter().flat_map(|message| message.lines());
+        let rejections = rejections.map(|line| (line, Level::Reject));
+        let warnings = self.warnings.iter().map(|line| (line.as_str(), Level::Warn));
+        rejections.chain(warnings).filter_map(|(line, level)| {
+            let (check, text) = line.strip_prefix('[')?.split_once("] ")?;
+            Some(match text.strip_prefix(REPAIRED).or(text.strip_prefix(PODS_REPAIRED)) {
+                Some(text) => Line { check, level: Level::Repair, text },
+                None => Line { check, level, text },
+            })
+        })
+    }
+
     pub(crate) fn accept(warnings: Vec<String>) -> Self {
         Reply { accepted: true, message: None, code: None, mutated_object: None, warnings }
     }

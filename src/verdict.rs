@@ -6,7 +6,7 @@ use crate::{
     check::{Action, Check},
     finding::{Finding, Standing},
     lines::Lines,
-    reply::Reply,
+    reply::{PODS_REPAIRED, REPAIRED, Reply},
     settings::{Phase, Settings, Workloads},
 };
 
@@ -42,9 +42,9 @@ impl Assessment {
             (true, _) => (Some("Would reject: "), "Would repair: "),
             (false, true) => (
                 (settings.workloads() == Workloads::Warn).then_some("Pods will be rejected: "),
-                "Pods will be repaired: ",
+                PODS_REPAIRED,
             ),
-            (false, false) => (None, "Repaired: "),
+            (false, false) => (None, REPAIRED),
         };
         let rejects = |finding: &Finding| rejects(finding, settings.action(finding.check));
         let pod_is_rejected = self.findings.iter().any(rejects);

@@ -13,7 +13,7 @@ const LONGEST_GLOB: usize = 255;
 
 /// `*` stands for any text, and `?` for one character.
 #[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "String"))]
 #[serde(try_from = "String")]
 pub struct Glob(WildMatch);
 
@@ -36,7 +36,7 @@ impl Glob {
 
 /// The name of a Kubernetes object, where `*` stands for any text, and `?` for one character.
 #[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "String"))]
 #[serde(try_from = "String")]
 pub struct NameGlob(Glob);
 
@@ -64,7 +64,7 @@ pub fn any_name_matches(globs: &[NameGlob], name: &str) -> bool {
 
 /// `*`, or `HOST/PATH` with a glob on each side, matched against the repository without its tag.
 #[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "String"))]
 #[serde(try_from = "String")]
 pub struct ImagePattern {
     host: Glob,

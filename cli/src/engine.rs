@@ -1,0 +1,44 @@
+//! Where the policy runs: in this process, or as the module.
+
+use std::{path::Path, sync::Arc};
+
+use anyhow::Result;
+use pod_credentials_policy::{Host, Reply};
+
+pub type SharedHost = Arc<dyn Host + Send + Sync>;
+
+pub enum Engine {
+    Native,
+    #[cfg(feature = "module")]
+    Module(Box<crate::module::Module>),
+}
+
+impl Engine {
+    #[cfg(feature = "module")]
+    pub fn load(module: &Path) -> Result<Self> {
+        Ok(Engine::Module(Box::new(crate::module::Module::load(module)?)))
+    }
+
+    #[cfg(not(feature = "module"))]
+    pub fn load(_module: &Path) -> Result<Self> {
+        anyhow::bail!("--module needs wasmtime: install podcreds with --features module")
+    }
+
+    pub fn evaluate(&self, payload: &[u8], host: SharedHost) -> Result<Reply> {
+        match self {
+            Engine::Native => Ok(pod_credentials_policy::evaluate(payload, &*host)),
+            #[cfg(feature = "module")]
+            Engine::Module(module) => module.evaluate(payload, host),
+        }
+    }
+
+    pub fn validate_settings(&self, settings: &[u8]) -> Result<()> {
+        match self {
+            Engine::Native => {
+                pod_credentials_policy::validate_settings(settings).map_err(anyhow::Error::msg)
+            }
+            #[cfg(feature = "module")]
+            Engine::Module(module) => module.validate_settings(settings),
+        }
+    }
+}

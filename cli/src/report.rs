@@ -1,0 +1,136 @@
+//! The result of a run. Its JSON form is that of `-o json`, which docs/cli.md promises.
+
+use std::{fmt, sync::Arc};
+
+use pod_credentials_policy::Level;
+use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Serialize)]
+pub struct Report {
+    pub objects: Vec<Object>,
+    pub errors: Vec<Problem>,
+    /// What was not checked, and why.
+    pub notes: Vec<String>,
+    pub summary: Summary,
+}
+
+#[derive(Serialize)]
+pub struct Object {
+    #[serde(flatten)]
+    pub identity: Identity,
+    #[serde(flatten)]
+    pub place: Place,
+    pub verdict: Verdict,
+    pub findings: Vec<Finding>,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Identity {
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
+}
+
+/// Empty for an object of a live cluster.
+#[derive(Clone, Default, Serialize)]
+pub struct Place {
+    pub file: Option<Arc<str>>,
+    pub line: Option<usize>,
+    /// From the `# Source:` comment that Helm writes.
+    pub template: Option<Arc<str>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Accepted,
+    Warned,
+    Repaired,
+    Rejected,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    pub check: String,
+    pub level: Level,
+    /// In the policy's words.
+    pub message: String,
+    /// What the command line has to add.
+    pub hint: Option<String>,
+    /// The owned object in which it was seen, if not in the reported one.
+    #[serde(rename = "seenIn")]
+    pub seen_in: Option<String>,
+}
+
+/// A field of the pod that a repair changes. A list is shown by the names of its entries.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Change {
+    pub path: String,
+    pub from: Value,
+    pub to: Value,
+}
+
+/// A part of the input that could not be checked.
+#[derive(Serialize)]
+pub struct Problem {
+    #[serde(flatten)]
+    pub place: Place,
+    pub message: String,
+}
+
+#[derive(Serialize)]
+pub struct Summary {
+    pub checked: usize,
+    pub accepted: usize,
+    pub warned: usize,
+    pub repaired: usize,
+    pub rejected: usize,
+}
+
+impl Verdict {
+    pub fn of(findings: &[Finding]) -> Self {
+        match findings.iter().map(|finding| finding.level).max() {
+            None => Verdict::Accepted,
+            Some(Level::Warn) => Verdict::Warned,
+            Some(Level::Repair) => Verdict::Repaired,
+            Some(Level::Reject) => Verdict::Rejected,
+        }
+    }
+}
+
+impl Summary {
+    pub fn of(objects: &[Object]) -> Self {
+        let count = |verdict: Verdict| objects.iter().filter(|one| one.verdict == verdict).count();
+        Summary {
+            checked: objects.len(),
+            accepted: count(Verdict::Accepted),
+            warned: count(Verdict::Warned),
+            repaired: count(Verdict::Repaired),
+            rejected: count(Verdict::Rejected),
+        }
+    }
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} {}/{}", self.kind, self.namespace, self.name)
+    }
+}
+
+/// `file:line: `, or nothing.
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Some(file) = &self.file else { return Ok(()) };
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let template = self.template.as_ref().map(|path| format!(" ({path})")).unwrap_or_default();
+        write!(formatter, "{file}{line}{template}: ")
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}{}", self.place, self.message)
+    }
+}

@@ -1,0 +1,35 @@
+apiVersion: v1
+kind: Secret
+metadata: {name: regcred, namespace: shop}
+type: kubernetes.io/dockerconfigjson
+stringData:
+  .dockerconfigjson: '{"auths": {"registry.example.com": {"username": "puller", "password": "s3cret"}}}'
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: web, namespace: shop}
+imagePullSecrets: [{name: regcred}]
+---
+# Accepted: it inherits its account's login.
+apiVersion: v1
+kind: Pod
+metadata: {name: web, namespace: shop}
+spec:
+  serviceAccountName: web
+  containers: [{name: web, image: "registry.example.com/web:1.4"}]
+---
+# Repaired: the chart's default Secret was never created, and the other one covers the image.
+apiVersion: v1
+kind: Pod
+metadata: {name: cart, namespace: shop}
+spec:
+  imagePullSecrets: [{name: chart-default}, {name: regcred}]
+  containers: [{name: cart, image: "registry.example.com/cart:2.0"}]
+---
+# Rejected: nothing else could supply the login.
+apiVersion: v1
+kind: Pod
+metadata: {name: search, namespace: shop}
+spec:
+  imagePullSecrets: [{name: vendor}]
+  containers: [{name: search, image: "vendor.example.com/search:8"}]
