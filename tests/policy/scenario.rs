@@ -1,0 +1,184 @@
+//! The files of tests/scenarios, whose README describes them.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+};
+
+use pod_credentials_policy::Reply;
+use podcreds::{
+    api_server,
+    kinds::{POD, PodKind},
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    host::{FakeHost, object, secret},
+    in_project,
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Scenario {
+    pub name: String,
+    pub settings: Value,
+    pub secrets: BTreeMap<String, Value>,
+    pub account: Value,
+    pub metadata: Value,
+    pub pod: Value,
+    pub r#as: Option<String>,
+    pub audit: bool,
+    pub request: Value,
+    pub stale: BTreeMap<String, Value>,
+    pub host_error: Option<String>,
+    pub expect: Expect,
+    pub kubelet: Option<String>,
+    pub token_in: Option<BTreeSet<String>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Expect {
+    pub verdict: String,
+    pub checks: BTreeSet<String>,
+    says: Vec<String>,
+    code: Option<u16>,
+    pull_secrets: Option<Vec<String>>,
+    pub automount: Option<bool>,
+    pub lookups: Option<usize>,
+}
+
+pub fn all() -> Vec<Scenario> {
+    let folder = fs::read_dir(in_project("tests/scenarios")).unwrap();
+    let files: BTreeSet<_> = folder.map(|entry| entry.unwrap().path()).collect();
+    let mut scenarios = Vec::new();
+    for file in files.iter().filter(|file| file.extension().is_some_and(|ending| ending == "yaml"))
+    {
+        let table: Value = serde_saphyr::from_str(&fs::read_to_string(file).unwrap()).unwrap();
+        for mut scenario in serde_json::from_value::<Vec<Scenario>>(table).unwrap() {
+            scenario.name = format!("{}: {}", file.file_stem().unwrap().display(), scenario.name);
+            scenarios.push(scenario);
+        }
+    }
+    scenarios
+}
+
+pub fn verdict(reply: &Reply) -> &'static str {
+    match reply {
+        Reply { accepted: false, .. } => "reject",
+        Reply { mutated_object: Some(_), .. } => "repair",
+        Reply { warnings, .. } if !warnings.is_empty() => "warn",
+        _ => "accept",
+    }
+}
+
+pub fn repaired(reply: &Reply) -> Option<Value> {
+    reply.mutated_object.as_ref().map(|pod| serde_json::from_str(pod.get()).unwrap())
+}
+
+pub fn words(reply: &Reply) -> String {
+    reply.message.iter().chain(&reply.warnings).cloned().collect::<Vec<_>>().join("\n")
+}
+
+impl Scenario {
+    /// Whether it is about the creation of a Pod that a kubelet could be given.
+    pub fn is_plain_pod(&self) -> bool {
+        (self.r#as.is_none() && !self.audit && self.request.is_null())
+            && (self.stale.is_empty() && self.host_error.is_none())
+    }
+
+    pub fn host(&self) -> FakeHost {
+        let stored = |secrets: &BTreeMap<String, Value>| -> Vec<Value> {
+            secrets.iter().map(|(name, fields)| secret(name, fields.clone())).collect()
+        };
+        let mut objects = vec![object("ServiceAccount", "default", self.account.clone())];
+        objects.extend(stored(&self.secrets));
+        FakeHost {
+            stale: stored(&self.stale),
+            error: self.host_error.clone(),
+            ..FakeHost::with(objects)
+        }
+    }
+
+    /// The pod as its author wrote it, with what the file leaves out.
+    pub fn template(&self) -> Value {
+        let mut pod = json!({"metadata": {}, "spec": {"containers": [{}]}});
+        merge(&mut pod["metadata"], &self.metadata);
+        merge(&mut pod["spec"], &self.pod);
+        for container in containers(&mut pod) {
+            let fields = container.as_object_mut().unwrap();
+            fields.entry("name").or_insert(json!("app"));
+            fields.entry("image").or_insert(json!("public.example.com/app:1"));
+        }
+        pod
+    }
+
+    pub fn payload(&self) -> Vec<u8> {
+        let kind = self.r#as.as_ref().map_or(&POD, |name| PodKind::named(name).unwrap());
+        let mut object = self.template();
+        if kind.is_pod() {
+            api_server::admit(&mut object, &self.account);
+        }
+        for key in kind.pod.rsplit('/').filter(|key| !key.is_empty()) {
+            object = json!({key: object});
+        }
+        if self.audit {
+            object["metadata"]["resourceVersion"] = json!("1");
+        }
+        let user = if self.audit { "" } else { "admin" };
+        let mut request = json!(api_server::request(kind, "shop", user, &object));
+        merge(&mut request, &self.request);
+        json!({"request": request, "settings": self.settings}).to_string().into_bytes()
+    }
+
+    /// How the reply differs from the expected one.
+    pub fn faults(&self, reply: &Reply) -> Vec<String> {
+        let (expect, words) = (&self.expect, words(reply));
+        let checks: BTreeSet<String> = reply.lines().map(|line| line.check.to_owned()).collect();
+        let mut faults = Vec::new();
+        let mut compare = |what: &str, seen: Value, wanted: Value| {
+            if seen != wanted {
+                faults.push(format!("{}: {what} is {seen}, not {wanted}\n{words}", self.name));
+            }
+        };
+        compare("the verdict", json!(verdict(reply)), json!(expect.verdict));
+        compare("the list of checks", json!(checks), json!(expect.checks));
+        compare("the code", json!(reply.code), json!(expect.code));
+        compare("a leak of the password", json!(words.contains("s3cret")), json!(false));
+        for text in &expect.says {
+            compare(&format!("saying {text:?}"), json!(words.contains(text)), json!(true));
+        }
+        if let Some(mut pod) = repaired(reply) {
+            api_server::admit(&mut pod, &self.account);
+            let spec = &pod["spec"];
+            let entries = spec["imagePullSecrets"].as_array().into_iter().flatten();
+            let names: Value = entries.map(|entry| entry["name"].clone()).collect();
+            compare("the list", names, json!(expect.pull_secrets.clone().unwrap_or_default()));
+            compare(
+                "automount",
+                spec["automountServiceAccountToken"].clone(),
+                json!(expect.automount),
+            );
+            let has_token = spec.to_string().contains("kube-api-access-");
+            compare("having a token", json!(has_token), json!(expect.automount != Some(false)));
+        }
+        faults
+    }
+}
+
+pub fn containers(pod: &mut Value) -> impl Iterator<Item = &mut Value> {
+    let fields = pod["spec"].as_object_mut().unwrap().iter_mut();
+    let lists = fields.filter(|(key, _)| matches!(key.as_str(), "containers" | "initContainers"));
+    lists.flat_map(|(_, list)| list.as_array_mut().unwrap())
+}
+
+fn merge(target: &mut Value, patch: &Value) {
+    for (key, value) in patch.as_object().into_iter().flatten() {
+        if value.is_object() && target[key].is_object() {
+            merge(&mut target[key], value);
+        } else {
+            target[key] = value.clone();
+        }
+    }
+}

@@ -1,0 +1,100 @@
+# The five failures that the policy exists for.
+
+- name: a storage driver names two pull Secrets that nobody created
+  pod: &driver
+    imagePullSecrets: [{name: vendor-pull}, {name: vendor-pull-legacy}]
+    containers:
+      - {name: driver, image: registry.example.com/team/app:1}
+      - {name: registrar, image: registry.k8s.io/app:1}
+  expect:
+    verdict: reject
+    checks: [pull-secret-missing]
+    says: ['"vendor-pull" does not exist', '"vendor-pull-legacy"', kubectl -n shop create secret docker-registry vendor-pull]
+  kubelet: ErrImagePull
+
+- name: an operator's chart names a default Secret that its public image never needed
+  settings: {images: {public: [public.example.com/*]}}
+  pod: {imagePullSecrets: [{name: operator-pull}]}
+  expect: {verdict: repair, checks: [pull-secret-missing], pullSecrets: []}
+  kubelet: Running
+
+- name: a workflow's account turns the token off
+  account: {automountServiceAccountToken: false}
+  metadata: &workflow {labels: {workflows.argoproj.io/workflow: build}}
+  pod: &steps
+    initContainers: [{name: init}]
+    containers: [{name: wait}, {name: main}]
+  expect: {verdict: reject, checks: [token-missing], says: ['ServiceAccount "default" turns automount off', '"init"', '"wait"']}
+  kubelet: Running
+  tokenIn: []
+
+- name: the workflow's token is switched on
+  settings: {checks: {token-missing: fix-or-reject}}
+  account: {automountServiceAccountToken: false}
+  metadata: *workflow
+  pod: *steps
+  expect: {verdict: repair, checks: [token-missing], automount: true}
+  kubelet: Running
+  tokenIn: []
+
+- name: an agent's tag is not released, which no Secret would mend
+  settings: {images: {verify: [public.example.com/*]}}
+  pod: &agent {containers: [{name: agent, image: "public.example.com/app:2.0"}]}
+  expect: {verdict: reject, checks: [image-not-found], says: [no pull Secret will help]}
+  kubelet: ErrImagePull
+
+- name: the agent's registry is not asked unless the settings say so
+  pod: *agent
+  expect: {verdict: accept, lookups: 0}
+  kubelet: ErrImagePull
+
+- name: a sidecar's Secret has vanished under a StatefulSet
+  metadata: {name: cache-0}
+  pod: &sidecar
+    volumes: [{name: config, secret: {secretName: sidecar-cache-0}}]
+    containers: [{name: cache}, {name: sidecar, volumeMounts: [{name: config, mountPath: /etc/sidecar}]}]
+  expect: {verdict: warn, checks: [secret-missing], says: [sidecar-cache-0]}
+  kubelet: FailedMount
+
+- name: the sidecar's Secret is owned by the previous pod of that name
+  secrets: &owned
+    sidecar-cache-0:
+      metadata: {ownerReferences: [{apiVersion: v1, kind: Pod, name: cache-0, uid: 00000000-0000-4000-8000-000000000001}]}
+      stringData: {conf: x}
+  metadata: {name: cache-0}
+  pod: *sidecar
+  expect: {verdict: warn, checks: [secret-terminating], says: [earlier pod]}
+  kubelet: "skip: the pod races the garbage collector"
+
+- name: the sidecar's Secret was made for the previous pod by the Telegraf operator
+  secrets:
+    sidecar-cache-0:
+      metadata: {creationTimestamp: "2025-12-31T23:58:59Z", labels: {telegraf.influxdata.com/pod: cache-0}}
+      stringData: {conf: x}
+  metadata: {name: cache-0}
+  pod: *sidecar
+  expect: {verdict: warn, checks: [secret-terminating]}
+  kubelet: "skip: a Secret's creation time cannot be set"
+
+- name: the Telegraf operator has just made it for this pod
+  secrets:
+    sidecar-cache-0:
+      metadata: {creationTimestamp: "2999-01-01T00:00:00Z", labels: {telegraf.influxdata.com/pod: cache-0}}
+      stringData: {conf: x}
+  metadata: {name: cache-0}
+  pod: *sidecar
+  expect: {verdict: accept}
+  kubelet: Running
+
+- name: an audit finds the stuck sidecar
+  audit: true
+  metadata: {name: cache-0}
+  pod: *sidecar
+  expect: {verdict: reject, checks: [secret-missing]}
+
+- name: an audit passes a pod that owns its Secret
+  audit: true
+  secrets: *owned
+  metadata: {name: cache-0}
+  pod: *sidecar
+  expect: {verdict: accept}

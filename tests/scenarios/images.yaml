@@ -1,0 +1,42 @@
+- name: upper case in the path
+  pod: {containers: [{image: public.example.com/App:1}]}
+  expect: {verdict: reject, checks: [image-invalid], says: [lower case]}
+  kubelet: InvalidImageName
+
+- name: a tag that was left empty
+  pod: {containers: [{image: "public.example.com/app:"}]}
+  expect: {verdict: reject, checks: [image-invalid], says: [tag]}
+  kubelet: InvalidImageName
+
+- name: a variable that was never filled in
+  pod: {initContainers: [{name: setup, image: "${REGISTRY}/app:1"}]}
+  expect: {verdict: reject, checks: [image-invalid], says: ['Container "setup"', never filled in]}
+  kubelet: InvalidImageName
+
+- name: a blank image in a template is a placeholder
+  as: Deployment
+  pod: {containers: [{image: " "}]}
+  expect: {verdict: accept}
+
+- name: a verified image is there
+  settings: &verify {images: {verify: ["*.example.com/*"]}}
+  expect: {verdict: accept, lookups: 1}
+  kubelet: Running
+
+- name: a registry that refuses the policy server proves nothing
+  settings: *verify
+  pod: {containers: [{image: "registry.example.com/app:2"}]}
+  expect: {verdict: warn, checks: [lookup-failed], says: [the registry refuses]}
+  kubelet: ErrImagePull
+
+- name: an image that is never pulled is not verified
+  settings: *verify
+  pod: {containers: [{image: "public.example.com/app:local", imagePullPolicy: Never}]}
+  expect: {verdict: accept, lookups: 0}
+  kubelet: ErrImageNeverPull
+
+- name: a wildcard in the host does not reach into the path
+  settings: *verify
+  pod: {containers: [{image: "registry.k8s.io/a.example.com/app:1"}]}
+  expect: {verdict: accept, lookups: 0}
+  kubelet: ErrImagePull

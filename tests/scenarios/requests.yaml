@@ -1,0 +1,124 @@
+- &warned
+  name: a Deployment is warned
+  as: Deployment
+  pod: &broken {imagePullSecrets: [{name: regcred}], containers: [{image: registry.example.com/app:1}]}
+  expect: {verdict: warn, checks: [pull-secret-missing], says: [Pods will be rejected]}
+- {<<: *warned, name: a ReplicaSet is warned, as: ReplicaSet}
+- {<<: *warned, name: a StatefulSet is warned, as: StatefulSet}
+- {<<: *warned, name: a DaemonSet is warned, as: DaemonSet}
+- {<<: *warned, name: a ReplicationController is warned, as: ReplicationController}
+- {<<: *warned, name: a Job is warned, as: Job}
+- {<<: *warned, name: a CronJob is warned, as: CronJob}
+
+- name: an enforced workload is rejected
+  settings: {workloads: enforce}
+  as: Deployment
+  pod: *broken
+  expect: &rejected {verdict: reject, checks: [pull-secret-missing]}
+
+- name: a workload is never patched, and its pods' repair counts in every phase
+  settings: {workloads: enforce, phase: validate}
+  as: Deployment
+  pod: &mendable {imagePullSecrets: [{name: old}], containers: [{image: registry.k8s.io/app:1}]}
+  expect: {verdict: warn, checks: [pull-secret-missing], says: [Pods will be repaired]}
+
+- name: a template inherits the account's list
+  settings: {images: {private: [{match: "*"}]}}
+  secrets: {regcred: {login: registry.example.com}}
+  account: {imagePullSecrets: [{name: regcred}]}
+  as: Deployment
+  pod: {containers: [{image: registry.example.com/app:1}]}
+  expect: {verdict: accept}
+
+- name: a template names an account that does not exist
+  as: CronJob
+  pod: {serviceAccountName: backup}
+  expect: {verdict: warn, checks: [service-account-missing], says: [create serviceaccount backup]}
+
+- &at-once
+  name: a Pod's update is accepted at once
+  pod: *broken
+  request: {operation: UPDATE}
+  expect: {verdict: accept, lookups: 0}
+- {<<: *at-once, name: so is a deletion, request: {operation: DELETE, object: null}}
+- {<<: *at-once, name: so is a subresource, request: {subResource: ephemeralcontainers}}
+- {<<: *at-once, name: so is another kind, request: {kind: {kind: Service}, object: {spec: {containers: 1}}}}
+- {<<: *at-once, name: so is another group's Job, as: Job, request: {kind: {group: batch.volcano.sh}}}
+- {<<: *at-once, name: so is a mirror pod, request: {object: {metadata: {annotations: {kubernetes.io/config.mirror: ""}}}}}
+- {<<: *at-once, name: so is a Deployment's ReplicaSet, as: ReplicaSet, request: {object: {metadata: {ownerReferences: [{kind: Deployment}]}}}}
+- {<<: *at-once, name: so is a CronJob's Job, as: Job, request: {object: {metadata: {ownerReferences: [{kind: CronJob}]}}}}
+- {<<: *at-once, name: so is an ignored workload, as: Deployment, settings: {workloads: ignore}, request: {}}
+- <<: *at-once
+  name: so is scaling
+  as: Deployment
+  request:
+    operation: UPDATE
+    object: {spec: {replicas: 0}}
+    oldObject:
+      spec:
+        replicas: 3
+        template: {metadata: {}, spec: {<<: *broken, containers: [{name: app, image: registry.example.com/app:1}]}}
+
+- <<: *warned
+  name: an update of the template is judged
+  request: {operation: UPDATE, oldObject: {spec: {template: {spec: {containers: [{name: app}]}}}}}
+
+- name: an audit fails what admission would repair
+  audit: true
+  pod: *mendable
+  expect: *rejected
+- {name: an audit ignores warnOnly, audit: true, settings: {warnOnly: true}, pod: *broken, expect: *rejected}
+- {name: an audit fails a workload, audit: true, as: Deployment, pod: *broken, expect: *rejected}
+- {<<: *at-once, name: an audit passes a finished pod, audit: true, request: {object: {status: {phase: Succeeded}}}}
+- {<<: *at-once, name: an audit passes a finished Job, audit: true, as: Job, request: {object: {status: {conditions: [{type: Complete, status: "True"}]}}}}
+- {<<: *at-once, name: an audit passes what is being deleted, audit: true, request: {object: {metadata: {deletionTimestamp: "2026-01-01T00:00:00Z"}}}}
+- {<<: *at-once, name: the mutating policy passes an audit, audit: true, settings: {phase: mutate}, request: {}}
+
+- name: an unreadable request says where, and not what
+  request: &unreadable {object: {spec: {containers: [{name: app, env: s3cret}]}}}
+  expect: {verdict: reject, code: 400, says: ["request.object.spec.containers[0].env: expected a sequence"]}
+- {name: under warnOnly it warns, settings: {warnOnly: true}, request: *unreadable, expect: {verdict: warn, says: [cannot be read]}}
+- {name: the mutating policy accepts it, settings: {phase: mutate}, request: *unreadable, expect: {verdict: accept}}
+
+- name: the mutating policy never rejects
+  settings: {phase: mutate}
+  pod: *broken
+  expect: {verdict: accept}
+  kubelet: ErrImagePull
+
+- name: it reports only its repairs
+  settings: {phase: mutate}
+  pod: {<<: *mendable, containers: [{image: registry.k8s.io/app:1, env: [{name: X, valueFrom: {secretKeyRef: {name: db, key: x, optional: true}}}]}]}
+  expect: {verdict: repair, checks: [pull-secret-missing], pullSecrets: [], lookups: 2}
+  kubelet: Running
+
+- name: the validating policy never patches
+  settings: {phase: validate}
+  pod: *mendable
+  expect: {verdict: warn, checks: [pull-secret-missing]}
+  kubelet: Running
+
+- name: warnOnly says what would be rejected
+  settings: {warnOnly: true}
+  pod: *broken
+  expect: {verdict: warn, checks: [pull-secret-missing], says: [Would reject]}
+  kubelet: ErrImagePull
+
+- name: and what would be repaired
+  settings: {warnOnly: true}
+  pod: *mendable
+  expect: {verdict: warn, checks: [pull-secret-missing], says: [Would repair]}
+  kubelet: Running
+
+- name: overrides apply in order, merge maps and replace lists
+  settings:
+    checks: {pull-secret-missing: reject, secret-missing: reject}
+    lateSecrets: [db]
+    overrides:
+      - {match: {namespaces: [s*]}, checks: {pull-secret-missing: warn}, lateSecrets: [other]}
+      - {match: {namespaces: [s*], labels: {team: a}}, checks: {pull-secret-missing: ignore}}
+      - {match: {namespaces: [s*], labels: {team: b}}, warnOnly: true}
+  metadata: {labels: {team: a}}
+  pod: {imagePullSecrets: [{name: old}], containers: [{envFrom: [{secretRef: {name: db}}]}]}
+  expect: {verdict: reject, checks: [secret-missing]}
+  kubelet: CreateContainerConfigError

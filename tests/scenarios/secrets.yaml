@@ -1,0 +1,118 @@
+- name: many references cost one look-up
+  secrets: &db {db: {stringData: {password: s3cret, user: ""}}}
+  pod:
+    volumes: [{name: files, secret: {secretName: db, items: [{key: password, path: p}]}}]
+    containers:
+      - env: [{name: USER, valueFrom: {secretKeyRef: {name: db, key: user}}}]
+        envFrom: [{secretRef: {name: db}}]
+        volumeMounts: &mounts [{name: files, mountPath: /files}]
+  expect: {verdict: accept, lookups: 1}
+  kubelet: Running
+
+- name: a volume's Secret is missing
+  pod: &volume
+    volumes: [{name: files, secret: {secretName: db}}]
+    containers: &mounting [{volumeMounts: *mounts}]
+  expect: {verdict: warn, checks: [secret-missing], says: ['Volume "files" needs Secret "db"']}
+  kubelet: FailedMount
+
+- name: a volume that nothing mounts is never set up
+  pod: {volumes: [{name: files, secret: {secretName: db}}]}
+  expect: {verdict: accept, lookups: 0}
+  kubelet: Running
+
+- name: a projected Secret is missing
+  pod: {volumes: [{name: files, projected: {sources: [{secret: {name: db}}]}}], containers: *mounting}
+  expect: {verdict: warn, checks: [secret-missing]}
+  kubelet: FailedMount
+
+- name: a CSI driver's Secret is missing
+  pod: {volumes: [{name: files, csi: {driver: disk.example.com, nodePublishSecretRef: {name: db}}}], containers: *mounting}
+  expect: {verdict: warn, checks: [secret-missing]}
+  kubelet: "skip: the test cluster has no CSI driver"
+
+- name: a variable's Secret is missing
+  settings: &strict {checks: {secret-missing: reject, secret-key-missing: reject}}
+  pod: &variable {containers: [{env: [{name: PASSWORD, valueFrom: {secretKeyRef: {name: db, key: pasword}}}]}]}
+  expect: {verdict: reject, checks: [secret-missing]}
+  kubelet: CreateContainerConfigError
+
+- name: the Secret of envFrom is missing
+  pod: &whole {containers: [{envFrom: [{secretRef: {name: db}}]}]}
+  expect: {verdict: warn, checks: [secret-missing]}
+  kubelet: CreateContainerConfigError
+
+- name: optional references may be absent
+  secrets: *db
+  pod:
+    volumes: [{name: files, secret: {secretName: absent, optional: true}}]
+    containers:
+      - env: [{name: X, valueFrom: {secretKeyRef: {name: db, key: absent, optional: true}}}]
+        envFrom: [{secretRef: {name: absent, optional: true}}]
+        volumeMounts: *mounts
+  expect: {verdict: accept}
+  kubelet: Running
+
+- name: a key is misspelt
+  secrets: *db
+  pod: *variable
+  expect: {verdict: warn, checks: [secret-key-missing], says: ['Did you mean "password"?']}
+  kubelet: CreateContainerConfigError
+
+- name: a volume's item is absent
+  secrets: *db
+  pod: {volumes: [{name: files, secret: {secretName: db, items: [{key: ca.crt, path: ca}]}}], containers: *mounting}
+  expect: {verdict: warn, checks: [secret-key-missing], says: [Add the key]}
+  kubelet: FailedMount
+
+- name: a late Secret only warns
+  settings: {<<: *strict, lateSecrets: ["d?"]}
+  pod: *volume
+  expect: {verdict: warn, checks: [secret-missing]}
+  kubelet: FailedMount
+
+- name: a late Secret that is filled is late no more
+  settings: {<<: *strict, lateSecrets: [db]}
+  secrets: *db
+  pod: *variable
+  expect: {verdict: reject, checks: [secret-key-missing]}
+  kubelet: CreateContainerConfigError
+
+- name: a Spark driver's Secrets come after it
+  settings: *strict
+  metadata: {labels: {spark-role: driver}}
+  pod: *volume
+  expect: {verdict: warn, checks: [secret-missing]}
+  kubelet: FailedMount
+
+- name: mounting the secrets store creates the Secret
+  settings: *strict
+  pod:
+    volumes: [{name: files, csi: {driver: secrets-store.csi.k8s.io}}]
+    containers: [{volumeMounts: *mounts, envFrom: [{secretRef: {name: db}}]}]
+  expect: {verdict: warn, checks: [secret-missing]}
+  kubelet: "skip: the test cluster has no CSI driver"
+
+- name: the Secret is being deleted
+  secrets: {db: {metadata: {deletionTimestamp: "2026-01-01T00:00:00Z"}}}
+  pod: *volume
+  expect: {verdict: warn, checks: [secret-terminating], says: [is being deleted]}
+  kubelet: "skip: the outcome depends on when the Secret goes"
+
+- name: a value with a NUL byte cannot be a variable
+  secrets: &binary {db: {data: {KEYSTORE: YQBi}}}
+  pod: *whole
+  expect: {verdict: reject, checks: [secret-env-binary], says: ['"KEYSTORE"']}
+  kubelet: StartError
+
+- name: it can be a file
+  secrets: *binary
+  pod: *volume
+  expect: {verdict: accept}
+  kubelet: Running
+
+- name: a later variable keeps it from the container
+  secrets: *binary
+  pod: {containers: [{envFrom: [{secretRef: {name: db}}], env: [{name: KEYSTORE, value: /files/keystore}]}]}
+  expect: {verdict: accept}
+  kubelet: Running
