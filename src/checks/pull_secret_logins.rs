@@ -1,5 +1,7 @@
 //! `pull-secret-expired` and `pull-secret-newline`
 
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
 use base64::{
     Engine,
     prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD},
@@ -53,8 +55,8 @@ pub fn check(context: &Context, list: &PullList, findings: &mut Vec<Finding>) {
     }
 }
 
-/// When an ECR token or a JWT ends, in seconds since 1970.
-fn expiry(password: &[u8]) -> Option<u64> {
+/// When an ECR token or a JWT ends.
+fn expiry(password: &[u8]) -> Option<SystemTime> {
     // Both begin with the base64 of `{`.
     let token =
         str::from_utf8(password.trim_ascii_end()).ok().filter(|token| token.starts_with('e'))?;
@@ -68,7 +70,7 @@ fn expiry(password: &[u8]) -> Option<u64> {
         serde_json::from_str(serde_json::from_str::<Members>(&json).ok()?.get(field)?.get())
             .ok()?;
     // Some issuers write 0 for a token that never ends.
-    (seconds > 0.0).then_some(seconds as u64)
+    UNIX_EPOCH.checked_add(Duration::from_secs(seconds as u64)).filter(|_| seconds > 0.0)
 }
 
 /// A password of several lines, such as Google's JSON key, is meant to end in one.

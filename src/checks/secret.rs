@@ -1,8 +1,8 @@
 //! `secret-missing`, `secret-key-missing` and `secret-terminating`
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, time::Duration};
 
-use k8s_openapi::jiff::Timestamp;
+use humantime::parse_rfc3339;
 
 use super::{Context, token_secret::TokenSources};
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
 /// Finding the nearest key reads all of a Secret's, so it is done for this many findings at most.
 const MOST_SUGGESTIONS: usize = 32;
 /// The Telegraf operator creates a pod's Secret while that pod is being admitted.
-const TELEGRAF_GRACE_SECONDS: u64 = 60;
+const TELEGRAF_GRACE: Duration = Duration::from_secs(60);
 
 pub fn check(
     context: &Context,
@@ -45,10 +45,10 @@ pub fn check(
                     Quoted(name),
                     context.absence(name)
                 );
-                let cure = format!(
-                    "The pod waits until it is created.{}",
-                    context.command("create secret generic", name, " ...")
-                );
+                let cure = match context.command("create secret generic", name, " ...") {
+                    command if command.is_empty() => "Correct the name.".to_owned(),
+                    command => format!("The pod waits until it is created.{command}"),
+                };
                 findings.push(
                     Finding::new(Check::SecretMissing, problem, cure)
                         .standing(context.standing_of_absence(name, None, made_by_the_pod)),
@@ -94,17 +94,11 @@ fn fate(context: &Context, secret: &Secret) -> Option<&'static str> {
     let is_this_pod = |pod: &Option<String>| {
         context.pod.stage == Stage::Creating && pod.as_deref() == Some(&context.pod.metadata.name)
     };
-    let age =
-        || {
-            Some(context.lookups.now().saturating_sub(
-                secret.created.parse::<Timestamp>().ok()?.as_second().try_into().ok()?,
-            ))
-        };
+    let age = || context.lookups.now().duration_since(parse_rfc3339(&secret.created).ok()?).ok();
     if secret.being_deleted {
         Some("is being deleted")
     } else if is_this_pod(&secret.owning_pod)
-        || (is_this_pod(&secret.telegraf_pod)
-            && age().is_some_and(|age| age > TELEGRAF_GRACE_SECONDS))
+        || (is_this_pod(&secret.telegraf_pod) && age().is_some_and(|age| age > TELEGRAF_GRACE))
     {
         Some("is left from an earlier pod of this name and is about to be deleted")
     } else {

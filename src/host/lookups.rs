@@ -4,7 +4,7 @@ use std::{
     cell::{Cell, Ref, RefCell},
     collections::BTreeMap,
     rc::Rc,
-    time::{Duration, UNIX_EPOCH},
+    time::{Duration, SystemTime},
 };
 
 use super::{
@@ -93,9 +93,8 @@ impl<'a> Lookups<'a> {
         })
     }
 
-    /// Seconds since 1970.
-    pub fn now(&self) -> u64 {
-        self.host.now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
+    pub fn now(&self) -> SystemTime {
+        self.host.now()
     }
 
     /// Reads again, past the host's cache, what may have come from it. False if nothing did.
