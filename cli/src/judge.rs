@@ -61,7 +61,9 @@ impl Judge<'_> {
             // No policy ever sees a Pod without its account, but one may see such a template.
             None => {
                 let wrapped = serde_json::value::to_raw_value(&json!({"spec": {"template": pod}}))?;
-                self.workload(&kinds::CONTROLLER, namespace, &wrapped)
+                let mut judgement = self.workload(&kinds::CONTROLLER, namespace, &wrapped)?;
+                judgement.fault = judgement.fault.map(|fault| fault.replace(".spec.template", ""));
+                Ok(judgement)
             }
         }
     }

@@ -27,26 +27,25 @@ pub struct Fault {
 pub fn for_each(text: &str, file: &Place, visit: &mut Visit) {
     let (mut start, mut end, mut lines_before, mut lines) = (0, 0, 0, 0);
     for line in text.split_inclusive('\n') {
-        if is_separator(line) {
+        let next = (end + line.len(), lines + 1);
+        if let Some(rest) = after_separator(line) {
             read_part(&text[start..end], lines_before, file, visit);
-            (start, lines_before) = (end, lines);
+            let is_alone = rest.is_empty() || rest.starts_with('#');
+            (start, lines_before) = if is_alone { next } else { (end, lines) };
         }
-        end += line.len();
-        lines += 1;
+        (end, lines) = next;
     }
     read_part(&text[start..], lines_before, file, visit);
 }
 
 /// Joining files with `cat` leaves their byte order marks at the start of a line.
-fn is_separator(line: &str) -> bool {
-    let rest = line.trim_start_matches('\u{feff}').strip_prefix("---");
-    rest.is_some_and(|rest| {
-        rest.chars().next().is_none_or(|next| next.is_whitespace() || next == '#')
-    })
+fn after_separator(line: &str) -> Option<&str> {
+    let rest = line.trim_start_matches('\u{feff}').strip_prefix("---")?;
+    (rest.is_empty() || rest.starts_with([' ', '\t', '\r', '\n', '#'])).then_some(rest.trim())
 }
 
 fn read_part(text: &str, lines_before: usize, file: &Place, visit: &mut Visit) {
-    let template = text.lines().take(2).find_map(|line| line.strip_prefix("# Source: "));
+    let template = text.lines().next().and_then(|line| line.strip_prefix("# Source: "));
     let part = Place { template: template.map(Into::into), ..file.clone() };
     let place = |line: usize| Place { line: Some(lines_before + line), ..part.clone() };
     let documents = json_stream(text).map_or_else(|| yaml::parse(text).map(Vec::from_iter), Ok);

@@ -69,6 +69,7 @@ fn fault(text: &str, error: &Error) -> Fault {
     }
     let reason = match error.original_error() {
         Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => too_deep(),
+        Error::ExternalMessage { msg, .. } if msg.starts_with("recursion limit") => too_deep(),
         Error::Budget { .. }
         | Error::AliasReplayLimitExceeded { .. }
         | Error::AliasReplayStackDepthExceeded { .. } => format!(

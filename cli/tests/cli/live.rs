@@ -1,0 +1,180 @@
+//! `--live` and `scan`.
+
+use std::{env, fs, net::TcpListener, process::Command, thread, time::Duration};
+
+use serde_json::{Value, json};
+use tempfile::NamedTempFile;
+
+use crate::{REGCRED, Run, deployment, finish, pod, podcreds, pulling, run};
+
+fn kubectl(arguments: &str, input: &str) -> String {
+    assert!(env::var_os("TEST_CLUSTER").is_some(), "run this inside scripts/cluster");
+    let run = finish(Command::new("kubectl").args(arguments.split(' ')), input);
+    assert_eq!(run.code, 0, "{}", run.err);
+    run.out
+}
+
+fn create_namespace(name: &str, objects: &str) {
+    kubectl(&format!("create namespace {name}"), "");
+    kubectl(&format!("-n {name} wait --for=create serviceaccount/default"), "");
+    kubectl(&format!("-n {name} create -f -"), objects);
+}
+
+/// A kubeconfig whose context `robot` is an account that may do this, and whose log is kept.
+fn robot(namespace: &str, verbs: &str, resources: &str) -> NamedTempFile {
+    kubectl("apply -f -", "apiVersion: v1\nkind: Namespace\nmetadata: {name: podcreds}");
+    kubectl(&format!("-n podcreds create serviceaccount {namespace}"), "");
+    kubectl(&format!("-n {namespace} create role robot --verb={verbs} --resource={resources}"), "");
+    kubectl(
+        &format!(
+            "-n {namespace} create rolebinding robot --role=robot --serviceaccount=podcreds:{namespace}"
+        ),
+        "",
+    );
+    let token = kubectl(&format!("-n podcreds create token {namespace}"), "");
+    let mut config: Value =
+        serde_json::from_str(&kubectl("config view --raw -o json", "")).unwrap();
+    config["users"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"name": "robot", "user": {"token": token.trim()}}));
+    let context = json!({"cluster": "test", "user": "robot", "namespace": namespace});
+    config["contexts"].as_array_mut().unwrap().push(json!({"name": "robot", "context": context}));
+    let file = NamedTempFile::new().unwrap();
+    fs::write(&file, config.to_string()).unwrap();
+    file
+}
+
+fn as_robot(kubeconfig: &NamedTempFile, call: &[&str], input: &str) -> Run {
+    finish(
+        podcreds().env("KUBECONFIG", kubeconfig.path()).args(call).args([
+            "--context",
+            "robot",
+            "-ojson",
+        ]),
+        input,
+    )
+}
+
+/// The verb and address of each request that the robot of this namespace made.
+fn requests(namespace: &str) -> Vec<String> {
+    // The API server logs a request after it has answered.
+    thread::sleep(Duration::from_secs(1));
+    let log =
+        fs::read_to_string(format!("{}/audit.log", env::var("TEST_CLUSTER").unwrap())).unwrap();
+    let events = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let own = events.filter(|event| {
+        event["user"]["username"] == format!("system:serviceaccount:podcreds:{namespace}")
+    });
+    own.map(|event| {
+        format!("{} {}", event["verb"].as_str().unwrap(), event["requestURI"].as_str().unwrap())
+    })
+    .collect()
+}
+
+#[test]
+#[ignore = "needs the test cluster: make cluster-tests"]
+fn check_looks_up_what_the_input_lacks() {
+    create_namespace("live", REGCRED);
+    let input = pod(&pulling(&["regcred"])) + &deployment(&pulling(&["absent", "'../x'"]));
+    let check = |more: &[&str], input: &str| {
+        run(&[&["check", "--live", "-ojson", "-n", "live", "-"], more].concat(), input)
+    };
+    let verdicts = [
+        "Pod live/web: accepted",
+        "Deployment live/web: rejected pull-secret-missing pull-secret-missing",
+    ];
+    assert_eq!(check(&[], &input).verdicts(), verdicts);
+    assert!(!check(&[], &input).out.contains("not in the input"));
+    if cfg!(feature = "module") {
+        assert_eq!(check(&["--module", "policy.wasm"], &input).out, check(&[], &input).out);
+    }
+    let replaced =
+        format!("{{apiVersion: v1, kind: Secret, metadata: {{name: regcred}}}}\n{input}");
+    assert_eq!(check(&[], &replaced).verdicts()[0], "Pod live/web: rejected pull-secret-unusable");
+}
+
+#[test]
+#[ignore = "needs the test cluster: make cluster-tests"]
+fn scan_pages_reads_each_secret_once_and_reports_each_workload_once() {
+    // Without a node name, and with no scheduler, these never reach the kubelet.
+    let pods: String = (0..520)
+        .map(|n| pod(&pulling(&["regcred"])).replace("{name: web}", &format!("{{name: p{n}}}")))
+        .collect();
+    let replicated = deployment(&pulling(&["absent"])) + "  replicas: 3\n";
+    create_namespace("scan", &format!("{REGCRED}{replicated}{pods}"));
+    kubectl("-n scan wait deployment/web --for=jsonpath={.status.replicas}=3", "");
+    let all = "pods,secrets,serviceaccounts,deployments,statefulsets,daemonsets,replicasets,jobs,cronjobs,replicationcontrollers";
+    let scan = as_robot(&robot("scan", "get,list", all), &["scan"], "");
+    assert_eq!(
+        (scan.code, &scan.verdicts()[0]),
+        (1, &"Deployment scan/web: rejected pull-secret-missing".to_owned())
+    );
+    assert_eq!(
+        (&scan.json()["summary"]["checked"], &scan.json()["notes"]),
+        (&json!(521), &json!([]))
+    );
+
+    let requests = requests("scan");
+    let count = |words: &str| requests.iter().filter(|request| request.contains(words)).count();
+    assert_eq!(
+        [count("/pods?"), count("/secrets/regcred"), count("/secrets/absent"), count("/secrets")],
+        [2, 1, 1, 2]
+    );
+    assert_eq!(count("get /") + count("list /"), requests.len(), "{requests:?}");
+    assert!(run(&["scan", "-A", "-ojson"], "").verdicts().contains(&scan.verdicts()[0]));
+
+    let dump = kubectl("-n scan get all,secrets,serviceaccounts -o yaml", "");
+    assert_eq!(crate::check(dump).json()["summary"], scan.json()["summary"]);
+    kubectl("delete --raw /api/v1/namespaces/scan/pods", "");
+}
+
+#[test]
+#[ignore = "needs the test cluster: make cluster-tests"]
+fn scan_says_what_it_may_not_read_and_calls_nothing_missing() {
+    create_namespace("blind", &pod(&pulling(&["absent"])));
+    let kubeconfig = robot("blind", "list", "pods");
+    let scan = as_robot(&kubeconfig, &["scan"], "");
+    assert_eq!(
+        (scan.code, scan.verdicts()),
+        (0, vec!["Pod blind/web: warned lookup-failed lookup-failed".to_owned()])
+    );
+    for words in
+        ["Not allowed to list deployments, ", "Not allowed to get secrets in namespace blind."]
+    {
+        assert!(scan.json()["notes"].to_string().contains(words), "{}", scan.out);
+    }
+    let everywhere = as_robot(&kubeconfig, &["scan", "-A"], "");
+    assert!(
+        everywhere.code == 2 && everywhere.err.contains("not allowed to list"),
+        "{}",
+        everywhere.err
+    );
+}
+
+#[test]
+fn a_cluster_that_cannot_be_used_is_an_error_that_shows_no_token() {
+    // It hangs up on every caller.
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let server = format!("http://{}", listener.local_addr().unwrap());
+    thread::spawn(move || listener.incoming().for_each(drop));
+    let config = format!(
+        "clusters: [{{name: c, cluster: {{server: '{server}'}}}}]\nusers: [{{name: u, user: {{token: hunter2}}}}]\ncontexts: [{{name: c, context: {{cluster: c, user: u}}}}]\ncurrent-context: c\n"
+    );
+    for (config, call, words) in [
+        (&*config, &["scan"][..], "cannot reach the API server at 127.0.0.1"),
+        (&config, &["check", "--live", "examples"], "cannot reach the API server"),
+        (&config, &["scan", "--context", "other"], "other"),
+        (&config.replace("hunter2}", "hunter2"), &["scan"], "cannot use the kubeconfig"),
+    ] {
+        let file = NamedTempFile::new().unwrap();
+        fs::write(&file, config).unwrap();
+        let run =
+            finish(podcreds().env_clear().args(call).arg("--kubeconfig").arg(file.path()), "");
+        assert!(
+            run.code == 2 && run.err.contains(words) && !run.err.contains("hunter2"),
+            "{}",
+            run.err
+        );
+    }
+}

@@ -1,0 +1,110 @@
+//! What is printed.
+
+use std::{fs, process::Stdio};
+
+use pod_credentials_policy::CHECK_IDS;
+use serde_json::{Value, json};
+
+use crate::{finish, podcreds, run};
+
+fn page(path: &str) -> String {
+    fs::read_to_string(format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+#[test]
+fn the_readme_shows_real_output() {
+    let out = run(&["check", "--verbose", "examples"], "").out;
+    let readme = page("README.md").split_whitespace().collect::<Vec<_>>().join(" ");
+    let findings: Vec<&str> =
+        out.lines().filter_map(|line| Some(&line[line.find("[pull")?..])).collect();
+    assert_eq!(findings.len(), 2);
+    for finding in findings {
+        assert!(readme.replace("Repaired: ", "").contains(finding), "{finding}");
+    }
+    assert!(out.ends_with("3 checked: 1 accepted, 0 warned, 1 repaired, 1 rejected\n"));
+    assert!(
+        out.contains("web: accepted")
+            && !run(&["check", "examples"], "").out.contains("web: accepted")
+    );
+}
+
+#[test]
+fn the_json_has_the_documented_shape() {
+    let docs = page("docs/cli.md");
+    let documented = docs.split("```").find_map(|part| part.strip_prefix("json")).unwrap();
+    let mut report = run(&["check", "-o", "json", "examples"], "").json();
+    report["objects"] = json!([report["objects"][1]]);
+    assert_eq!(report, serde_json::from_str::<Value>(documented).unwrap());
+}
+
+#[test]
+fn sarif_points_at_the_file_and_names_a_known_rule() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a b#1.yaml"), page("examples/shop.yaml")).unwrap();
+    let log =
+        finish(podcreds().current_dir(&folder).args(["check", "-o", "sarif", "."]), "").json();
+    let (rules, results) = (&log["runs"][0]["tool"]["driver"]["rules"], &log["runs"][0]["results"]);
+    assert_eq!(
+        (&log["version"], rules.as_array().unwrap().len()),
+        (&json!("2.1.0"), CHECK_IDS.len())
+    );
+    assert_eq!([&results[0]["level"], &results[1]["level"]], ["warning", "error"]);
+    assert_eq!(results[1]["ruleId"], rules[1]["id"]);
+    assert_eq!(
+        results[1]["locations"][0]["physicalLocation"],
+        json!({"artifactLocation": {"uri": "a%20b%231.yaml"}, "region": {"startLine": 30}})
+    );
+}
+
+#[test]
+fn names_cannot_steer_a_terminal() {
+    let name = "a\u{1b}[2J\u{9b}\u{202e}\r\n\u{7f}";
+    let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": {
+        "imagePullSecrets": [{"name": name}], "containers": [{"name": name, "image": "registry.k8s.io/a"}],
+    }});
+    let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "data": {name: 1}});
+    for format in ["text", "json", "sarif"] {
+        let call = ["check", "-o", format, "-", &format!("{name}.yaml")];
+        let run =
+            finish(podcreds().env("CLICOLOR_FORCE", "1").args(call), format!("{pod}{secret}"));
+        let mut all = run.out + &run.err;
+        assert!(all.contains("\u{1b}[1m") && all.contains("[2J"), "{all}");
+        for colour in ["0", "1", "31", "36"] {
+            all = all.replace(&format!("\u{1b}[{colour}m"), "");
+        }
+        assert!(all.chars().all(|character| matches!(character, ' '..='~' | '\n')), "{all:?}");
+    }
+    assert_eq!(run(&["check", "-ojson", "-"], pod.to_string()).json()["objects"][0]["name"], name);
+    assert!(!run(&["check", "examples"], "").out.contains('\u{1b}'));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    for (call, code) in [
+        (&["check", "examples"][..], 1),
+        (&["explain"], 0),
+        (&["completions", "bash"], 0),
+        (&["--help"], 0),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = podcreds().args(call).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(code), vec![]), "{call:?}");
+    }
+}
+
+#[test]
+fn explain_prints_one_entry_of_the_docs() {
+    let entry = run(&["explain", "pull-secret-newline"], "").out;
+    assert!(entry.contains("Cure: use `printf`") && !entry.contains("Images"), "{entry}");
+    assert_eq!(run(&["explain"], "").out.lines().count(), CHECK_IDS.len());
+    let misspelt = run(&["explain", "secret-mising"], "");
+    assert!(misspelt.code == 2 && misspelt.err.contains("similar value exists: 'secret-missing'"));
+}
+
+#[test]
+fn it_has_help_a_version_and_completions() {
+    assert!(run(&["--help"], "").out.contains("helm template"));
+    assert_eq!(run(&["--version"], "").out, format!("podcreds {}\n", env!("CARGO_PKG_VERSION")));
+    assert!(run(&["completions", "zsh"], "").out.contains("pull-secret-unmatched"));
+}
