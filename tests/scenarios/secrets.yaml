@@ -16,6 +16,11 @@
   expect: {verdict: warn, checks: [secret-missing], says: ['Volume "files" needs Secret "db"']}
   kubelet: FailedMount
 
+- name: a volume names what no Secret could be called
+  pod: {volumes: [{name: files, secret: {secretName: My DB}}], containers: *mounting}
+  expect: {verdict: warn, checks: [secret-missing], says: [Correct the name], lookups: 0}
+  kubelet: FailedMount
+
 - name: a volume that nothing mounts is never set up
   pod: {volumes: [{name: files, secret: {secretName: db}}]}
   expect: {verdict: accept, lookups: 0}
