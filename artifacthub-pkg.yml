@@ -1,0 +1,293 @@
+# Kubewarden Artifacthub Package config
+#
+# Use this config to submit the policy to https://artifacthub.io.
+#
+# This config can be saved to its default location with:
+#   kwctl scaffold artifacthub > artifacthub-pkg.yml 
+version: 0.1.0
+name: pod-credentials-policy
+displayName: Pod Credentials
+createdAt: 2026-12-25T20:14:56.611287726Z
+description: Rejects or repairs pods whose pull Secrets or service account token settings will not work
+license: Apache-2.0
+homeURL: https://example.com/pod-credentials-policy
+containersImages:
+- name: policy
+  image: registry.example.com/policies/pod-credentials-policy:v0.1.0
+keywords:
+- pod
+- secret
+- imagePullSecrets
+- ImagePullBackOff
+- registry
+- service account
+- token
+links:
+- name: source
+  url: https://example.com/pod-credentials-policy
+install: |
+  The policy can be obtained using [kwctl](https://docs.kubewarden.io/howtos/install-kwctl):
+  ```console
+  kwctl pull registry.example.com/policies/pod-credentials-policy:v0.1.0
+  ```
+  Then, generate the policy manifest and tune it to your liking. For example:
+  ```console
+  kwctl scaffold manifest -t ClusterAdmissionPolicy registry://registry.example.com/policies/pod-credentials-policy:v0.1.0
+  ```
+maintainers:
+- name: The pod-credentials-policy authors
+  email: maintainers@example.com
+provider:
+  name: kubewarden
+recommendations:
+- url: https://artifacthub.io/packages/helm/kubewarden/kubewarden-controller
+annotations:
+  kubewarden/contextAwareResources: |
+    - apiVersion: v1
+      kind: Secret
+    - apiVersion: v1
+      kind: ServiceAccount
+  kubewarden/mutation: 'true'
+  kubewarden/questions-ui: |
+    # Rancher's form. Lists of rules (images.private, tokens.required, tokens.forbidden, overrides) are
+    # written in its YAML editor.
+    questions:
+      - variable: warnOnly
+        label: Warn only
+        description: Never reject or patch; say what would happen.
+        group: Settings
+        type: boolean
+        default: false
+      - variable: phase
+        label: Phase
+        description: Install the policy twice, as mutate and as validate, to judge pods after other webhooks have changed them.
+        group: Settings
+        type: enum
+        options: [both, mutate, validate]
+        default: both
+      - variable: workloads
+        label: Workloads
+        description: How Deployments and their like are treated.
+        group: Settings
+        type: enum
+        options: [warn, enforce, ignore]
+        default: warn
+      - variable: cache
+        label: Use the cache
+        description: Accept objects that are up to 5 seconds old for a pod that passes.
+        group: Settings
+        type: boolean
+        default: true
+      - variable: images.public
+        label: Public images
+        description: Patterns such as quay.io/acme/* for images that need no Secret of the pod's.
+        group: Settings
+        type: array[
+        default: []
+      - variable: images.verify
+        label: Verified images
+        description: The registry is asked whether these images exist.
+        group: Settings
+        type: array[
+        default: []
+      - variable: lateSecrets
+        label: Late Secrets
+        description: Globs for Secrets that are expected to appear after the pod.
+        group: Settings
+        type: array[
+        default: []
+      - variable: checks.pull-secret-empty
+        label: pull-secret-empty
+        description: An entry of imagePullSecrets has no name.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject, fix, fix-or-reject]
+        default: fix
+      - variable: checks.pull-secret-missing
+        label: pull-secret-missing
+        description: A pull Secret does not exist.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject, fix, fix-or-reject]
+        default: fix-or-reject
+      - variable: checks.pull-secret-unusable
+        label: pull-secret-unusable
+        description: A pull Secret has the wrong type, or holds no login.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject, fix, fix-or-reject]
+        default: fix-or-reject
+      - variable: checks.pull-secret-unparsable
+        label: pull-secret-unparsable
+        description: The kubelet cannot parse a pull Secret.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject, fix, fix-or-reject]
+        default: fix-or-reject
+      - variable: checks.pull-secret-required
+        label: pull-secret-required
+        description: An image under images.private is not covered.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject, fix, fix-or-reject]
+        default: fix-or-reject
+      - variable: checks.pull-secret-unmatched
+        label: pull-secret-unmatched
+        description: A pull Secret covers none of the pod's images, and an image is not secured.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: warn
+      - variable: checks.pull-secret-shadowed
+        label: pull-secret-shadowed
+        description: The pod's own list hides the account's Secret that covers an image.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: warn
+      - variable: checks.pull-secret-expired
+        label: pull-secret-expired
+        description: The password for an image is a token that has expired.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: warn
+      - variable: checks.pull-secret-newline
+        label: pull-secret-newline
+        description: The password for an image ends in a newline.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: warn
+      - variable: checks.image-invalid
+        label: image-invalid
+        description: The kubelet cannot parse an image's name.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: reject
+      - variable: checks.image-not-found
+        label: image-not-found
+        description: The registry does not have an image under images.verify.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: reject
+      - variable: checks.secret-missing
+        label: secret-missing
+        description: A Secret of a volume, env or envFrom does not exist.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: warn
+      - variable: checks.secret-key-missing
+        label: secret-key-missing
+        description: A Secret lacks a key that the pod reads.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: warn
+      - variable: checks.secret-terminating
+        label: secret-terminating
+        description: A Secret that the pod needs is about to vanish.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: warn
+      - variable: checks.secret-env-binary
+        label: secret-env-binary
+        description: A Secret's value with a NUL byte is used as an environment variable.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: reject
+      - variable: checks.service-account-missing
+        label: service-account-missing
+        description: A workload's ServiceAccount does not exist.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: warn
+      - variable: checks.token-missing
+        label: token-missing
+        description: A container needs the API and has no token.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject, fix, fix-or-reject]
+        default: reject
+      - variable: checks.token-forbidden
+        label: token-forbidden
+        description: A pod under tokens.forbidden gets an API token.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject, fix, fix-or-reject]
+        default: fix-or-reject
+      - variable: checks.token-automount-ignored
+        label: token-automount-ignored
+        description: The pod turns automount off, and still has the injected token.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject, fix, fix-or-reject]
+        default: warn
+      - variable: checks.token-secret-invalid
+        label: token-secret-invalid
+        description: A Secret that should supply the token cannot.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: reject
+      - variable: checks.token-long-lived
+        label: token-long-lived
+        description: The pod uses a token that lives too long.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: warn
+      - variable: checks.lookup-failed
+        label: lookup-failed
+        description: An object or image could not be checked.
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: warn
+  kubewarden/resources: Pod,ReplicationController,Deployment,ReplicaSet,StatefulSet,DaemonSet,Job,CronJob
+  kubewarden/rules: |
+    - apiGroups:
+      - ''
+      apiVersions:
+      - v1
+      resources:
+      - pods
+      operations:
+      - CREATE
+    - apiGroups:
+      - ''
+      apiVersions:
+      - v1
+      resources:
+      - replicationcontrollers
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - apps
+      apiVersions:
+      - v1
+      resources:
+      - deployments
+      - replicasets
+      - statefulsets
+      - daemonsets
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - batch
+      apiVersions:
+      - v1
+      resources:
+      - jobs
+      - cronjobs
+      operations:
+      - CREATE
+      - UPDATE

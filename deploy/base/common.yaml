@@ -1,0 +1,22 @@
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: both-policies
+spec:
+  # Where `make push` put the module.
+  module: registry://registry.example.com/policies/pod-credentials-policy:v0.1.0
+  policyServer: pod-credentials
+  contextAwareResources:
+    - {apiVersion: v1, kind: Secret}
+    - {apiVersion: v1, kind: ServiceAccount}
+  # Pods are still admitted while the policy server is down.
+  failurePolicy: Ignore
+  # An overrun is a denial, whatever failurePolicy says, and the default is 1 to 2 seconds.
+  timeoutEvalSeconds: 5
+  # Kubewarden adds its own namespace, and would drop matchLabels. Add those of your network and
+  # storage plugins.
+  namespaceSelector:
+    matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [kube-system, kube-public, kube-node-lease]

@@ -1,0 +1,4 @@
+resources: [rbac.yaml, policy-server.yaml, policies.yaml]
+patches:
+  - {path: common.yaml, target: {kind: ClusterAdmissionPolicy}}
+  - {path: settings.yaml, target: {kind: ClusterAdmissionPolicy}}

@@ -1,0 +1,13 @@
+# The settings of both policies: docs/settings.md describes them. `podcreds -s` takes this file.
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: both-policies
+spec:
+  settings:
+    # The overlays turn this off.
+    warnOnly: true
+    # images:
+    #   public: [docker.io/library/*]
+    #   private: [{match: registry.example.com/*, pullSecret: regcred}]
+    # lateSecrets: ["*-tls"]

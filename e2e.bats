@@ -1,0 +1,132 @@
+#!/usr/bin/env bats
+# The annotated module in the real kwctl. Look-ups are replayed from tests/e2e/recorded, which
+# `make e2e-record` writes again from the test cluster.
+
+bats_require_minimum_version 1.5.0
+
+recorded=tests/e2e/recorded
+
+setup_file() {
+  if [ -n "${RECORD:-}" ]; then
+    # shellcheck source=tests/cluster/stack.bash
+    source tests/cluster/stack.bash
+    rm -rf $recorded && mkdir $recorded
+    kubectl apply --server-side -f tests/e2e/cluster.yaml
+    for pod in tests/e2e/pods/*.yaml; do
+      kubectl -n shop create --dry-run=server -o json -f "$pod" | as_request admin \
+        >"$recorded/$(basename "$pod" .yaml).json"
+    done
+    trust_the_registry
+    kubeconfig_of shop default >"$TEST_CLUSTER/powerless"
+  fi
+}
+
+# judge POD RECORDING ARGUMENT... leaves kwctl's reply in $reply.
+judge() {
+  local lookups=(--replay-host-capabilities-interactions "$recorded/$2.yml")
+  if [ -n "${RECORD:-}" ]; then
+    lookups=(--record-host-capabilities-interactions "$recorded/$2.yml" --sources-path "$TEST_CLUSTER/sources.yml")
+  fi
+  reply=$(kwctl run --allow-context-aware --request-path "$recorded/$1.json" "${lookups[@]}" "${@:3}")
+  echo "$reply"
+}
+
+judge_with() { # POD SETTINGS [RECORDING]
+  judge "$1" "${3:-$1}" --settings-json "$2" annotated-policy.wasm
+}
+
+judge_deployed() { # POD OVERLAY PHASE
+  command -v kubectl >/dev/null || skip "kubectl, which renders deploy/, is not on PATH"
+  kubectl kustomize "deploy/$2" |
+    awk -v name="name: pod-credentials-$3" 'BEGIN { RS = "\n---\n" } index($0, name)' |
+    sed "s|module: .*|module: file://$PWD/annotated-policy.wasm|" >"$BATS_TEST_TMPDIR/policy.yaml"
+  judge "$1" "$1-$2-$3" "$BATS_TEST_TMPDIR/policy.yaml"
+}
+
+holds() { jq --exit-status "$1" <<<"$reply"; }
+is_silent() { holds '.allowed and .patch == null and .warnings == null'; }
+warns() { holds ".allowed and .patch == null and (.warnings | length > 0 and all(test(\"$1\")))"; }
+rejects() { holds "(.allowed | not) and (.status.message | test(\"$1\"))"; }
+patches() { holds ".allowed and (.patch | @base64d | fromjson) == $1"; }
+
+@test "kwctl annotates without a warning" {
+  run -0 kwctl annotate -m metadata.yml -o "$BATS_TEST_TMPDIR/annotated.wasm" policy.wasm
+  [ -z "$output" ]
+}
+
+@test "a healthy pod is accepted" {
+  judge_with healthy '{}'
+  is_silent
+}
+
+@test "a login for another port is warned about" {
+  judge_with other-port '{}'
+  warns "pull-secret-unmatched.*the port must match"
+}
+
+@test "a refused look-up is not a missing Secret" {
+  [ -z "${RECORD:-}" ] || local -x KUBECONFIG=$TEST_CLUSTER/powerless
+  judge_with healthy '{}' refused
+  warns "lookup-failed.*RBAC"
+}
+
+@test "bad settings are refused with the nearest word" {
+  run ! kwctl run --request-path $recorded/healthy.json --settings-json '{"checks": {"secret-mising": "warn"}}' \
+    --replay-host-capabilities-interactions $recorded/healthy.yml annotated-policy.wasm
+  [[ $output == *'checks.secret-mising: '*'Did you mean "secret-missing"?'* ]]
+}
+
+@test "field: a storage driver's absent Secrets reject it" {
+  judge_with storage-driver '{}'
+  rejects "pull-secret-missing.*vendor-pull.*\\\\n.*pull-secret-missing.*vendor-pull-legacy"
+}
+
+@test "field: an operator's absent Secret is dropped" {
+  judge_with operator '{}'
+  patches '[{op: "replace", path: "/spec/imagePullSecrets/0/name", value: "regcred"},
+    {op: "remove", path: "/spec/imagePullSecrets/1"}]'
+}
+
+@test "field: a workflow whose account turns the token off is rejected" {
+  judge_with workflow '{}'
+  rejects "token-missing.*ServiceAccount .workflow. turns automount off"
+}
+
+@test "field: or has it switched on" {
+  judge_with workflow '{"checks": {"token-missing": "fix"}}' workflow-fixed
+  patches '[{op: "add", path: "/spec/automountServiceAccountToken", value: true}]'
+}
+
+@test "field: an agent's unreleased tag is named as the cause" {
+  judge_with agent '{"images": {"verify": ["public.example.com/*"]}}'
+  rejects "image-not-found"
+}
+
+@test "field: a sidecar's vanished Secret is warned about" {
+  judge_with sidecar '{}'
+  warns "secret-missing.*sidecar-cache-0"
+}
+
+@test "deploy/base only warns" {
+  judge_deployed operator base mutate
+  warns "Would repair"
+  judge_deployed workflow base validate
+  warns "Would reject"
+}
+
+@test "deploy/enforce repairs in one policy, and rejects in the other" {
+  judge_deployed operator enforce mutate
+  holds '.allowed and .patch != null'
+  judge_deployed workflow enforce mutate
+  is_silent
+  judge_deployed workflow enforce validate
+  rejects "token-missing"
+}
+
+@test "deploy/hardened removes the default account's token, and rejects an absent Secret" {
+  judge_deployed healthy hardened mutate
+  holds '.patch | @base64d | fromjson | map(.op + " " + .path) | sort == [
+    "add /spec/automountServiceAccountToken", "remove /spec/containers/0/volumeMounts", "remove /spec/volumes"]'
+  judge_deployed sidecar hardened validate
+  rejects "secret-missing"
+}
