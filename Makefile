@@ -1,0 +1,90 @@
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
+WASM_DIR := $(TARGET_DIR)/wasm32-wasip1/release
+# One set of features for every native build, so that wasmtime is compiled once for each profile.
+ALL := --locked --workspace --all-features
+# With --examples, a build has the dependencies of the tests, so it shares their artifacts.
+BUILD := cargo build $(ALL) --bins --examples
+WASM_CARGO = flags=$$(scripts/wasm-target) && CARGO_ENCODED_RUSTFLAGS="$$flags" cargo
+DIST = podcreds-$(VERSION)-$(shell rustc --print host-tuple)
+
+.DELETE_ON_ERROR:
+.NOTPARALLEL:
+.PHONY: demo test fmt lint schema e2e-tests e2e-record cluster-tests bench bench-server push dist \
+	clean artifacthub-pkg.yml has-kwctl always
+
+# Cargo knows best whether it is up to date.
+policy.wasm: always
+	$(WASM_CARGO) build --locked --release --target wasm32-wasip1
+	@cmp -s $(WASM_DIR)/pod_credentials_policy.wasm $@ || cp $(WASM_DIR)/pod_credentials_policy.wasm $@
+
+annotated-policy.wasm: policy.wasm metadata.yml README.md | has-kwctl
+	kwctl annotate --metadata-path metadata.yml --usage-path README.md --output-path $@ $<
+
+# One example is rejected, so 1 is the right exit code.
+demo: policy.wasm
+	$(BUILD)
+	$(TARGET_DIR)/debug/podcreds check --verbose --module policy.wasm examples; test $$? = 1
+
+test: policy.wasm
+	cargo test $(ALL)
+
+fmt:
+	cargo fmt --all
+
+lint:
+	cargo fmt --all --check
+	cargo clippy $(ALL) --all-targets -- -D warnings
+	cargo clippy --locked -p podcreds -- -D warnings
+	$(WASM_CARGO) clippy --locked --target wasm32-wasip1 --lib --examples -- -D warnings
+	shellcheck -x .ci/run scripts/* e2e.bats tests/cluster/*.ba* benches/server
+	mypy --strict --cache-dir $(TARGET_DIR)/mypy benches/*.py tests/cluster/*.py
+	actionlint .github/workflows/*.yml
+
+schema:
+	WRITE_SCHEMA=1 cargo test $(ALL) --test policy the_schema
+
+artifacthub-pkg.yml: has-kwctl
+	kwctl scaffold artifacthub --metadata-path metadata.yml --questions-path questions-ui.yml --output $@
+
+e2e-tests: annotated-policy.wasm
+	bats e2e.bats
+
+# The cluster has no network, so everything is built before it starts.
+e2e-record: has-kwctl policy.wasm
+	scripts/install-cluster-tools
+	RECORD=1 RUST_BACKTRACE=0 scripts/cluster $(MAKE) e2e-tests
+
+cluster-tests: policy.wasm
+	scripts/install-cluster-tools
+	cargo test $(ALL) --no-run
+	scripts/cluster cargo test $(ALL) --tests -- --ignored --test-threads 1 --nocapture
+	scripts/cluster bats tests/cluster/stack.bats
+
+bench: policy.wasm
+	cargo bench $(ALL) --profile native --bench module --bench scale
+
+bench-server: has-kwctl policy.wasm
+	scripts/install-cluster-tools
+	$(WASM_CARGO) build --locked --release --target wasm32-wasip1 --example empty_policy
+	scripts/cluster benches/server $(WASM_DIR)/examples/empty_policy.wasm
+
+push: annotated-policy.wasm
+	$(if $(REGISTRY),,$(error say where to: make push REGISTRY=registry.example.com/policies))
+	kwctl push $(PUSH_FLAGS) $< registry://$(REGISTRY)/pod-credentials-policy:v$(VERSION)
+
+dist: policy.wasm
+	$(BUILD) --profile native
+	rm -rf dist/$(DIST) && mkdir -p dist/$(DIST)
+	cp -R $(TARGET_DIR)/native/podcreds policy.wasm metadata.yml settings.schema.json deploy docs \
+		examples README.md LICENSE dist/$(DIST)
+	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
+	rm -r dist/$(DIST)
+
+clean:
+	cargo clean
+	rm -rf policy.wasm annotated-policy.wasm dist
+
+has-kwctl:
+	@command -v kwctl >/dev/null || { echo "This needs kwctl on PATH. Get it from" \
+		"https://github.com/kubewarden/kubewarden-controller/releases" >&2; exit 1; }
