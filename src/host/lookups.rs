@@ -40,6 +40,11 @@ impl<T> Answer<T> {
 pub type Subject = Option<Kind>;
 
 type Memo<T> = RefCell<BTreeMap<String, Answer<T>>>;
+type Json = Vec<u8>;
+
+trait Parsed: for<'a> TryFrom<Stored<'a>> {}
+impl Parsed for Secret {}
+impl Parsed for Account {}
 
 pub struct Lookups<'a> {
     host: &'a dyn Host,
@@ -49,6 +54,7 @@ pub struct Lookups<'a> {
     secrets: Memo<Rc<Secret>>,
     accounts: Memo<Rc<Account>>,
     manifests: Memo<()>,
+    from_cache: RefCell<Vec<(Kind, String, Json)>>,
     failures: RefCell<Vec<Failure>>,
 }
 
@@ -69,18 +75,17 @@ impl<'a> Lookups<'a> {
             secrets: Memo::default(),
             accounts: Memo::default(),
             manifests: Memo::default(),
+            from_cache: RefCell::default(),
             failures: RefCell::default(),
         }
     }
 
     pub fn secret(&self, name: &str) -> Answer<Rc<Secret>> {
-        self.once(&self.secrets, Some(Kind::Secret), name, || self.get(Kind::Secret, name))
+        self.object(&self.secrets, Kind::Secret, name)
     }
 
     pub fn account(&self, name: &str) -> Answer<Rc<Account>> {
-        self.once(&self.accounts, Some(Kind::ServiceAccount), name, || {
-            self.get(Kind::ServiceAccount, name)
-        })
+        self.object(&self.accounts, Kind::ServiceAccount, name)
     }
 
     pub fn manifest(&self, image: &str) -> Answer<()> {
@@ -97,11 +102,21 @@ impl<'a> Lookups<'a> {
         self.host.now()
     }
 
-    /// Reads again, past the host's cache, what may have come from it. False if nothing did.
+    /// Reads again, past the host's cache, what may have come from it. False if nothing changed.
     pub fn refresh(&mut self) -> bool {
-        std::mem::take(&mut self.cached)
-            && (self.read_again(&self.secrets, Kind::Secret)
-                | self.read_again(&self.accounts, Kind::ServiceAccount))
+        self.cached = false;
+        let mut has_changed = false;
+        for (kind, name, old) in self.from_cache.take() {
+            let new = self.fetch(kind, &name);
+            if !matches!(&new, Answer::Found(new) if *new == old) {
+                has_changed = true;
+                match kind {
+                    Kind::Secret => self.replace(&self.secrets, kind, name, new),
+                    Kind::ServiceAccount => self.replace(&self.accounts, kind, name, new),
+                }
+            }
+        }
+        has_changed
     }
 
     pub fn failures(&self) -> Ref<'_, Vec<Failure>> {
@@ -117,6 +132,10 @@ impl<'a> Lookups<'a> {
             Some(failure) => failure.names.push(name.to_owned()),
             None => failures.push(Failure { cause, subject, names: vec![name.to_owned()] }),
         }
+    }
+
+    fn object<T: Parsed>(&self, memo: &Memo<Rc<T>>, kind: Kind, name: &str) -> Answer<Rc<T>> {
+        self.once(memo, Some(kind), name, || self.parse(kind, name, self.fetch(kind, name)))
     }
 
     fn once<T: Clone>(
@@ -143,32 +162,33 @@ impl<'a> Lookups<'a> {
         answer
     }
 
-    fn read_again<T: for<'b> TryFrom<Stored<'b>>>(&self, memo: &Memo<Rc<T>>, kind: Kind) -> bool {
-        let mut any = false;
-        for (name, answer) in
-            memo.borrow_mut().iter_mut().filter(|(_, answer)| matches!(answer, Answer::Found(_)))
-        {
-            *answer = self.get(kind, name);
-            any = true;
-        }
-        any
+    fn replace<T: Parsed>(&self, memo: &Memo<Rc<T>>, kind: Kind, name: String, new: Answer<Json>) {
+        let answer = self.parse(kind, &name, new);
+        memo.borrow_mut().insert(name, answer);
     }
 
-    fn get<T: for<'b> TryFrom<Stored<'b>>>(&self, kind: Kind, name: &str) -> Answer<Rc<T>> {
+    fn fetch(&self, kind: Kind, name: &str) -> Answer<Json> {
         self.ask(Some(kind), name, || {
             let query = Query { kind, namespace: self.namespace, name, cached: self.cached };
-            let bytes = self
-                .host
-                .get(query)
-                .map_err(|error| failure::of_object(&query, &format!("{error:#}")))?;
-            let stored = str::from_utf8(&bytes)
-                .ok()
-                .and_then(|text| serde_json::from_str::<Stored>(text).ok());
-            stored
-                .and_then(|stored| T::try_from(stored).ok())
-                .map(Rc::new)
-                .ok_or(Error::Failed(Cause::Other))
+            self.host.get(query).map_err(|error| failure::of_object(&query, &format!("{error:#}")))
         })
+    }
+
+    fn parse<T: Parsed>(&self, kind: Kind, name: &str, answer: Answer<Json>) -> Answer<Rc<T>> {
+        let json = match answer {
+            Answer::Found(json) => json,
+            Answer::Missing => return Answer::Missing,
+            Answer::Unknown => return Answer::Unknown,
+        };
+        let stored = str::from_utf8(&json).ok().and_then(|text| serde_json::from_str(text).ok());
+        let Some(object) = stored.and_then(|stored: Stored| T::try_from(stored).ok()) else {
+            self.note_failure(Cause::Other, Some(kind), name);
+            return Answer::Unknown;
+        };
+        if self.cached {
+            self.from_cache.borrow_mut().push((kind, name.to_owned(), json));
+        }
+        Answer::Found(Rc::new(object))
     }
 
     fn ask<T>(
