@@ -1,4 +1,4 @@
-"""Measures a policy server that has the policies `ours` and `empty`: load.py URL SERVER_PID"""
+"""Measures a policy server that has the policies `ours`, `empty` and `lookup`: load.py URL SERVER_PID"""
 
 import json
 import random
@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 Json = dict[str, Any]
 
 HERE = Path(__file__).parent
-PAIRS, WARM_UP = 3000, 200
+PAIRS, WARM_UP = 5000, 200
 CLIENTS, ROUNDS, PER_CLIENT = 16, 10, 125
 # Of the server's memory, from the middle of the load to its end.
 MOST_GROWTH = 1.05
@@ -58,21 +58,22 @@ def healthy(containers: int, variables: int) -> bytes:
     return review(request)
 
 
-def compare(url: str, name: str, body: bytes, goal: float) -> bool:
+def ratio_to_empty(url: str, name: str, policy: str, body: bytes) -> float:
+    """Of the medians. The two policies take turns, and also take turns at going first."""
     client = Client(url)
-    times: dict[str, list[float]] = {"ours": [], "empty": []}
+    times: dict[str, list[float]] = {policy: [], "empty": []}
     for pair in range(WARM_UP + PAIRS):
-        for policy in sorted(times, reverse=pair % 2 == 0):
-            answer, elapsed = client.ask(policy, body)
+        for asked in sorted(times, reverse=pair % 2 == 0):
+            answer, elapsed = client.ask(asked, body)
             if answer != "accept":
-                sys.exit(f"{policy} gave a healthy pod: {answer}")
-            times[policy].append(elapsed)
-    ours, empty = (statistics.quantiles(times[policy][WARM_UP:], n=100) for policy in ("ours", "empty"))
+                sys.exit(f"{asked} gave a healthy pod: {answer}")
+            times[asked].append(elapsed)
+    it, empty = (statistics.quantiles(series[WARM_UP:], n=100) for series in times.values())
     print(
-        f"{name}: median {ours[49]:.3f} / {empty[49]:.3f} ms = {ours[49] / empty[49]:.2f} (goal {goal}), "
-        f"99th percentile {ours[98]:.3f} / {empty[98]:.3f} ms = {ours[98] / empty[98]:.2f}"
+        f"{name}: median {it[49]:.3f} / {empty[49]:.3f} ms = {it[49] / empty[49]:.2f}, "
+        f"99th percentile {it[98]:.3f} / {empty[98]:.3f} ms = {it[98] / empty[98]:.2f}"
     )
-    return ours[49] / empty[49] <= goal
+    return it[49] / empty[49]
 
 
 def resident_mib(pid: str) -> float:
@@ -111,13 +112,14 @@ def endure(url: str, pid: str) -> bool:
 
 def main() -> None:
     url, pid = sys.argv[1:]
-    met = [
-        compare(url, "typical pod", healthy(1, 0), 1.25),
-        compare(url, "8 containers of 40 variables", healthy(8, 40), 1.4),
-        endure(url, pid),
-    ]
-    if not all(met):
-        sys.exit("a goal was missed")
+    ratio_to_empty(url, "one look-up alone", "lookup", healthy(1, 0))
+    goals = {
+        "1.25 for a typical pod": ratio_to_empty(url, "typical pod", "ours", healthy(1, 0)) <= 1.25,
+        "1.4 for a large pod": ratio_to_empty(url, "large pod", "ours", healthy(8, 40)) <= 1.4,
+        "right verdicts and level memory": endure(url, pid),
+    }
+    if missed := [goal for goal, is_met in goals.items() if not is_met]:
+        sys.exit(f"missed: {'; '.join(missed)}")
 
 
 if __name__ == "__main__":

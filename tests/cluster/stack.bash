@@ -62,7 +62,7 @@ start_policy_server() {
     cd "$TEST_CLUSTER" || exit
     KUBECONFIG=policy-server.kubeconfig policy-server --addr 127.0.0.1 --port "${server##*:}" \
       --cert-file tls.crt --key-file tls.key --policies policies.yml --sources-path sources.yml \
-      --log-level warn &>>policy-server.log 3>&- &
+      &>>policy-server.log 3>&- &
     echo $! >policy-server.pid
   )
   eventually curl --silent --show-error --cacert "$TEST_CLUSTER/tls.crt" --output /dev/null $server
