@@ -20,14 +20,15 @@ impl fmt::Display for Quoted<'_> {
 /// The candidate that `word` is most likely a misspelling of: at least half of it is the same.
 pub fn nearest<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_ascii_lowercase();
+    let length = word.chars().count();
     let mut budget = SEARCH_BUDGET;
     let mut best: Option<(usize, &str)> = None;
     for candidate in candidates {
-        let tolerance = word.len().max(candidate.len()) / 2;
-        if word.len().abs_diff(candidate.len()) > tolerance {
+        let tolerance = length.max(candidate.len()) / 2;
+        if length.abs_diff(candidate.len()) > tolerance {
             continue;
         }
-        let Some(left) = budget.checked_sub(word.len().saturating_mul(candidate.len())) else {
+        let Some(left) = budget.checked_sub(length.saturating_mul(candidate.len())) else {
             break;
         };
         budget = left;
@@ -50,6 +51,8 @@ mod tests {
         assert_eq!(offer("DB_PASSWORD"), Some("password"));
         assert_eq!(offer("user"), Some("username"));
         assert_eq!(offer("ca.crt"), None);
+        assert_eq!(offer("пароль-к-базе"), None);
+        assert_eq!(offer("密码密码密"), None);
     }
 
     #[test]

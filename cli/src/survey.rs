@@ -127,5 +127,8 @@ fn gist(finding: &Finding) -> (String, String) {
 fn problem(subject: &Subject, fault: &str) -> Problem {
     let reason = fault.split_once(": ").map_or(fault, |(_, reason)| reason);
     let reason = reason.trim_start_matches("request.object.").trim_end_matches('.');
-    Problem { place: subject.place.clone(), message: format!("{}: {reason}", subject.identity) }
+    let hint =
+        if reason.ends_with("a string") { " (numbers, y, n, on and off need quotes)" } else { "" };
+    let message = format!("{}: {reason}{hint}", subject.identity);
+    Problem { place: subject.place.clone(), message }
 }

@@ -1,6 +1,7 @@
 //! Files, folders and standard input.
 
 mod documents;
+mod node;
 pub mod settings;
 mod yaml;
 

@@ -11,10 +11,14 @@ use serde_json::{
     value::{RawValue, to_raw_value},
 };
 use serde_saphyr::{
-    DuplicateKeyPolicy, Error, NonFiniteFloatPolicy, Options, Spanned, budget::BudgetBreach,
+    DuplicateKeyPolicy, Error, MergeKeyPolicy, NonFiniteFloatPolicy, Options, Spanned,
+    budget::BudgetBreach,
 };
 
-use super::documents::{Document, Fault};
+use super::{
+    documents::{Document, Fault},
+    node::{self, Node, NodeVisitor},
+};
 
 const DEEPEST_NESTING: usize = 100;
 const MOST_ALIASED_NODES: usize = 1_000_000;
@@ -36,6 +40,7 @@ fn options(text: &str) -> Options {
     serde_saphyr::options! {
         // As in kubectl.
         duplicate_keys: DuplicateKeyPolicy::LastWins,
+        merge_keys: MergeKeyPolicy::AsOrdinary,
         legacy_octal_numbers: true,
         non_finite_float_policy: NonFiniteFloatPolicy::AsString,
         with_snippet: false,
@@ -48,7 +53,6 @@ fn options(text: &str) -> Options {
             max_nodes: usize::MAX,
             max_aliases: usize::MAX,
             max_anchors: usize::MAX,
-            max_merge_keys: usize::MAX,
             enforce_alias_anchor_ratio: false,
         },
     }
@@ -68,6 +72,13 @@ fn fault(text: &str, error: &Error) -> Fault {
         return Fault { line, reason: reason.to_owned() };
     }
     let reason = match error.original_error() {
+        _ if text
+            .lines()
+            .nth(line.saturating_sub(1))
+            .is_some_and(|line| line.contains('\u{a0}')) =>
+        {
+            "not valid YAML: the line has a no-break space, as pasted text often does".to_owned()
+        }
         Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => too_deep(),
         Error::ExternalMessage { msg, .. } if msg.starts_with("recursion limit") => too_deep(),
         Error::Budget { .. }
@@ -79,7 +90,6 @@ fn fault(text: &str, error: &Error) -> Fault {
             "not valid YAML: an alias has no anchor; a value that starts with * needs quotes"
                 .to_owned()
         }
-        Error::MergeValueNotMapOrSeqOfMaps { .. } => "not valid YAML: << needs a map".to_owned(),
         Error::MultipleDocuments { .. } => "not valid YAML: put --- between documents".to_owned(),
         Error::SerdeInvalidType { .. } => {
             "expected a Kubernetes object, found plain text".to_owned()
@@ -88,7 +98,7 @@ fn fault(text: &str, error: &Error) -> Fault {
         Error::ExternalMessage { msg, .. } => {
             format!(
                 "not valid YAML: {}",
-                msg.split(['`']).next().unwrap_or_default().trim_end_matches([' ', ':'])
+                msg.split('`').next().unwrap_or_default().trim_end_matches([' ', ':'])
             )
         }
         _ => "not valid YAML for Kubernetes: look at the keys, tags and indentation".to_owned(),
@@ -106,7 +116,9 @@ struct Item(Box<RawValue>);
 
 impl<'de> Deserialize<'de> for Item {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        to_raw_value(&Value::deserialize(deserializer)?).map(Item).map_err(serde::de::Error::custom)
+        to_raw_value(&Node::deserialize(deserializer)?.0)
+            .map(Item)
+            .map_err(serde::de::Error::custom)
     }
 }
 
@@ -131,7 +143,7 @@ impl<'de> Visitor<'de> for RootVisitor {
             if key == "items" {
                 items = Some(map.next_value::<Option<_>>()?.unwrap_or_default());
             } else {
-                head.insert(key, map.next_value()?);
+                node::set(&mut head, key, map.next_value()?);
             }
         }
         Ok(Root { head: head.into(), items })
@@ -139,7 +151,7 @@ impl<'de> Visitor<'de> for RootVisitor {
 
     /// No object, but a JSON patch in a folder is valid YAML.
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Root, A::Error> {
-        let head = Value::deserialize(serde::de::value::SeqAccessDeserializer::new(list))?;
+        let head = NodeVisitor.visit_seq(list)?;
         Ok(Root { head, items: None })
     }
 }

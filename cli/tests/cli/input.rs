@@ -58,6 +58,8 @@ fn every_form_gives_the_result_of_the_clean_file() {
         ),
         changed(": eyJhdXRocyI6", ": |\n    eyJhdXRocyI6\n    "),
         changed("\ndata:", "\nstringData:\ndata:\n  empty:"),
+        changed("image: r.io/app", "image: Bad\n      <<: [{image: r.io/app}, {image: Bad}]"),
+        changed("image: r.io/app", "<<: {image: r.io/app}\n      <<: {x: 99999999999999999999999}"),
         changed(": false", ": no"),
         format!(
             "{CLEAN}---\napiVersion: example.com/v1\nkind: Job\nspec: {{template: 1, size: .inf}}\n"
@@ -123,6 +125,7 @@ fn a_broken_document_gets_its_line_quotes_no_value_and_spares_the_others() {
         ("stringData:\n  a: 5550123\n", 1, "put it in quotes"),
         ("stringData: hunter2\n", 1, "must be a map"),
         ("data:\n  a: hunter2!\n", 1, "not base64"),
+        ("stringData:\n  a: x\n  b:\u{a0}hunter2\n", 6, "no-break space"),
         ("items: hunter2\n", 4, "not valid YAML"),
     ] {
         let run = check(format!("{HEAD}{rest}---\n{CLEAN}"));
@@ -155,6 +158,7 @@ fn what_the_api_server_would_refuse_is_an_error() {
             "{name: regcred}",
         ),
         (pod(""), "no containers"),
+        (pod("containers: [{name: n}]"), "containers[0].name: expected a string (numbers, y, n"),
         (
             pod(&format!("imagePullSecrets: [regcred], {PRIVATE}")),
             "Pod default/web: spec.imagePullSecrets[0]: expected a map",
