@@ -57,7 +57,8 @@ pub fn store_secret(secret: &mut Map<String, Value>) -> Result<()> {
             let bytes = if field == "data" {
                 BASE64.decode(text.replace(['\r', '\n'], "")).map_err(|_| {
                     anyhow!(
-                        "the value of {key:?} in data is not base64: plain text belongs in stringData, and wrapped base64 after a |"
+                        "the value of {key:?} in data is not base64: plain text belongs in \
+                         stringData, and wrapped base64 after a |"
                     )
                 })?
             } else {

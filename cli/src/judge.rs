@@ -144,9 +144,11 @@ impl Judge<'_> {
             let subject = format!("{} {name:?}", kind.name());
             says(&subject) && says(" does not exist ")
         })?;
-        let or_late = match kind {
-            Kind::Secret => ", or list it under lateSecrets if it comes after the pod",
-            Kind::ServiceAccount => "",
+        let could_be_late = *kind == Kind::Secret && !says("after the pod");
+        let or_late = if could_be_late {
+            ", or list it under lateSecrets if it comes after the pod"
+        } else {
+            ""
         };
         Some(format!(
             "{} {name:?} is not in the input. Use --live if the cluster has it{or_late}.",

@@ -58,7 +58,8 @@ fn explain(failure: &Failure, namespace: &str) -> (String, String) {
         Cause::KindNotGranted => (
             "the policy may not read this kind",
             &format!(
-                "Add {{apiVersion: v1, kind: {kind}}} to the ClusterAdmissionPolicy's contextAwareResources."
+                "Add {{apiVersion: v1, kind: {kind}}} to the ClusterAdmissionPolicy's \
+                 contextAwareResources."
             ),
         ),
         Cause::CapabilityNotGranted if failure.subject.is_some() => {

@@ -44,7 +44,8 @@ pub fn closest(secrets: &[Rc<PullSecret>], images: &[&ImageName]) -> Option<Stri
     let secret = Quoted(secret);
     let Some(key) = key else {
         return Some(format!(
-            "Secret {secret} has a login that the kubelet skips, as its key is no URL: look for a space, a port that is no number, or a scheme other than https://."
+            "Secret {secret} has a login that the kubelet skips, as its key is no URL: look for \
+             a space, a port that is no number, or a scheme other than https://."
         ));
     };
     let hint = match miss {

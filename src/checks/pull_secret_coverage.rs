@@ -173,7 +173,8 @@ fn shadowed(
             let (name, account) = (Quoted(&secret.name), Quoted(context.pod.spec.account_name()));
             let repository = Quoted(&context.pulls.images[*image].name.repository);
             let problem = format!(
-                "The pod's own imagePullSecrets hide Secret {name} of ServiceAccount {account}, which has the login for {repository}."
+                "The pod's own imagePullSecrets hide Secret {name} of ServiceAccount {account}, \
+                 which has the login for {repository}."
             );
             findings.push(
                 Finding::new(

@@ -54,11 +54,17 @@ fn describe(
     let create = context.command("create secret docker-registry", name, " ...");
     let cure = match secret.state {
         State::Unnamed => {
-            let cure = "Remove it: a pod with any entry of its own gets none of its account's pull Secrets.";
-            return (format!("An imagePullSecrets entry{of_account} has no name."), cure.to_owned());
+            let problem = format!("An imagePullSecrets entry{of_account} has no name.");
+            let cure = "Remove it: a pod with any entry of its own gets none of its account's \
+                pull Secrets.";
+            return (problem, cure.to_owned());
         }
-        State::Missing if !is_object_name(name) => "Correct it, in imagePullSecrets: a Secret is named in lower case, without its namespace.".to_owned(),
-        State::Missing if in_account || secured => format!("Create it, or remove it from imagePullSecrets.{create}"),
+        State::Missing if !is_object_name(name) => {
+            "Correct it: a Secret is named in lower case, without its namespace.".to_owned()
+        }
+        State::Missing if in_account || secured => {
+            format!("Create it, or remove it from imagePullSecrets.{create}")
+        }
         State::Missing => format!("Create it, or list the image under images.public.{create}"),
         _ => format!("Delete it and create it again.{create}"),
     };

@@ -25,68 +25,65 @@ pub fn check(
     token_sources: &TokenSources,
     findings: &mut Vec<Finding>,
 ) {
-    if uses.is_empty()
-        || ![Check::SecretMissing, Check::SecretKeyMissing, Check::SecretTerminating]
-            .into_iter()
-            .any(|check| context.wants(check))
-    {
+    let own = [Check::SecretMissing, Check::SecretKeyMissing, Check::SecretTerminating];
+    if uses.is_empty() || !own.into_iter().any(|check| context.wants(check)) {
         return;
     }
     let made_by_the_pod = context.makes_its_secrets();
-    let mut seen = BTreeSet::new();
-    let mut absent_keys = BTreeSet::new();
+    let (mut seen, mut absent_keys) = (BTreeSet::new(), BTreeSet::new());
     for usage in uses.iter().filter(|usage| !usage.secret.optional) {
         let (name, user) = (&*usage.secret.name, User::from(usage.via));
         let is_new = seen.insert(name);
+        let standing =
+            |secret: Option<&Secret>| context.standing_of_absence(name, secret, made_by_the_pod);
         match context.lookups.secret(name) {
             Answer::Missing if is_new && !token_sources.has_secret(name) => {
-                let problem = format!(
-                    "{user} needs Secret {}, which {}.",
-                    Quoted(name),
-                    context.absence(name)
-                );
-                let cure = match context.command("create secret generic", name, " ...") {
-                    command if command.is_empty() => "Correct the name.".to_owned(),
-                    command => format!("The pod waits until it is created.{command}"),
-                };
-                findings.push(
-                    Finding::new(Check::SecretMissing, problem, cure)
-                        .standing(context.standing_of_absence(name, None, made_by_the_pod)),
-                );
+                findings.push(missing(context, user, name).standing(standing(None)));
             }
             Answer::Found(secret) => {
-                for key in usage
-                    .keys()
-                    .filter(|key| !secret.has_key(key) && !token_sources.has_key(name, key))
-                {
+                let is_absent =
+                    |key: &&str| !secret.has_key(key) && !token_sources.has_key(name, key);
+                for key in usage.keys().filter(is_absent) {
                     if absent_keys.insert((name, key)) {
-                        let near = (absent_keys.len() <= MOST_SUGGESTIONS)
-                            .then(|| nearest(key, &mut secret.keys()))
-                            .flatten();
-                        let problem = format!(
-                            "{user} reads key {} of Secret {}, which has no such key.",
-                            Quoted(key),
-                            Quoted(name)
-                        );
-                        let cure = near.map_or_else(
-                            || "Add the key, or mark the reference optional.".to_owned(),
-                            |near| format!("Did you mean {}?", Quoted(near)),
-                        );
+                        let suggests = absent_keys.len() <= MOST_SUGGESTIONS;
+                        let near = suggests.then(|| nearest(key, &mut secret.keys())).flatten();
                         findings.push(
-                            Finding::new(Check::SecretKeyMissing, problem, cure).standing(
-                                context.standing_of_absence(name, Some(&secret), made_by_the_pod),
-                            ),
+                            key_missing(user, name, key, near).standing(standing(Some(&secret))),
                         );
                     }
                 }
                 if is_new && let Some(fate) = fate(context, &secret) {
-                    let problem = format!("{user} needs Secret {}, which {fate}.", Quoted(name));
-                    findings.push(Finding::new(Check::SecretTerminating, problem, "Once it is gone, create it again, or delete the pod so that both are made anew."));
+                    findings.push(terminating(user, name, fate));
                 }
             }
             _ => {}
         }
     }
+}
+
+fn missing(context: &Context, user: User, name: &str) -> Finding {
+    let problem = format!("{user} needs Secret {}, which {}.", Quoted(name), context.absence(name));
+    let cure = match context.command("create secret generic", name, " ...") {
+        command if command.is_empty() => "Correct the name.".to_owned(),
+        command => format!("The pod waits until it is created.{command}"),
+    };
+    Finding::new(Check::SecretMissing, problem, cure)
+}
+
+fn key_missing(user: User, name: &str, key: &str, near: Option<&str>) -> Finding {
+    let (name, key) = (Quoted(name), Quoted(key));
+    let problem = format!("{user} reads key {key} of Secret {name}, which has no such key.");
+    let cure = match near {
+        Some(near) => format!("Did you mean {}?", Quoted(near)),
+        None => "Add the key, or mark the reference optional.".to_owned(),
+    };
+    Finding::new(Check::SecretKeyMissing, problem, cure)
+}
+
+fn terminating(user: User, name: &str, fate: &str) -> Finding {
+    let problem = format!("{user} needs Secret {}, which {fate}.", Quoted(name));
+    let cure = "Once it is gone, create it again, or delete the pod so that both are made anew.";
+    Finding::new(Check::SecretTerminating, problem, cure)
 }
 
 /// Why the Secret is about to vanish.

@@ -15,7 +15,8 @@ use crate::{
     words::Quoted,
 };
 
-const PROJECT_IT: &str = "Use automountServiceAccountToken or a projected serviceAccountToken, which the kubelet renews.";
+const PROJECT_IT: &str = "Use automountServiceAccountToken or a projected \
+    serviceAccountToken, which the kubelet renews.";
 
 /// The Secrets and keys that are mounted as the token. Their absence is reported here alone.
 #[derive(Default)]
@@ -73,7 +74,8 @@ fn mounted_as_the_token<'a>(
         };
         let problem =
             format!("{user} takes its token from Secret {}, which {fault}.", Quoted(name));
-        let cure = "Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 stopped making such Secrets itself.";
+        let cure = "Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 \
+            stopped making such Secrets itself.";
         let standing = context.standing_of_absence(name, secret.as_deref(), made_by_the_pod);
         findings.push(Finding::new(Check::TokenSecretInvalid, problem, cure).standing(standing));
     }

@@ -23,7 +23,8 @@ pub fn check(context: &Context, uses: &[SecretUse], findings: &mut Vec<Finding>)
         && let Some(volume) = spec.volumes.iter().find(|volume| is_injected(volume))
     {
         let problem = format!(
-            "The pod sets automountServiceAccountToken: false, but still has the injected token volume {}.",
+            "The pod sets automountServiceAccountToken: false, but still has the injected token \
+             volume {}.",
             Quoted(&volume.name)
         );
         let cure =

@@ -52,9 +52,8 @@ impl<'a> ImageName<'a> {
         } else if path_length > 255 {
             Err("its path is longer than 255 characters")
         } else if !tag.is_none_or(is_tag) {
-            Err(
-                "its tag must be 1 to 128 letters, digits, \"_\", \".\" or \"-\", the last two not first",
-            )
+            Err("its tag must be 1 to 128 letters, digits, \"_\", \".\" or \"-\", the last two \
+                 not first")
         } else if !digest.is_none_or(is_digest) {
             Err("its digest must be \"sha256:\" and 64 lower-case hexadecimal digits")
         } else {

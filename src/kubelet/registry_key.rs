@@ -92,5 +92,6 @@ fn is_authority(authority: &str) -> bool {
 }
 
 fn has_whole_escapes(text: &str) -> bool {
-    text.split('%').skip(1).all(|rest| matches!(rest.as_bytes(), [a, b, ..] if a.is_ascii_hexdigit() && b.is_ascii_hexdigit()))
+    let is_hex = |digits: &[u8]| digits.iter().all(u8::is_ascii_hexdigit);
+    text.split('%').skip(1).all(|rest| rest.as_bytes().get(..2).is_some_and(is_hex))
 }

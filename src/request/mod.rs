@@ -176,7 +176,8 @@ fn has_same_pod(payload: &str, old_object: &RawValue, place: Place) -> bool {
         return false;
     };
     // Texts of one length may differ only in the order of their keys.
-    let same_tree = || matches!((json::read::<Value>(new), json::read::<Value>(old)), (Ok(new), Ok(old)) if new == old);
+    let tree = |text: &RawValue| json::read::<Value>(text).ok();
+    let same_tree = || tree(new).is_some_and(|new| Some(new) == tree(old));
     new.get() == old.get() || (new.get().len() == old.get().len() && same_tree())
 }
 

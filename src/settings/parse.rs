@@ -57,7 +57,8 @@ fn check_layer(
         list(images, |images| &images.verify).iter().position(|pattern| pattern.matches_any_host)
     {
         return Err(format!(
-            "images.verify[{index}]: name the registry, or any pod could make the policy server call any host"
+            "images.verify[{index}]: name the registry, or any pod could make the policy server \
+             call any host"
         ));
     }
     for (field, selectors) in [

@@ -50,7 +50,8 @@ impl TryFrom<String> for NameGlob {
                 .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.' | b'*' | b'?'))
         {
             return Err(format!(
-                "{} can match no name: use lower-case letters, digits, \"-\", \".\", \"*\" and \"?\"",
+                "{} can match no name: use lower-case letters, digits, \"-\", \".\", \"*\" and \
+                 \"?\"",
                 Quoted(&text)
             ));
         }

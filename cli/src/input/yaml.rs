@@ -84,7 +84,8 @@ fn fault(text: &str, error: &Error) -> Fault {
         Error::Budget { .. }
         | Error::AliasReplayLimitExceeded { .. }
         | Error::AliasReplayStackDepthExceeded { .. } => format!(
-            "aliases expand beyond the limit of {MOST_ALIASED_NODES} nodes or {MOST_ALIASED_MIB} MiB"
+            "aliases expand beyond the limit of {MOST_ALIASED_NODES} nodes or {MOST_ALIASED_MIB} \
+             MiB"
         ),
         Error::UnknownAnchor { .. } => {
             "not valid YAML: an alias has no anchor; a value that starts with * needs quotes"

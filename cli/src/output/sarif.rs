@@ -18,7 +18,8 @@ pub fn log(report: &Report) -> Value {
         .iter()
         .flat_map(|object| object.findings.iter().map(move |finding| result(object, finding)));
     let errors = report.errors.iter().map(|error| {
-        json!({"level": "error", "message": message(&error.message), "locations": [location(&error.place)]})
+        let locations = [location(&error.place)];
+        json!({"level": "error", "message": message(&error.message), "locations": locations})
     });
     let notes = report.notes.iter().map(|note| json!({"level": "note", "message": message(note)}));
     let mut log = json!({
@@ -64,9 +65,9 @@ fn result(object: &Object, finding: &Finding) -> Value {
     })
 }
 
-/// In SARIF, square brackets make a link.
+/// In SARIF, `[text](address)` is a link.
 fn message(text: &str) -> Value {
-    json!({"text": text.replace('[', "\\[").replace(']', "\\]")})
+    json!({"text": text.replace("](", "] (")})
 }
 
 fn location(place: &Place) -> Value {

@@ -28,7 +28,8 @@ pub fn write(out: &mut dyn Write, report: &Report, verbose: bool) -> io::Result<
     };
     writeln!(
         out,
-        "{BOLD}{checked} checked:{BOLD:#} {accepted} accepted, {warned} warned, {repaired} repaired, {rejected} rejected{errors}"
+        "{BOLD}{checked} checked:{BOLD:#} {accepted} accepted, {warned} warned, {repaired} \
+         repaired, {rejected} rejected{errors}"
     )
 }
 

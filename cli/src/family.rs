@@ -1,0 +1,63 @@
+//! Gathering pods, ReplicaSets and Jobs under their owners.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use serde_json::{Value, value::to_raw_value};
+
+use crate::{inventory::Subject, kinds::POD, report::Identity};
+
+/// More than Kubernetes' own controllers ever stack up. It ends a cycle of owners.
+const MOST_OWNERS: usize = 8;
+
+pub struct Family {
+    pub identity: Identity,
+    /// Positions among the subjects. The workload itself comes first.
+    pub members: Vec<usize>,
+}
+
+/// Pods whose owner was not read, such as a custom resource, are gathered under that owner's name.
+pub fn families(subjects: &mut [Subject]) -> Result<Vec<Family>> {
+    let positions: HashMap<Identity, usize> =
+        subjects.iter().map(|subject| subject.identity.clone()).zip(0..).collect();
+    for subject in subjects.iter_mut() {
+        if subject.owner.as_ref().is_some_and(|owner| !positions.contains_key(owner)) {
+            disown(subject)?;
+        }
+    }
+
+    let owner = |member: &usize| positions.get(subjects[*member].owner.as_ref()?).copied();
+    let mut families: Vec<Family> = Vec::new();
+    // The position tells apart two manifests of one name.
+    let mut by_head: HashMap<(Option<usize>, &Identity), usize> = HashMap::new();
+    for member in 0..subjects.len() {
+        let line = std::iter::successors(Some(member), owner);
+        let top = line.take(MOST_OWNERS).last().unwrap_or(member);
+        let (head, identity) = match &subjects[top].owner {
+            Some(unread) => (None, unread),
+            None => (Some(top), &subjects[top].identity),
+        };
+        let family = *by_head.entry((head, identity)).or_insert_with(|| {
+            families.push(Family { identity: identity.clone(), members: Vec::new() });
+            families.len() - 1
+        });
+        let members = &mut families[family].members;
+        members.insert(if head == Some(member) { 0 } else { members.len() }, member);
+    }
+    Ok(families)
+}
+
+/// Makes a workload whose owner was not read stand for itself, since the policy would leave it to
+/// that owner. A ReplicaSet that is scaled to zero is only history, and stays left.
+fn disown(subject: &mut Subject) -> Result<()> {
+    if subject.identity.kind == POD.name {
+        return Ok(());
+    }
+    subject.owner = None;
+    let mut object: Value = serde_json::from_str(subject.json.get())?;
+    if object["spec"]["replicas"] != 0 {
+        object["metadata"]["ownerReferences"].take();
+        subject.json = to_raw_value(&object)?;
+    }
+    Ok(())
+}
