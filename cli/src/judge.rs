@@ -99,7 +99,7 @@ impl Judge<'_> {
             let mut pod = tree(object)?;
             // Under its own name, it would find its own Secrets left from an earlier pod.
             pod["metadata"]["name"] = Value::Null;
-            self.pod(namespace, &pod)?
+            self.pod(namespace, self.admitted(namespace, &pod).as_ref().unwrap_or(&pod))?
         } else {
             self.workload(kind, namespace, object)?
         };

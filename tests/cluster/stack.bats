@@ -162,6 +162,12 @@ create_login() {
   eventually says "failed calling webhook" try $public
 }
 
+@test "deleting the webhooks as the manual says lets pods in again" {
+  is_refused try $public
+  eval "$(sed -n '/^kubectl delete --ignore-not-found/,/validatingwebhook/p' docs/operating.md)"
+  eventually try $public
+}
+
 @test "Kubewarden's CRDs accept every overlay" {
   [ -n "${KUBEWARDEN_CRDS:-}" ] || skip "set KUBEWARDEN_CRDS to a folder with Kubewarden's CRDs"
   kubectl apply --server-side -f "$KUBEWARDEN_CRDS"

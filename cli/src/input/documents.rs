@@ -59,12 +59,20 @@ fn read_part(text: &str, lines_before: usize, file: &Place, visit: &mut Visit) {
                 for (line, item) in items {
                     match serde_json::from_str(item.get()) {
                         Ok(item) => visit_item(item, &head, &place(line), visit),
-                        Err(_) => visit(place(line), Err(anyhow!(yaml::too_deep()))),
+                        Err(error) => visit(place(line), Err(anyhow!(item_fault(&error)))),
                     }
                 }
             }
         }
         Err(Fault { line, reason }) => visit(place(line), Err(anyhow!(reason))),
+    }
+}
+
+/// serde_json's syntax errors quote nothing, but count lines from the item's start.
+fn item_fault(error: &serde_json::Error) -> String {
+    match error.to_string().split(" at line ").next().unwrap_or_default() {
+        "recursion limit exceeded" => yaml::too_deep(),
+        reason => format!("not valid JSON: {reason}"),
     }
 }
 
@@ -102,13 +110,8 @@ fn json_stream(text: &str) -> Option<Vec<Document>> {
         let items = match fields.remove("items") {
             Some(items) => {
                 let items: Option<Vec<&RawValue>> = serde_json::from_str(items.get()).ok()?;
-                Some(
-                    items
-                        .into_iter()
-                        .flatten()
-                        .map(|item| (line_of(item), item.to_owned()))
-                        .collect(),
-                )
+                let placed = |item: &RawValue| (line_of(item), item.to_owned());
+                Some(items.into_iter().flatten().map(placed).collect())
             }
             None => None,
         };

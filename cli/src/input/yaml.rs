@@ -71,40 +71,33 @@ fn fault(text: &str, error: &Error) -> Fault {
         let reason = "this is an unrendered template: check the output of `helm template`";
         return Fault { line, reason: reason.to_owned() };
     }
-    let reason = match error.original_error() {
-        _ if text
-            .lines()
-            .nth(line.saturating_sub(1))
-            .is_some_and(|line| line.contains('\u{a0}')) =>
-        {
-            "not valid YAML: the line has a no-break space, as pasted text often does".to_owned()
+    if text.lines().nth(line.saturating_sub(1)).is_some_and(|text| text.contains('\u{a0}')) {
+        let reason = "not valid YAML: the line has a no-break space, as pasted text often does";
+        return Fault { line, reason: reason.to_owned() };
+    }
+    Fault { line, reason: reason(error.original_error()) }
+}
+
+fn reason(error: &Error) -> String {
+    let syntax = match error {
+        Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => return too_deep(),
+        Error::ExternalMessage { msg, .. } if msg.starts_with("recursion limit") => {
+            return too_deep();
         }
-        Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => too_deep(),
-        Error::ExternalMessage { msg, .. } if msg.starts_with("recursion limit") => too_deep(),
         Error::Budget { .. }
         | Error::AliasReplayLimitExceeded { .. }
-        | Error::AliasReplayStackDepthExceeded { .. } => format!(
-            "aliases expand beyond the limit of {MOST_ALIASED_NODES} nodes or {MOST_ALIASED_MIB} \
-             MiB"
-        ),
-        Error::UnknownAnchor { .. } => {
-            "not valid YAML: an alias has no anchor; a value that starts with * needs quotes"
-                .to_owned()
+        | Error::AliasReplayStackDepthExceeded { .. } => {
+            let limit = format!("{MOST_ALIASED_NODES} nodes or {MOST_ALIASED_MIB} MiB");
+            return format!("aliases expand beyond the limit of {limit}");
         }
-        Error::MultipleDocuments { .. } => "not valid YAML: put --- between documents".to_owned(),
-        Error::SerdeInvalidType { .. } => {
-            "expected a Kubernetes object, found plain text".to_owned()
-        }
+        Error::SerdeInvalidType { .. } => return "expected a map, found plain text".to_owned(),
+        Error::UnknownAnchor { .. } => "an alias has no anchor; a value with * first needs quotes",
+        Error::MultipleDocuments { .. } => "put --- between documents",
         // The parser's own words, up to where it would quote a character.
-        Error::ExternalMessage { msg, .. } => {
-            format!(
-                "not valid YAML: {}",
-                msg.split('`').next().unwrap_or_default().trim_end_matches([' ', ':'])
-            )
-        }
-        _ => "not valid YAML for Kubernetes: look at the keys, tags and indentation".to_owned(),
+        Error::ExternalMessage { msg, .. } => msg.split(": `").next().unwrap_or_default(),
+        _ => "look at the keys, tags and indentation",
     };
-    Fault { line, reason }
+    format!("not valid YAML: {syntax}")
 }
 
 struct Root {

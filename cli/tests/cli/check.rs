@@ -216,6 +216,14 @@ fn a_dump_reports_each_workload_once_and_passes_what_is_over() {
 }
 
 #[test]
+fn a_stuck_pod_that_would_work_if_it_were_created_again_only_warns() {
+    let stuck = pod(PRIVATE).replace("{name: web}", "{name: web, resourceVersion: '1'}");
+    let run =
+        check_with("images: {private: [{match: '*'}]}", &format!("{REGCRED}{ACCOUNT}{stuck}"));
+    assert_eq!(run.verdicts(), ["Pod default/web: warned pull-secret-required"]);
+}
+
+#[test]
 fn it_is_said_once_that_images_were_not_verified() {
     let run = check_with(
         "images: {verify: [registry.example.com/*]}",

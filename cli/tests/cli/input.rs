@@ -152,6 +152,7 @@ fn what_the_api_server_would_refuse_is_an_error() {
         ("Error: chart not found".to_owned(), "no kind"),
         ("hunter2".to_owned(), "plain text"),
         ("kind: Pod".to_owned(), "no apiVersion"),
+        (r#"{"items": [{"a": "\ud800"}]}"#.to_owned(), "not valid JSON"),
         ("{apiVersion: extensions/v1beta1, kind: Deployment}".to_owned(), "is apps/v1"),
         (
             "{apiVersion: v1, kind: ServiceAccount, imagePullSecrets: [regcred]}".to_owned(),

@@ -122,7 +122,10 @@ fn scan_pages_reads_each_secret_once_and_reports_each_workload_once() {
         [2, 1, 1, 2]
     );
     assert_eq!(count("get /") + count("list /"), requests.len(), "{requests:?}");
-    assert!(run(&["scan", "-A", "-ojson"], "").verdicts().contains(&scan.verdicts()[0]));
+    let deployed = kubectl("kustomize ../deploy/enforce", "");
+    assert!(
+        run(&["scan", "-A", "-s-", "-ojson"], deployed).verdicts().contains(&scan.verdicts()[0])
+    );
 
     let dump = kubectl("-n scan get all,secrets,serviceaccounts -o yaml", "");
     assert_eq!(crate::check(dump).json()["summary"], scan.json()["summary"]);
