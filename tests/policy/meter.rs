@@ -7,7 +7,7 @@ use pod_credentials_policy::Reply;
 use podcreds::{engine::SharedHost, module::answer};
 use wasmtime_provider::{
     wasmtime::{Caller, Config, Engine, InstancePre, Linker, Module, Store},
-    wasmtime_wasi::{WasiCtxBuilder, p1},
+    wasmtime_wasi::{HostMonotonicClock, WasiCtxBuilder, p1},
 };
 
 const OPERATION: &[u8] = b"validate";
@@ -27,6 +27,19 @@ struct Call {
     payload: Arc<[u8]>,
     /// The host's last answer or error, and in the end the guest's.
     buffer: Vec<u8>,
+}
+
+/// So that a busy machine cannot make the module give up on its look-ups.
+struct StoppedClock;
+
+impl HostMonotonicClock for StoppedClock {
+    fn resolution(&self) -> u64 {
+        1
+    }
+
+    fn now(&self) -> u64 {
+        0
+    }
 }
 
 type Guest<'a> = Caller<'a, Call>;
@@ -92,7 +105,7 @@ impl Meter {
     /// From the start of a new instance to its reply.
     pub fn run(&self, payload: &[u8], host: SharedHost) -> Cost {
         const FUEL: u64 = 1 << 40;
-        let wasi = WasiCtxBuilder::new().build_p1();
+        let wasi = WasiCtxBuilder::new().monotonic_clock(StoppedClock).build_p1();
         let call = Call { wasi, host, payload: payload.into(), buffer: Vec::new() };
         let mut store = Store::new(self.0.module().engine(), call);
         store.set_fuel(FUEL).unwrap();
