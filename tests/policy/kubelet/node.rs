@@ -118,11 +118,11 @@ fn statuses(pod: &Value) -> impl Iterator<Item = &Value> {
 
 /// `None` while the kubelet is at work.
 fn state(pod: &Value, events: &[&Value]) -> Option<String> {
-    // A slow cache of the kubelet's is a FailedMount too, but one that passes.
+    // The root certificate's ConfigMap may be late: a FailedMount too, but one that passes.
     let cannot_mount = |event: &&Value| {
         let message = event["message"].as_str().unwrap_or_default();
         event["reason"] == "FailedMount"
-            && (message.contains(": secret \"") || message.contains("non-existent secret key"))
+            && (message.contains(": secrets \"") || message.contains("non-existent secret key"))
     };
     let reason = |status: &Value| {
         let state = &status["state"];
