@@ -13,9 +13,9 @@ DIST = podcreds-$(VERSION)-$(shell rustc --print host-tuple)
 .PHONY: demo test fmt lint schema e2e-tests e2e-record cluster-tests bench bench-server push dist \
 	clean artifacthub-pkg.yml has-kwctl always
 
-# Cargo knows best whether it is up to date.
+# Cargo knows best whether it is up to date. It skips link-time optimisation if it also makes the rlib.
 policy.wasm: always
-	$(WASM_CARGO) build --locked --release --target wasm32-wasip1
+	$(WASM_CARGO) rustc --locked --release --target wasm32-wasip1 --lib --crate-type cdylib
 	@cmp -s $(WASM_DIR)/pod_credentials_policy.wasm $@ || cp $(WASM_DIR)/pod_credentials_policy.wasm $@
 
 annotated-policy.wasm: policy.wasm metadata.yml README.md | has-kwctl
