@@ -1,77 +1,47 @@
 //! The module's waPC entry points, and Kubewarden as the host.
+//!
+//! The SDK makes the host calls. Its helpers for requests and replies are not used: they carry no
+//! warnings, and a pod that passes through them loses every field that they do not know.
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use serde::Serialize;
-use wapc_guest::{CallResult, host_call, register_function};
+use kubewarden_policy_sdk::{
+    host_capabilities::{
+        kubernetes::{
+            CanIRequest, GetResourceRequest, ListResourcesByNamespaceRequest, ResourceAttributes,
+            SubjectAccessReview, can_i, get_resource,
+        },
+        oci::get_manifest_digest,
+    },
+    protocol_version_guest,
+    settings::SettingsValidationResponse,
+    wapc_guest::{CallResult, host_call, register_function},
+};
+use serde_json::value::RawValue;
 
-use crate::{Host, Query, json::Members};
+use crate::{Host, Query};
 
 #[expect(unsafe_code, reason = "waPC calls this function by its name")]
 #[unsafe(no_mangle)]
 extern "C" fn wapc_init() {
     register_function("validate", validate);
     register_function("validate_settings", validate_settings);
-    register_function("protocol_version", |_| Ok(br#""v1""#.to_vec()));
+    register_function("protocol_version", protocol_version_guest);
 }
 
 fn validate(payload: &[u8]) -> CallResult {
     Ok(serde_json::to_vec(&crate::evaluate(payload, &Kubewarden { started: Instant::now() }))?)
 }
 
+/// The SDK's function of this name would fail the call for a misspelt key, and not say which.
 fn validate_settings(payload: &[u8]) -> CallResult {
-    #[derive(Serialize)]
-    struct Validity {
-        valid: bool,
-        message: Option<String>,
-    }
-
     let message = crate::validate_settings(payload).err();
-    Ok(serde_json::to_vec(&Validity { valid: message.is_none(), message })?)
+    Ok(serde_json::to_vec(&SettingsValidationResponse { valid: message.is_none(), message })?)
 }
 
 struct Kubewarden {
     started: Instant,
-}
-
-/// It has no field masks, since they cannot leave out metadata, nor name `.dockerconfigjson`.
-#[derive(Serialize)]
-struct Get<'a> {
-    api_version: &'a str,
-    kind: &'a str,
-    name: &'a str,
-    namespace: Option<&'a str>,
-    disable_cache: bool,
-}
-
-#[derive(Serialize)]
-struct List<'a> {
-    api_version: &'a str,
-    kind: &'a str,
-    namespace: &'a str,
-    field_masks: &'a [String],
-}
-
-#[derive(Serialize)]
-struct CanI<'a> {
-    subject_access_review: AccessReview<'a>,
-    disable_cache: bool,
-}
-
-#[derive(Serialize)]
-struct AccessReview<'a> {
-    user: &'a str,
-    groups: &'a [String],
-    resource_attributes: Access<'a>,
-}
-
-#[derive(Serialize)]
-struct Access<'a> {
-    verb: &'a str,
-    group: &'a str,
-    resource: &'a str,
-    namespace: &'a str,
 }
 
 impl Host for Kubewarden {
@@ -80,7 +50,8 @@ impl Host for Kubewarden {
     }
 
     fn find_manifest(&self, image: &str) -> Result<()> {
-        call("oci", "v1/manifest_digest", &serde_json::to_vec(image)?).map(drop)
+        get_manifest_digest(image)?;
+        Ok(())
     }
 
     fn elapsed(&self) -> Duration {
@@ -89,22 +60,37 @@ impl Host for Kubewarden {
 
     fn log(&self, entry: &[u8]) {
         // A verdict does not depend on its trace.
-        _ = call("tracing", "log", entry);
+        _ = host_call("kubewarden", "tracing", "log", entry);
     }
 
     fn may_read_pods(&self, user: &str, verb: &str, namespace: &str) -> Result<bool> {
-        let resource_attributes = Access { verb, group: "", resource: "pods", namespace };
-        let subject_access_review =
-            AccessReview { user, groups: &groups_of(user), resource_attributes };
-        let question = CanI { subject_access_review, disable_cache: false };
-        let status =
-            String::from_utf8(call("kubernetes", "can_i", &serde_json::to_vec(&question)?)?)?;
-        Ok(serde_json::from_str::<Members>(&status)?.lazy("allowed").is_true())
+        let resource_attributes = ResourceAttributes {
+            verb: verb.to_owned(),
+            group: Some(String::new()),
+            resource: "pods".to_owned(),
+            namespace: Some(namespace.to_owned()),
+            ..ResourceAttributes::default()
+        };
+        let subject_access_review = SubjectAccessReview {
+            user: user.to_owned(),
+            groups: Some(groups_of(user)),
+            resource_attributes,
+        };
+        Ok(can_i(CanIRequest { subject_access_review, disable_cache: false })?.allowed)
     }
 
+    /// The SDK's list would build a tree of each pod, where a view that borrows the text will do.
     fn list_pods(&self, namespace: &str, fields: &[String]) -> Result<Vec<u8>> {
-        let list = List { api_version: "v1", kind: "Pod", namespace, field_masks: fields };
-        call("kubernetes", "list_resources_by_namespace", &serde_json::to_vec(&list)?)
+        let request = serde_json::to_vec(&ListResourcesByNamespaceRequest {
+            api_version: "v1".to_owned(),
+            kind: "Pod".to_owned(),
+            namespace: namespace.to_owned(),
+            label_selector: None,
+            field_selector: None,
+            field_masks: Some(fields.iter().cloned().collect()),
+        })?;
+        host_call("kubewarden", "kubernetes", "list_resources_by_namespace", &request)
+            .map_err(|error| anyhow!(error))
     }
 
     fn get_namespace(&self, name: &str) -> Result<Vec<u8>> {
@@ -113,24 +99,26 @@ impl Host for Kubewarden {
 }
 
 fn get(kind: &str, namespace: Option<&str>, name: &str, cached: bool) -> Result<Vec<u8>> {
-    let get = Get { api_version: "v1", kind, name, namespace, disable_cache: !cached };
-    call("kubernetes", "get_resource", &serde_json::to_vec(&get)?)
+    let object: Box<RawValue> = get_resource(&GetResourceRequest {
+        api_version: "v1".to_owned(),
+        kind: kind.to_owned(),
+        name: name.to_owned(),
+        namespace: namespace.map(str::to_owned),
+        disable_cache: !cached,
+        // Masks cannot leave out the metadata, nor name `.dockerconfigjson`.
+        field_masks: None,
+    })?;
+    Ok(Box::<str>::from(object).into_boxed_bytes().into_vec())
 }
 
-/// Kubewarden infers none.
+/// The groups of a user have to be spelt out, since Kubewarden infers none.
 fn groups_of(user: &str) -> Vec<String> {
     let mut groups = vec!["system:authenticated".to_owned()];
     if let Some((namespace, _)) =
         user.strip_prefix("system:serviceaccount:").and_then(|rest| rest.split_once(':'))
     {
-        groups.extend([
-            "system:serviceaccounts".to_owned(),
-            ["system:serviceaccounts:", namespace].concat(),
-        ]);
+        groups.push("system:serviceaccounts".to_owned());
+        groups.push(format!("system:serviceaccounts:{namespace}"));
     }
     groups
-}
-
-fn call(namespace: &str, operation: &str, body: &[u8]) -> Result<Vec<u8>> {
-    host_call("kubewarden", namespace, operation, body).map_err(|error| anyhow!(error))
 }
