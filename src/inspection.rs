@@ -114,7 +114,7 @@ pub fn inspect(
     let images = Images::of(&object.spec, stage);
     let judged = Pod::new(namespace, &object, &images, stage);
     let settings = settings_for(judged, settings)?;
-    let lookups = Lookups::new(host, namespace, true, pod.len()).of_any_number();
+    let lookups = Lookups::new(host, namespace, true).of_any_number();
     let facts = Facts::new(judged, &settings, &lookups);
     let list = facts.pull_list();
     let uses = facts.used_secrets().iter().flat_map(|secret| &secret.uses);

@@ -50,7 +50,7 @@ impl Host for Kubewarden {
     }
 
     fn find_manifest(&self, image: &str) -> Result<()> {
-        get_manifest_digest(image)?;
+        get_manifest_digest(image).map_err(of_the_host)?;
         Ok(())
     }
 
@@ -76,7 +76,9 @@ impl Host for Kubewarden {
             groups: Some(groups_of(user)),
             resource_attributes,
         };
-        Ok(can_i(CanIRequest { subject_access_review, disable_cache: false })?.allowed)
+        Ok(can_i(CanIRequest { subject_access_review, disable_cache: false })
+            .map_err(of_the_host)?
+            .allowed)
     }
 
     /// The SDK's list would build a tree of each pod, where a view that borrows the text will do.
@@ -107,8 +109,14 @@ fn get(kind: &str, namespace: Option<&str>, name: &str, cached: bool) -> Result<
         disable_cache: !cached,
         // Masks cannot leave out the metadata, nor name `.dockerconfigjson`.
         field_masks: None,
-    })?;
+    })
+    .map_err(of_the_host)?;
     Ok(Box::<str>::from(object).into_boxed_bytes().into_vec())
+}
+
+/// The SDK's own words speak of a host capability, whatever has failed.
+fn of_the_host(error: kubewarden_policy_sdk::Error) -> anyhow::Error {
+    anyhow!(std::error::Error::source(&error).map(ToString::to_string).unwrap_or_default())
 }
 
 /// The groups of a user have to be spelt out, since Kubewarden infers none.

@@ -7,7 +7,6 @@
 mod admission;
 mod advice;
 mod assessment;
-mod budget;
 mod check;
 mod checks;
 mod ecosystem;

@@ -2,10 +2,14 @@
 
 use std::fmt;
 
-use crate::budget::Budget;
-
 /// Longer than any name that Kubernetes or a registry accepts.
 const LONGEST_QUOTE: usize = 400;
+/// A check offers the nearest name in so many findings, which is all that a reply has room for.
+pub const MOST_OFFERS: usize = 20;
+/// Counting edits is slow, so it is done for only so many words: those with the most in common.
+const SHORTLIST: usize = 3;
+/// Two words that differ over a longer stretch are no misspellings of each other.
+const LONGEST_DIFFERENCE: usize = 22;
 
 /// Text in quotes, escaped so that it stays on one line and cannot steer a terminal.
 pub struct Quoted<'a>(pub &'a str);
@@ -19,45 +23,38 @@ impl fmt::Display for Quoted<'_> {
 }
 
 /// The candidate that `word` is most likely a misspelling of: at least half of it is the same.
-pub fn nearest<'a>(
-    word: &str,
-    candidates: &mut dyn Iterator<Item = &'a str>,
-    budget: &Budget,
-) -> Option<&'a str> {
-    let mut best: Option<(usize, &str)> = None;
-    for candidate in candidates {
-        let half = word.len().max(candidate.len()) / 2;
-        let tolerance = best.map_or(half, |(least, _)| half.min(least));
-        if budget.spend(80).is_none() {
-            break;
-        }
-        if let Some(distance) = distance_within(word, candidate, tolerance, budget)
-            && best.is_none_or(|(least, _)| distance < least)
-        {
-            best = Some((distance, candidate));
-        }
-    }
-    best.map(|(_, candidate)| candidate)
+pub fn nearest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let half = |candidate: &str| word.len().max(candidate.len()) / 2;
+    let mut shortlist: Vec<(usize, &str)> = candidates
+        .filter(|candidate| word.len().abs_diff(candidate.len()) <= half(candidate))
+        .map(|candidate| {
+            let (own, other) = without_common_ends(word, candidate);
+            (own.len().max(other.len()), candidate)
+        })
+        .collect();
+    shortlist.sort_by_key(|(difference, _)| *difference);
+    let near = shortlist.into_iter().take(SHORTLIST).filter_map(|(_, candidate)| {
+        let edits = edits_between(word, candidate)?;
+        (edits <= half(candidate)).then_some((edits, candidate))
+    });
+    near.min_by_key(|(edits, _)| *edits).map(|(_, candidate)| candidate)
 }
 
-/// How many slips of the keyboard lie between two words, case aside, if at most `tolerance`.
-pub fn distance_within(one: &str, other: &str, tolerance: usize, budget: &Budget) -> Option<usize> {
-    if one.len().abs_diff(other.len()) > tolerance || !one.is_ascii() || !other.is_ascii() {
-        return None;
-    }
-    budget.spend(1000 + 40 * one.len())?;
+/// How many slips of the keyboard lie between two words, case aside. `None` if they are far apart.
+pub fn edits_between(one: &str, other: &str) -> Option<usize> {
     let (one, other) = without_common_ends(one, other);
-    budget.spend(one.len().saturating_mul(other.len()).saturating_mul(70))?;
-    let distance = strsim::osa_distance(&one.to_ascii_lowercase(), &other.to_ascii_lowercase());
-    (distance <= tolerance).then_some(distance)
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).to_ascii_lowercase();
+    (one.len().max(other.len()) <= LONGEST_DIFFERENCE && one.is_ascii() && other.is_ascii())
+        .then(|| strsim::osa_distance(&text(one), &text(other)))
 }
 
-/// For ASCII. What remains of a near miss is short, and cheap to compare.
-fn without_common_ends<'a>(one: &'a str, other: &'a str) -> (&'a str, &'a str) {
-    let is_the_same = |(one, other): &(u8, u8)| one.eq_ignore_ascii_case(other);
-    let start = one.bytes().zip(other.bytes()).take_while(is_the_same).count();
+/// What remains of a near miss is short, and cheap to compare.
+fn without_common_ends<'a>(one: &'a str, other: &'a str) -> (&'a [u8], &'a [u8]) {
+    let is_the_same = |(one, other): &(&u8, &u8)| one.eq_ignore_ascii_case(other);
+    let (one, other) = (one.as_bytes(), other.as_bytes());
+    let start = one.iter().zip(other).take_while(is_the_same).count();
     let (one, other) = (&one[start..], &other[start..]);
-    let end = one.bytes().rev().zip(other.bytes().rev()).take_while(is_the_same).count();
+    let end = one.iter().rev().zip(other.iter().rev()).take_while(is_the_same).count();
     (&one[..one.len() - end], &other[..other.len() - end])
 }
 
@@ -67,8 +64,7 @@ mod tests {
 
     #[test]
     fn only_a_similar_word_is_offered() {
-        let offer =
-            |word| nearest(word, &mut ["password", "username"].into_iter(), &Budget::ample());
+        let offer = |word| nearest(word, ["password", "username"].into_iter());
         assert_eq!(offer("pasword"), Some("password"));
         assert_eq!(offer("DB_PASSWORD"), Some("password"));
         assert_eq!(offer("user"), Some("username"));

@@ -35,9 +35,7 @@ pub fn judge(payload: &[u8], host: &dyn Host) -> Result<Judgement, Unreadable> {
         Err(error) => Some(error),
     };
     match (serde_json::from_str::<Envelope>(text), error) {
-        (Ok(payload), _) if payload.request.is_about_a_secret() => {
-            secrets::judge(text, &payload, host)
-        }
+        (Ok(payload), _) if payload.request.is_about_a_secret() => secrets::judge(&payload, host),
         (Ok(payload), Some(error)) if payload.request.pod_kind().is_some() => {
             Err(Unreadable::at(text, &error))
         }

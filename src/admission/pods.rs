@@ -120,8 +120,7 @@ impl Review<'_> {
         let Some(task) = task(&self.settings, self.pod.stage, self.is_audit) else {
             return Ok(Assessment::default());
         };
-        let size = self.source.document.len();
-        let mut lookups = Lookups::new(host, self.pod.namespace, self.settings.cache(), size);
+        let mut lookups = Lookups::new(host, self.pod.namespace, self.settings.cache());
         let assessment = self.assess(task, &lookups)?;
         let is_rejected =
             assessment.findings.iter().any(|finding| finding.outcome == Outcome::Rejected);

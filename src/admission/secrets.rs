@@ -31,7 +31,7 @@ const OWN_CONTROLLERS: [&str; 3] = [
     "system:serviceaccount:kube-system:namespace-controller",
 ];
 
-pub fn judge(text: &str, payload: &Envelope, host: &dyn Host) -> Result<Judgement, Unreadable> {
+pub fn judge(payload: &Envelope, host: &dyn Host) -> Result<Judgement, Unreadable> {
     let request = &payload.request;
     let Ok(mut settings) = read_settings(payload.settings()) else {
         return Ok(Judgement::default());
@@ -60,7 +60,7 @@ pub fn judge(text: &str, payload: &Envelope, host: &dyn Host) -> Result<Judgemen
     }
     settings.apply_overrides(&|selector| selector.matches_every_pod_in(namespace));
     // A pod's other pull Secrets may have been changed a moment ago.
-    let lookups = Lookups::new(host, namespace, false, text.len());
+    let lookups = Lookups::new(host, namespace, false);
     let change = SecretChange {
         name: if metadata.name.is_empty() { &metadata.generate_name } else { &metadata.name },
         old: old.as_ref().map(|(_, secret)| Rc::clone(secret)),

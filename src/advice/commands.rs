@@ -2,7 +2,7 @@
 //! means nothing to a shell goes into one.
 
 use crate::kubernetes::{
-    image::{DOCKER_HUB, ImageName},
+    image::{DOCKER_HUB, ImageName, LONGEST_HOST},
     is_object_name,
 };
 
@@ -20,7 +20,7 @@ pub fn create_login(namespace: &str, name: &str, image: Option<&ImageName>) -> O
     let server = match image.map(ImageName::host) {
         Some(DOCKER_HUB) => "https://index.docker.io/v1/",
         // An IPv6 address has brackets.
-        Some(host) if host.len() <= 253 && !host.starts_with('[') => host,
+        Some(host) if host.len() <= LONGEST_HOST && !host.starts_with('[') => host,
         _ => "HOST",
     };
     let flags = [" --docker-server=", server, " --docker-username=USER --docker-password=PASSWORD"];

@@ -54,7 +54,7 @@ pub fn variable_finding(variable: &UnusualVariable, fault: &str, cure: &'static 
         "Container {} reads key {} of Secret {} as a variable, but it {fault}.",
         Quoted(variable.container),
         Quoted(&variable.key),
-        Quoted(variable.secret)
+        Quoted(&variable.secret)
     );
     Finding::new(variable.subject(), problem, cure)
 }

@@ -3,17 +3,16 @@
 use std::rc::Rc;
 
 use crate::{
-    budget::Budget,
     facts::pulls::PullSecret,
     kubernetes::{
-        image::{DOCKER_HUB, ImageName},
-        registry_key::{RegistryKey, split_port},
+        image::{DOCKER_HUB, ImageName, LONGEST_HOST},
+        registry_key::RegistryKey,
     },
     words::Quoted,
 };
 
-/// Longer keys are no host names, and comparing them could be slow.
-const LONGEST_HOST: usize = 253;
+/// The closest login is sought for so many of a pod's images.
+pub const MOST_IMAGES: usize = 8;
 
 /// How a key misses an image, the most telling first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,39 +34,21 @@ struct Closest<'a> {
 }
 
 /// A sentence on the login that comes closest to one of the images, none of which is covered.
-pub fn closest(
-    secrets: &[Rc<PullSecret>],
-    images: &[&ImageName],
-    budget: &Budget,
-) -> Option<String> {
-    let mut best = None;
-    // Where the budget ends, the closest so far will do.
-    search(secrets, images, budget, &mut best);
-    best.map(describe)
-}
-
-fn search<'a>(
-    secrets: &'a [Rc<PullSecret>],
-    images: &[&'a ImageName<'a>],
-    budget: &Budget,
-    best: &mut Option<Closest<'a>>,
-) -> Option<()> {
+pub fn closest(secrets: &[Rc<PullSecret>], images: &[&ImageName]) -> Option<String> {
+    let mut best: Option<Closest> = None;
     for secret in secrets {
-        budget.spend(50)?;
-        for entry in secret.config().iter().flat_map(|config| &config.entries) {
+        for login in secret.config().into_iter().flat_map(|config| config.logins()) {
+            let key = login.key.as_ref();
             for image in images {
-                let key = entry.key.as_ref();
-                budget.spend(500 + key.map_or(0, |key| 2 * key.cost(image)))?;
                 if let Some(miss) = key.map_or(Some(Miss::Skipped), |key| miss(key, image))
-                    && entry.is_login()
                     && best.as_ref().is_none_or(|closest| miss < closest.miss)
                 {
-                    *best = Some(Closest { miss, secret: &secret.name, key, image });
+                    best = Some(Closest { miss, secret: &secret.name, key, image });
                 }
             }
         }
     }
-    Some(())
+    best.map(describe)
 }
 
 fn describe(Closest { miss, secret, key, image }: Closest) -> String {
@@ -99,7 +80,7 @@ fn describe(Closest { miss, secret, key, image }: Closest) -> String {
 
 /// `None` for a key that is not to be shown, or that matches and has only expired.
 fn miss(key: &RegistryKey, image: &ImageName) -> Option<Miss> {
-    let (host, port) = split_port(image.host());
+    let (host, port) = image.host_and_port();
     // A password with a slash, written before the host, ends up in the path.
     if key.path.contains('@') || key.host.len().max(host.len()) > LONGEST_HOST || key.matches(image)
     {

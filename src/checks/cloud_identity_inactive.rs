@@ -5,7 +5,7 @@ use crate::{
     finding::Finding,
     kubernetes::account::Account,
     subject::Subject,
-    words::{Quoted, distance_within},
+    words::{Quoted, edits_between, nearest},
 };
 
 pub const CHECK: Check = Check {
@@ -82,7 +82,7 @@ fn find(facts: &Facts, account: &Account) -> Vec<Finding> {
                 format!("ServiceAccount {name} has {key} as a label."),
                 "Make it an annotation.".to_owned(),
             );
-        } else if let Some(near) = near_miss(facts, account, key) {
+        } else if let Some(near) = near_miss(account, key) {
             report(
                 key,
                 format!(
@@ -96,12 +96,8 @@ fn find(facts: &Facts, account: &Account) -> Vec<Finding> {
     findings
 }
 
-fn near_miss<'a>(facts: &Facts, account: &'a Account, key: &str) -> Option<&'a str> {
-    // One end of a misspelt key is nearly always right, and that is cheap to see.
-    let (start, end) = (&key[..3], &key[key.len() - 3..]);
-    account.annotations.keys().map(String::as_str).find(|other| {
-        (other.starts_with(start) || other.ends_with(end))
-            && *other != clouds::AZURE_TENANT
-            && distance_within(key, other, MOST_SLIPS, &facts.lookups.verdict_budget).is_some()
-    })
+fn near_miss<'a>(account: &'a Account, key: &str) -> Option<&'a str> {
+    let others = account.annotations.keys().map(String::as_str);
+    let near = nearest(key, others.filter(|other| *other != clouds::AZURE_TENANT))?;
+    (edits_between(key, near)? <= MOST_SLIPS).then_some(near)
 }

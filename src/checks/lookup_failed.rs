@@ -1,6 +1,8 @@
 use crate::{
     check::{Check, Find, Topic},
+    facts::variables::{MOST_IMPORTS, MOST_SOURCES},
     finding::Finding,
+    kubernetes::keyring::{MOST_KEYS_FOR_A_HOST, MOST_PAIRS},
     lookup::{
         Failure, LONGEST_WAIT, Lookups, MOST_MIB, MOST_OBJECTS,
         answer::{Cause, Limit},
@@ -18,9 +20,12 @@ pub const CHECK: Check = Check {
         on it.",
     cause: "RBAC, `contextAwareResources` or a host capability is lacking; the API server or \
         registry failed, or answered with something else; a pattern under `images.verify` leaves \
-        the host open; or the request passed a limit: 100 objects, 16 MiB of them, 750 ms of \
-        waiting, or far more comparisons than its size accounts for. Passing the first three \
-        rejects a pod under `tokens.forbidden`, since what was not read could be a token.",
+        the host open; or the request passed a limit. At most 100 objects and 16 MiB are read, and \
+        no look-up starts after 750 ms of waiting. Passing one of those rejects a pod under \
+        `tokens.forbidden`, since what was not read could be a token. A pull Secret may have 200 \
+        keys for one host, where a key with `*` counts for each, and 5,000 for all of a pod's \
+        images together. A container may have 200 entries in `envFrom`, and a pod's different \
+        lists of them 5,000 keys of Secrets.",
     cure: "Grant what the message names.",
     find: Find::InFailures(find),
     ..Check::PLAIN
@@ -120,16 +125,18 @@ fn explain(cause: Cause, subject: &Subject, namespace: &str) -> (String, String)
             &format!("look-ups stop after {} ms", LONGEST_WAIT.as_millis()),
             "Try again, and see why the API server or registry is slow.",
         ),
-        (Cause::Limit(Limit::Comparisons), SubjectKind::Secret) => (
-            "it has too many logins to compare with this many images",
+        (Cause::Limit(Limit::Logins), _) => (
+            &format!(
+                "it has over {MOST_KEYS_FOR_A_HOST} keys for one host, or {MOST_PAIRS} for the pod's images together"
+            ),
             "Name a Secret with only the logins that the pod needs.",
         ),
-        (Cause::Limit(Limit::Comparisons), SubjectKind::Volume) => {
-            ("it has too many files to compare with this many mounts", "Split the volume.")
-        }
-        (Cause::Limit(Limit::Comparisons), _) => {
-            ("it has too many variables and sources to compare", "Give it fewer envFrom entries.")
-        }
+        (Cause::Limit(Limit::Variables), _) => (
+            &format!(
+                "it has over {MOST_SOURCES} entries in envFrom, or the pod over {MOST_IMPORTS} variables from them"
+            ),
+            "Take fewer Secrets whole.",
+        ),
         (Cause::Other, SubjectKind::Image) => {
             ("the registry gave no usable answer", "See the policy server's log.")
         }

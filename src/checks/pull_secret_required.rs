@@ -34,16 +34,19 @@ pub const CHECK: Check = Check {
 };
 
 fn find(facts: &Facts) -> Vec<Finding> {
-    facts.missing_logins().iter().map(|missing| describe(facts, missing)).collect()
+    let numbered = facts.missing_logins().iter().enumerate();
+    numbered
+        .map(|(count, missing)| describe(facts, missing, count < near_miss::MOST_IMAGES))
+        .collect()
 }
 
-fn describe(facts: &Facts, missing: &MissingLogin) -> Finding {
+fn describe(facts: &Facts, missing: &MissingLogin, seeks_a_near_miss: bool) -> Finding {
     let image = facts.pulls.images[missing.image].text;
     let has_expired = facts.pull_list().picks[missing.image].has_expired();
     let login = if has_expired { "a valid login" } else { "a login" };
     let problem =
         format!("No pull Secret of the pod has {login} for the private image {}.", Quoted(image));
-    let (cure, command) = cure(facts, missing);
+    let (cure, command) = cure(facts, missing, seeks_a_near_miss);
     Finding {
         command,
         standing: missing.standing,
@@ -52,12 +55,16 @@ fn describe(facts: &Facts, missing: &MissingLogin) -> Finding {
     }
 }
 
-/// And the command.
-fn cure(facts: &Facts, missing: &MissingLogin) -> (String, Option<String>) {
+/// Gives the cure, and the command that carries it out.
+fn cure(
+    facts: &Facts,
+    missing: &MissingLogin,
+    seeks_a_near_miss: bool,
+) -> (String, Option<String>) {
     let (namespace, list) = (facts.pod.namespace, facts.pull_list());
     let image = facts.pulls.images[missing.image].name;
     let create = |name: &str| create_login(namespace, name, Some(image));
-    let closest = |secrets| near_miss::closest(secrets, &[image], &facts.lookups.advice_budget);
+    let closest = |secrets| seeks_a_near_miss.then(|| near_miss::closest(secrets, &[image]))?;
     let add_one = "Name a Secret with its login in imagePullSecrets.";
     if let Some(offer) = &missing.offer {
         return (format!("Add {} to imagePullSecrets.", Quoted(&offer.name)), None);

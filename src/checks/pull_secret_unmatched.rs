@@ -29,9 +29,6 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-/// The closest login is sought for this many images.
-const MOST_COMPARED: usize = 8;
-
 fn find(facts: &Facts) -> Vec<Finding> {
     // A Secret may be meant for an image that is not known yet.
     if facts.inherits_pull_secrets() || !facts.pod.images.are_known() {
@@ -41,8 +38,11 @@ fn find(facts: &Facts) -> Vec<Finding> {
     let Some(first) = doubtful.first().map(|image| &facts.pulls.images[*image]) else {
         return Vec::new();
     };
-    let images: Vec<&ImageName> =
-        doubtful.iter().take(MOST_COMPARED).map(|image| facts.pulls.images[*image].name).collect();
+    let images: Vec<&ImageName> = doubtful
+        .iter()
+        .take(near_miss::MOST_IMAGES)
+        .map(|image| facts.pulls.images[*image].name)
+        .collect();
     let mut findings = Vec::new();
     for secret in list.secrets.iter().filter(|secret| is_idle(secret)) {
         let standing = match facts.account() {
@@ -50,8 +50,7 @@ fn find(facts: &Facts) -> Vec<Finding> {
             Some(_) if !list.is_partly_unknown => Standing::Firm,
             _ => Standing::Unconfirmed,
         };
-        let closest =
-            near_miss::closest(slice::from_ref(secret), &images, &facts.lookups.advice_budget);
+        let closest = near_miss::closest(slice::from_ref(secret), &images);
         let problem = closest.unwrap_or_else(|| {
             format!(
                 "Secret {} has no login for {}.",

@@ -4,10 +4,7 @@ use crate::{
     check::{Check, Find, Topic},
     facts::Facts,
     finding::Finding,
-    kubernetes::{
-        environment::{Environment, references},
-        pod::Container,
-    },
+    kubernetes::{environment::references, pod::Container},
     subject::Subject,
     words::Quoted,
 };
@@ -26,48 +23,47 @@ pub const CHECK: Check = Check {
 
 fn find(facts: &Facts) -> Vec<Finding> {
     let mut findings = Vec::new();
-    if facts.takes_variables_from_secrets() {
-        facts.for_each_environment(&mut |container, environment| {
-            in_container(container, environment, &mut findings)
-        });
+    let may_refer =
+        |container: &Container| container.env.iter().any(|one| one.value.contains("$("));
+    if !facts.takes_variables_from_secrets() || !facts.spec().all_containers().any(may_refer) {
+        return findings;
+    }
+    for group in facts.importers() {
+        let imports = LazyCell::new(|| facts.imports(group));
+        let may_be_imported = |name: &str| imports.as_ref().is_none_or(|all| all.may_define(name));
+        for container in &group.containers {
+            findings.extend(in_container(facts, container, may_be_imported));
+        }
     }
     findings
 }
 
-fn in_container(
-    container: &Container,
-    environment: &Environment,
-    findings: &mut Vec<Finding>,
-) -> Option<()> {
-    let last_from_a_secret = container.env.iter().rposition(|variable| variable.secret().is_some());
-    let earlier = &container.env[..last_from_a_secret.unwrap_or(0)];
-    let first_definitions = LazyCell::new(|| {
-        let mut positions = BTreeMap::new();
-        positions.extend(
-            container
-                .env
-                .iter()
-                .enumerate()
-                .rev()
-                .map(|(position, variable)| (&*variable.name, position)),
-        );
-        positions
-    });
-    for (position, variable) in earlier.iter().enumerate() {
-        for name in references(&variable.value) {
-            let is_defined_later = first_definitions
+fn in_container<'a>(
+    facts: &Facts<'a>,
+    container: &'a Container<'a>,
+    may_be_imported: impl Fn(&str) -> bool,
+) -> Vec<Finding> {
+    // They are collected from the end, so that the first definition of a name stays.
+    let first_definitions: BTreeMap<&str, usize> = container
+        .env
+        .iter()
+        .enumerate()
+        .rev()
+        .map(|(position, one)| (&*one.name, position))
+        .collect();
+    let winners = facts.winning_variables(container);
+    let mut is_imported = BTreeMap::new();
+    let too_early = container.env.iter().enumerate().filter_map(|(position, variable)| {
+        let name = references(&variable.value).into_iter().find(|name| {
+            let comes_later = first_definitions
                 .get(name)
                 .is_some_and(|first| *first > position && container.env[*first].secret().is_some());
-            if is_defined_later
-                && environment.last_in_env(&variable.name) == Some(position)
-                && !environment.may_come_from_env_from(name)?
-            {
-                findings.push(describe(container, &variable.name, name));
-                break;
-            }
-        }
-    }
-    Some(())
+            comes_later && !*is_imported.entry(*name).or_insert_with(|| may_be_imported(name))
+        })?;
+        (winners.get(&*variable.name) == Some(&position))
+            .then(|| describe(container, &variable.name, name))
+    });
+    too_early.collect()
 }
 
 fn describe(container: &Container, variable: &str, used: &str) -> Finding {

@@ -1,19 +1,17 @@
-use std::collections::BTreeSet;
+use std::{cell::LazyCell, collections::BTreeSet};
 
 use crate::{
     check::{Check, Find, Topic},
     ecosystem::path_variables,
-    facts::{Facts, secret_files::AbsentFile},
+    facts::{Facts, secret_files::AbsentFile, variables::UnusualVariable},
     finding::Finding,
     kubernetes::{
-        environment::{Definition, Environment},
-        files::{cleaned, place_of},
+        files::{Mounts, cleaned},
         pod::Container,
-        secret_ref::SecretRef,
         value::Shape,
     },
     subject::Subject,
-    words::{Quoted, nearest},
+    words::{MOST_OFFERS, Quoted, nearest},
 };
 
 pub const CHECK: Check = Check {
@@ -33,24 +31,29 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
+/// A file that a container expects in a volume, with a sentence on where it says so.
+type Expectation<'facts> = (AbsentFile<'facts>, String);
+
 fn find(facts: &Facts) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    if facts.used_secrets().is_empty() {
-        return findings;
-    }
-    let mounts_a_secret = facts.mounts_a_secret();
-    facts.for_each_environment(&mut |container, environment| {
-        if mounts_a_secret {
-            findings.extend(absent_sub_paths(facts, container));
+    let mut absent = Vec::new();
+    if facts.mounts_a_secret() {
+        for container in facts.spec().all_containers() {
+            absent.extend(in_sub_paths(facts, container));
+            absent.extend(in_variables(facts, container));
         }
-        in_variables(facts, container, environment, &mut findings)
-    });
+    }
+    let absent = absent.into_iter().enumerate();
+    let absent =
+        absent.map(|(count, (file, problem))| describe(&file, problem, count < MOST_OFFERS));
+    let contents = facts.variables_shaped(Shape::Document);
     let mut seen = BTreeSet::new();
-    findings.retain(|finding| seen.insert(finding.identity()));
-    findings
+    absent
+        .chain(contents.map(content_for_a_path))
+        .filter(|finding| seen.insert(finding.subject.clone()))
+        .collect()
 }
 
-fn absent_sub_paths(facts: &Facts, container: &Container) -> Vec<Finding> {
+fn in_sub_paths<'facts>(facts: &'facts Facts, container: &Container) -> Vec<Expectation<'facts>> {
     let mounts = container.volume_mounts.iter().filter(|mount| !mount.sub_path.is_empty());
     let absent = mounts.filter_map(|mount| {
         let file = facts.absent_file(&mount.name, &cleaned(&mount.sub_path))?;
@@ -60,89 +63,55 @@ fn absent_sub_paths(facts: &Facts, container: &Container) -> Vec<Finding> {
             Quoted(&mount.sub_path),
             Quoted(&mount.name)
         );
-        Some(describe(facts, &file, problem))
+        Some((file, problem))
     });
     absent.collect()
 }
 
-fn in_variables(
-    facts: &Facts,
-    container: &Container,
-    environment: &Environment,
-    findings: &mut Vec<Finding>,
-) -> Option<()> {
-    for (position, variable) in container.env.iter().enumerate() {
-        if path_variables::NAMES.contains(&&*variable.name)
-            && environment.last_in_env(&variable.name) == Some(position)
+fn in_variables<'facts, 'a>(
+    facts: &'facts Facts<'a>,
+    container: &'a Container<'a>,
+) -> Vec<Expectation<'facts>> {
+    let winners = LazyCell::new(|| facts.winning_variables(container));
+    let mounts = LazyCell::new(|| Mounts::of(container));
+    let absent = container.env.iter().enumerate().filter_map(|(position, variable)| {
+        let (name, path) = (&*variable.name, &*variable.value);
+        // A list of paths, or one that is yet to be filled in, is not judged.
+        if !path.starts_with('/')
+            || !path_variables::NAMES.contains(&name)
+            || path.contains([':', '$'])
+            || winners.get(name) != Some(&position)
         {
-            findings.extend(match variable.secret() {
-                Some(SecretRef { name, key, .. }) => {
-                    let secret = facts.secret(name).found();
-                    let is_content =
-                        secret.is_some_and(|secret| secret.shape(key) == Shape::Document);
-                    is_content.then(|| content_for_a_path(container, &variable.name, name, key))
-                }
-                None => {
-                    facts.lookups.verdict_budget.spend(1500 * container.volume_mounts.len())?;
-                    path_to_nothing(facts, container, &variable.name, &variable.value)
-                }
-            });
+            return None;
         }
-    }
-    for (position, source) in container.env_from.iter().enumerate() {
-        let Some(reference) = &source.secret_ref else { continue };
-        let Some(secret) = facts.secret(&reference.name).found() else { continue };
-        if secret.unusual_values().is_empty() {
-            continue;
-        }
-        for name in path_variables::NAMES {
-            facts.lookups.verdict_budget.spend(100)?;
-            if let Some(key) = name.strip_prefix(&*source.prefix)
-                && secret.shape(key) == Shape::Document
-                && environment.takes_effect(name, Definition::EnvFrom(position))?
-            {
-                findings.push(content_for_a_path(container, name, &reference.name, key));
-            }
-        }
-    }
-    Some(())
+        let place = mounts.place_of(path)?;
+        let file = facts.absent_file(&place.mount.name, &place.file)?;
+        let problem = format!(
+            "Container {} points {name} at {} in volume {}, which has no such file.",
+            Quoted(&container.name),
+            Quoted(&place.file),
+            Quoted(&place.mount.name)
+        );
+        Some((file, problem))
+    });
+    absent.collect()
 }
 
-fn content_for_a_path(container: &Container, variable: &str, secret: &str, key: &str) -> Finding {
+fn content_for_a_path(variable: &UnusualVariable) -> Finding {
     let problem = format!(
-        "Container {} sets {variable} to the content of key {} of Secret {}, but it must hold the path of a file.",
-        Quoted(&container.name),
-        Quoted(key),
-        Quoted(secret)
+        "Container {} sets {} to the content of key {} of Secret {}, but it must hold the path of a file.",
+        Quoted(variable.container),
+        variable.name,
+        Quoted(&variable.key),
+        Quoted(&variable.secret)
     );
     let cure = "Mount the Secret as a volume, and set the variable to that file's path.";
-    Finding::new(Subject::secret(secret).with_key(key), problem, cure)
+    Finding::new(variable.subject(), problem, cure)
 }
 
-fn path_to_nothing(
-    facts: &Facts,
-    container: &Container,
-    variable: &str,
-    path: &str,
-) -> Option<Finding> {
-    // A list of paths, or one that is yet to be filled in, is not judged.
-    if !path.starts_with('/') || path.contains([':', '$']) {
-        return None;
-    }
-    let place = place_of(container, path)?;
-    let file = facts.absent_file(&place.mount.name, &place.file)?;
-    let problem = format!(
-        "Container {} points {variable} at {} in volume {}, which has no such file.",
-        Quoted(&container.name),
-        Quoted(&place.file),
-        Quoted(&place.mount.name)
-    );
-    Some(describe(facts, &file, problem))
-}
-
-fn describe(facts: &Facts, absent: &AbsentFile, problem: String) -> Finding {
-    let budget = &facts.lookups.advice_budget;
-    let cure = match (nearest(&absent.file, &mut absent.others(), budget), absent.others().next()) {
+fn describe(absent: &AbsentFile, problem: String, offers_the_nearest: bool) -> Finding {
+    let near = offers_the_nearest.then(|| nearest(&absent.file, absent.others())).flatten();
+    let cure = match (near, absent.others().next()) {
         (Some(near), _) => format!("Did you mean {}?", Quoted(near)),
         (None, Some(first)) => format!("Name one of its files, such as {}.", Quoted(first)),
         (None, None) => "Add that key to the Secret.".to_owned(),

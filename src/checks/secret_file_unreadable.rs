@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     check::{Check, Find, Topic},
@@ -29,14 +29,16 @@ fn find(facts: &Facts) -> Vec<Finding> {
         return findings;
     }
     let pod = PodUser::of(facts.spec());
-    let mut reported = BTreeSet::new();
+    let (mut reported, mut closed) = (BTreeSet::new(), BTreeMap::new());
     for container in facts.spec().all_containers() {
         let Some(user) = pod.user_in(container) else { continue };
         for mount in container.volume_mounts.iter() {
-            if !reported.contains(&*mount.name)
-                && let Some(file) = facts.unreadable_file(mount, user)
+            let volume = &*mount.name;
+            let files =
+                closed.entry((volume, user)).or_insert_with(|| facts.closed_files(volume, user));
+            if let Some(file) = files.as_ref().and_then(|files| files.first_under(mount))
+                && reported.insert(volume)
             {
-                reported.insert(&*mount.name);
                 findings.push(describe(container, &mount.name, &file));
             }
         }

@@ -4,9 +4,8 @@ use crate::{
     check::{Check, Find, Topic},
     facts::{Facts, secrets::named_by},
     finding::Finding,
-    kubernetes::secret::Secret,
     subject::Subject,
-    words::{Quoted, nearest},
+    words::{MOST_OFFERS, Quoted, nearest},
 };
 
 pub const CHECK: Check = Check {
@@ -34,13 +33,14 @@ fn find(facts: &Facts) -> Vec<Finding> {
                     Quoted(key),
                     Quoted(used.name)
                 );
+                let near = (findings.len() < MOST_OFFERS).then(|| nearest(key, secret.keys()));
                 let subject = Subject::secret(used.name).with_key(key);
                 findings.push(Finding {
                     standing: *standing,
                     yields_to: facts
                         .is_token_source(used.name, Some(key))
                         .then_some("token-secret-invalid"),
-                    ..Finding::new(subject, problem, cure(facts, key, &secret))
+                    ..Finding::new(subject, problem, cure(near.flatten()))
                 });
             }
         }
@@ -48,8 +48,8 @@ fn find(facts: &Facts) -> Vec<Finding> {
     findings
 }
 
-fn cure(facts: &Facts, key: &str, secret: &Secret) -> String {
-    match nearest(key, &mut secret.keys(), &facts.lookups.advice_budget) {
+fn cure(near: Option<&str>) -> String {
+    match near {
         Some(near) => format!("Did you mean {}?", Quoted(near)),
         None => "Add the key, or mark the reference optional.".to_owned(),
     }

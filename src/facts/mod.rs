@@ -19,7 +19,7 @@ use coverage::MissingLogin;
 use pod::Pod;
 use pulls::{PullList, Pulls};
 use tokens::Need;
-use variables::UnusualVariable;
+use variables::{Importers, UnusualVariable};
 
 use crate::{
     kubernetes::{
@@ -47,6 +47,8 @@ pub struct Facts<'a> {
     pulls_nothing: OnceCell<bool>,
     used_secrets: OnceCell<Vec<UsedSecret<'a>>>,
     files: OnceCell<Files<'a>>,
+    importers: OnceCell<Vec<Importers<'a>>>,
+    import_count: OnceCell<usize>,
     unusual_variables: OnceCell<Vec<UnusualVariable<'a>>>,
     token_views: OnceCell<Vec<TokenView<'a>>>,
     token_needs: OnceCell<Vec<Need>>,
@@ -94,6 +96,8 @@ impl<'a> Facts<'a> {
             pulls_nothing: OnceCell::new(),
             used_secrets: OnceCell::new(),
             files: OnceCell::new(),
+            importers: OnceCell::new(),
+            import_count: OnceCell::new(),
             unusual_variables: OnceCell::new(),
             token_views: OnceCell::new(),
             token_needs: OnceCell::new(),

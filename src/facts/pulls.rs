@@ -13,7 +13,7 @@ use crate::{
         docker_config::{DockerConfig, Entry, Unparsable},
         image::ImageName,
         is_object_name,
-        keyring::{ImageIndex, Pick, Picks},
+        keyring::{Pick, Picks},
         secret::{Config, Secret},
     },
     lookup::{
@@ -29,7 +29,6 @@ pub struct Pulls<'a> {
     pub images: Vec<PulledImage<'a>>,
     pub lateness: Lateness<'a>,
     images_are_known: bool,
-    index: ImageIndex<'a>,
     /// Those that exist, whose logins are dear to match.
     secrets: RefCell<BTreeMap<String, Rc<PullSecret>>>,
     lookups: &'a Lookups<'a>,
@@ -39,7 +38,7 @@ pub struct PulledImage<'a> {
     pub text: &'a str,
     pub name: &'a ImageName<'a>,
     pub is_private: bool,
-    /// And not private.
+    /// A private image is never public too.
     pub is_public: bool,
     pub is_pulled: bool,
 }
@@ -127,7 +126,6 @@ impl<'a> Pulls<'a> {
             images.push(PulledImage { text, name, is_private, is_public, is_pulled });
         }
         Pulls {
-            index: ImageIndex::new(images.iter().map(|image| image.name).collect()),
             images,
             lateness: Lateness::of(pod.object, settings),
             images_are_known: pod.images.are_known(),
@@ -218,10 +216,10 @@ impl<'a> Pulls<'a> {
 
     fn picks(&self, name: &str, config: &DockerConfig) -> Option<Picks> {
         let lookups = self.lookups;
-        let picks =
-            self.index.picks(config, &|entry| has_expired(entry, lookups), &lookups.verdict_budget);
+        let images: Vec<&ImageName> = self.images.iter().map(|image| image.name).collect();
+        let picks = Picks::new(config, &images, |entry| has_expired(entry, lookups));
         if picks.is_none() {
-            lookups.note_failure(SubjectKind::Secret, name, Cause::Limit(Limit::Comparisons));
+            lookups.note_failure(SubjectKind::Secret, name, Cause::Limit(Limit::Logins));
         }
         picks
     }

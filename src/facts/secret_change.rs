@@ -17,7 +17,7 @@ use crate::{
     kubernetes::{
         pod::Object,
         secret::{Config, Secret},
-        secret_use::used_secrets,
+        secret_use::{SecretUse, used_secrets},
     },
     lookup::{Lookup, Lookups, answer::Cause, objects::PodList},
     settings::Settings,
@@ -102,11 +102,12 @@ impl SecretChange<'_> {
     /// `None` if the pod's volumes and variables lose nothing. A deletion names no keys.
     fn lost_keys(&self, pod: &Object, old: &Secret) -> Option<Vec<String>> {
         let secrets = used_secrets(&pod.spec);
-        let mut uses = secrets.iter().find(|secret| secret.name == self.name)?.required();
-        let Some(new) = &self.new else { return uses.next().map(|_| Vec::new()) };
-        let lost =
-            uses.flat_map(|usage| usage.keys()).filter(|key| old.has_key(key) && !new.has_key(key));
-        Some(lost.map(str::to_owned).collect()).filter(|keys: &Vec<String>| !keys.is_empty())
+        let used = secrets.iter().find(|secret| secret.name == self.name)?;
+        let Some(new) = &self.new else { return used.required().next().map(|_| Vec::new()) };
+        let named = used.required().flat_map(SecretUse::keys).map(str::to_owned);
+        let mut keys: Vec<String> = named.chain(used.keys_in_sub_paths(&pod.spec)).collect();
+        keys.retain(|key| old.has_key(key) && !new.has_key(key));
+        (!keys.is_empty()).then_some(keys)
     }
 
     fn lost_logins(&self, pod: &Object, old: &Rc<Secret>) -> Vec<String> {

@@ -1,18 +1,17 @@
 //! The files that a pod's volumes take from Secrets.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use super::Facts;
 use crate::{
     finding::Standing,
     kubernetes::{
-        files::{Origin, VolumeFiles, cleaned, place_of},
+        files::{Mounts, Origin, VolumeFiles, cleaned, first_in_folder},
         pod::{Container, Mount},
         secret::Secret,
         secret_ref::SecretRef,
         user::User,
     },
-    subject::SubjectKind,
 };
 
 /// A volume with more whole Secrets than this is taken to hold any file.
@@ -27,9 +26,32 @@ pub struct AbsentFile<'facts> {
     whole_secrets: Vec<Rc<Secret>>,
 }
 
+#[derive(Clone, Copy)]
 pub struct SecretFile<'a> {
     pub secret: &'a str,
     pub mode: i64,
+}
+
+/// The files of Secrets in one volume that a user cannot read.
+pub struct ClosedFiles<'facts> {
+    files: &'facts VolumeFiles<'facts>,
+    /// Those that the pod names, by their path.
+    named: BTreeMap<String, SecretFile<'facts>>,
+    /// What stands for all the files of whole Secrets.
+    others: Option<SecretFile<'facts>>,
+}
+
+impl<'facts> ClosedFiles<'facts> {
+    pub fn first_under(&self, mount: &Mount) -> Option<SecretFile<'facts>> {
+        let path = cleaned(&mount.sub_path);
+        if path.is_empty() {
+            self.named.values().next().copied().or(self.others)
+        } else if self.files.named(&path).is_some() || self.files.has_folder(&path) {
+            self.named.get(&path).or_else(|| first_in_folder(&self.named, &path)).copied()
+        } else {
+            self.others
+        }
+    }
 }
 
 impl AbsentFile<'_> {
@@ -53,41 +75,25 @@ impl<'a> Facts<'a> {
 
     /// Whether the container may find a file at this path.
     pub fn may_find(&self, container: &Container, path: &str) -> bool {
-        place_of(container, path).is_some_and(|place| {
+        Mounts::of(container).place_of(path).is_some_and(|place| {
             let files = self.files().volume(&place.mount.name);
             files.is_some_and(|files| self.lacks(files, &place.file).is_none())
         })
     }
 
-    /// The first file of a Secret under this mount that the user cannot read.
-    pub fn unreadable_file(&self, mount: &Mount, user: User) -> Option<SecretFile<'a>> {
-        let files = self.files().volume(&mount.name)?;
-        let (sub_path, default_mode) = (cleaned(&mount.sub_path), files.volume.default_mode());
-        let exists =
-            |secret: &SecretRef| !secret.optional || self.secret(&secret.name).found().is_some();
-        for (path, origin) in files.all_named() {
-            self.lookups.afford(150 + 10 * sub_path.len(), SubjectKind::Volume, &mount.name)?;
-            let below = path.strip_prefix(&sub_path);
-            let is_mounted = sub_path.is_empty()
-                || below.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-            if let Origin::Secret(secret, item) = origin
-                && let mode = item.mode.integer().unwrap_or(default_mode)
-                && is_mounted
-                && !user.may_read(mode)
-                && exists(secret)
-            {
-                return Some(SecretFile { secret: &secret.name, mode });
-            }
-        }
-        if user.may_read(default_mode)
-            || files.named(&sub_path).is_some()
-            || files.has_folder(&sub_path)
-        {
-            return None;
-        }
-        let secret =
-            files.whole_secrets.iter().take(MOST_WHOLE_SECRETS).find(|secret| exists(secret))?;
-        Some(SecretFile { secret: &secret.name, mode: default_mode })
+    pub fn closed_files(&self, volume: &str, user: User) -> Option<ClosedFiles<'_>> {
+        let files = self.files().volume(volume)?;
+        let default_mode = files.volume.default_mode();
+        let closed = |secret: &'a SecretRef<'a>, mode: i64| {
+            let exists = || !secret.optional || self.secret(&secret.name).found().is_some();
+            (!user.may_read(mode) && exists()).then_some(SecretFile { secret: &secret.name, mode })
+        };
+        let named = files.all_named().filter_map(|(path, origin)| {
+            let Origin::Secret(secret, item) = origin else { return None };
+            Some((path.to_owned(), closed(secret, item.mode.integer().unwrap_or(default_mode))?))
+        });
+        let others = files.whole_secrets.iter().find_map(|secret| closed(secret, default_mode));
+        Some(ClosedFiles { files, named: named.collect(), others })
     }
 
     fn lacks<'facts>(

@@ -1,12 +1,16 @@
 //! The values that reach a pod's containers as variables.
 
-use std::rc::Rc;
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    rc::Rc,
+};
 
 use super::Facts;
 use crate::{
+    ecosystem::path_variables,
     kubernetes::{
-        environment::{Definition, Environment},
-        pod::Container,
+        environment::{Imports, SecretValue, winners},
+        pod::{Container, EnvFrom},
         secret::Secret,
         secret_ref::SecretRef,
         secret_use::SecretUse,
@@ -16,27 +20,38 @@ use crate::{
     subject::{Subject, SubjectKind},
 };
 
-/// Of trying one value as a variable of one container, and of reporting it.
-const VALUE_COST: usize = 4500;
+/// In one container's `envFrom`.
+pub const MOST_SOURCES: usize = 200;
+/// That a pod takes from Secrets by `envFrom`. Containers with the same list count once.
+pub const MOST_IMPORTS: usize = 5000;
 
 /// A Secret's value that is no plain line, with the first container that gets it as a variable.
 pub struct UnusualVariable<'a> {
     pub container: &'a str,
-    pub secret: &'a str,
+    /// The variable's name.
+    pub name: String,
+    pub secret: String,
     pub key: String,
     pub shape: Shape,
 }
 
-/// A Secret with unusual values, and which of those have reached a container so far.
-struct Candidate<'a> {
-    name: &'a str,
-    secret: Rc<Secret>,
-    is_reached: Vec<bool>,
+/// The containers that have the same `envFrom`, as most of a pod's do.
+pub struct Importers<'a> {
+    pub containers: Vec<&'a Container<'a>>,
+    sources: &'a [EnvFrom<'a>],
+    secrets: BTreeMap<&'a str, Rc<Secret>>,
 }
 
 impl UnusualVariable<'_> {
     pub fn subject(&self) -> Subject {
-        Subject::secret(self.secret).with_key(&self.key)
+        Subject::secret(&self.secret).with_key(&self.key)
+    }
+}
+
+impl Importers<'_> {
+    fn secrets(&self) -> impl Iterator<Item = &Secret> {
+        let names = self.sources.iter().filter_map(|source| source.secret_ref.as_ref());
+        names.filter_map(|reference| self.secrets.get(&*reference.name)).map(Rc::as_ref)
     }
 }
 
@@ -45,110 +60,110 @@ impl<'a> Facts<'a> {
         self.used_secrets().iter().any(|secret| secret.uses.iter().any(SecretUse::is_variable))
     }
 
-    /// Calls `visit` with each container's variables. It returns `None` if the budget is spent.
-    pub fn for_each_environment(
-        &self,
-        visit: &mut dyn FnMut(&'a Container<'a>, &Environment) -> Option<()>,
-    ) {
-        let holds = |reference: &SecretRef, key: &str| {
-            self.secret(&reference.name).found().is_some_and(|secret| secret.has_key(key))
-        };
-        for container in self.spec().all_containers() {
-            let environment = Environment::of(container, &holds, &self.lookups.verdict_budget);
-            if visit(container, &environment).is_none() {
-                let cause = Cause::Limit(Limit::Comparisons);
-                return self.lookups.note_failure(SubjectKind::Container, &container.name, cause);
-            }
-        }
+    /// For each name in the container's `env`, the position of the definition that wins.
+    pub fn winning_variables(&self, container: &'a Container<'a>) -> HashMap<&'a str, usize> {
+        winners(container, |reference| {
+            self.secret(&reference.name)
+                .found()
+                .is_some_and(|secret| secret.has_key(&reference.key))
+        })
     }
 
+    /// Every container is in one group, and the groups are in the order of their first.
+    pub fn importers(&self) -> &[Importers<'a>] {
+        self.importers.get_or_init(|| {
+            let (mut groups, mut positions) = (Vec::<Importers>::new(), BTreeMap::new());
+            for container in self.spec().all_containers() {
+                let sources = &*container.env_from;
+                let list: Vec<(&str, Option<&str>)> = sources
+                    .iter()
+                    .map(|one| (&*one.prefix, one.secret_ref.as_ref().map(|secret| &*secret.name)))
+                    .collect();
+                let position = *positions.entry(list).or_insert_with_key(|list| {
+                    let names = list.iter().filter_map(|(_, name)| *name);
+                    let secrets = names.filter_map(|name| Some((name, self.secret(name).found()?)));
+                    groups.push(Importers {
+                        containers: Vec::new(),
+                        sources,
+                        secrets: secrets.collect(),
+                    });
+                    groups.len() - 1
+                });
+                groups[position].containers.push(container);
+            }
+            groups
+        })
+    }
+
+    /// What `envFrom` gives these containers. `None` past a cap, which is noted as a failure.
+    pub fn imports<'group>(&self, group: &'group Importers<'a>) -> Option<Imports<'group>> {
+        let count = *self.import_count.get_or_init(|| {
+            let secrets = self.importers().iter().flat_map(Importers::secrets);
+            secrets.map(|secret| secret.keys().len()).sum()
+        });
+        if count > MOST_IMPORTS || group.sources.len() > MOST_SOURCES {
+            let (container, cause) = (&group.containers[0].name, Cause::Limit(Limit::Variables));
+            self.lookups.note_failure(SubjectKind::Container, container, cause);
+            return None;
+        }
+        Some(Imports::of(group.sources, |name| group.secrets.get(name).map(Rc::as_ref)))
+    }
+
+    /// A document is among them only in a variable that must hold a path: others are fine for it.
     pub fn variables_shaped(&self, shape: Shape) -> impl Iterator<Item = &UnusualVariable<'a>> {
         let all = self.unusual_variables.get_or_init(|| self.find_unusual_variables());
         all.iter().filter(move |variable| variable.shape == shape)
     }
 
     fn find_unusual_variables(&self) -> Vec<UnusualVariable<'a>> {
-        let mut candidates = Vec::new();
-        for used in self.used_secrets() {
-            if used.uses.iter().any(SecretUse::is_variable)
-                && let Some(secret) = self.secret(used.name).found()
-            {
-                // A variable is a fine place for a document.
-                let is_reached: Vec<bool> = secret
-                    .unusual_values()
-                    .iter()
-                    .map(|(_, shape)| *shape == Shape::Document)
-                    .collect();
-                if is_reached.contains(&false) {
-                    candidates.push(Candidate { name: used.name, secret, is_reached });
+        let has_one = self.used_secrets().iter().any(|used| {
+            used.uses.iter().any(SecretUse::is_variable)
+                && self
+                    .secret(used.name)
+                    .found()
+                    .is_some_and(|secret| secret.has_an_unusual_value())
+        });
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        for group in if has_one { self.importers() } else { &[] } {
+            let imports_one = group.secrets().any(Secret::has_an_unusual_value);
+            let imports = imports_one.then(|| self.imports(group)).flatten();
+            // An imported value waits here for a container whose `env` does not replace it.
+            let mut waiting = imports.map(|imports| imports.unusual).unwrap_or_default();
+            for container in &group.containers {
+                let winners = self.winning_variables(container);
+                let imported = waiting.extract_if(.., |value| {
+                    winners.is_empty() || !winners.contains_key(&*value.name())
+                });
+                for value in self.unusual_in_env(container, &winners).chain(imported) {
+                    let SecretValue { secret, key, shape, .. } = value;
+                    let is_in_place = shape == Shape::Document
+                        && !path_variables::NAMES.contains(&&*value.name());
+                    if !is_in_place && seen.insert((secret, key)) {
+                        let (name, secret, key) = (value.name().into(), secret.into(), key.into());
+                        found.push(UnusualVariable {
+                            container: &container.name,
+                            name,
+                            secret,
+                            key,
+                            shape,
+                        });
+                    }
                 }
             }
-        }
-        let mut found = Vec::new();
-        if !candidates.is_empty() {
-            self.for_each_environment(&mut |container, environment| {
-                self.add_reached(container, environment, &mut candidates, &mut found)
-            });
         }
         found
     }
 
-    fn add_reached(
+    fn unusual_in_env<'b>(
         &self,
-        container: &'a Container<'a>,
-        environment: &Environment,
-        candidates: &mut [Candidate<'a>],
-        found: &mut Vec<UnusualVariable<'a>>,
-    ) -> Option<()> {
-        let budget = &self.lookups.verdict_budget;
-        let mut try_value =
-            |candidate: &mut Candidate<'a>, value: usize, name: &str, definition| {
-                budget.spend(VALUE_COST + 20 * name.len())?;
-                if environment.takes_effect(name, definition)? {
-                    candidate.is_reached[value] = true;
-                    let (key, shape) = candidate.secret.unusual_values()[value].clone();
-                    found.push(UnusualVariable {
-                        container: &container.name,
-                        secret: candidate.name,
-                        key,
-                        shape,
-                    });
-                }
-                Some(())
-            };
-        for (position, variable) in container.env.iter().enumerate() {
-            if let Some(reference) = variable.secret()
-                && let Some(candidate) = named(reference, candidates)
-                && let Some(value) = candidate.secret.unusual_position(&reference.key)
-                && !candidate.is_reached[value]
-            {
-                try_value(candidate, value, &variable.name, Definition::Env(position))?;
-            }
-        }
-        // From the end, where no later source can replace a value.
-        for (position, source) in container.env_from.iter().enumerate().rev() {
-            let reference = source.secret_ref.as_ref();
-            let Some(candidate) = reference.and_then(|reference| named(reference, candidates))
-            else {
-                continue;
-            };
-            budget.spend(20 * candidate.is_reached.len())?;
-            for value in 0..candidate.is_reached.len() {
-                if !candidate.is_reached[value] {
-                    let name =
-                        [&source.prefix, &*candidate.secret.unusual_values()[value].0].concat();
-                    try_value(candidate, value, &name, Definition::EnvFrom(position))?;
-                }
-            }
-        }
-        Some(())
+        container: &'b Container<'b>,
+        winners: &HashMap<&str, usize>,
+    ) -> impl Iterator<Item = SecretValue<'b>> {
+        container.env.iter().enumerate().filter_map(|(position, variable)| {
+            let SecretRef { name: secret, key, .. } = variable.secret()?;
+            let shape = self.secret(secret).found()?.shape(key);
+            (shape != Shape::Plain && winners.get(&*variable.name) == Some(&position))
+                .then_some(SecretValue { name: ("", &variable.name), secret, key, shape })
+        })
     }
-}
-
-/// There are no more candidates than objects can be looked up.
-fn named<'a, 'list>(
-    reference: &SecretRef,
-    candidates: &'list mut [Candidate<'a>],
-) -> Option<&'list mut Candidate<'a>> {
-    candidates.iter_mut().find(|candidate| *candidate.name == *reference.name)
 }

@@ -1,6 +1,12 @@
 //! The content of a pull Secret, read by the rules of the kubelet and of Go's `encoding/json`.
 
-use std::{borrow::Cow, cell::OnceCell, collections::HashSet, fmt, time::SystemTime};
+use std::{
+    borrow::Cow,
+    cell::OnceCell,
+    collections::{BTreeMap, HashSet},
+    fmt,
+    time::SystemTime,
+};
 
 use base64::{
     Engine, alphabet,
@@ -27,6 +33,10 @@ pub type Unparsable = &'static str;
 #[derive(Default)]
 pub struct DockerConfig {
     pub entries: Vec<Entry>,
+    /// The positions of the entries whose keys spell out a host and port.
+    by_host: BTreeMap<String, Vec<usize>>,
+    /// The positions of those with a `*` in their host.
+    with_wildcard: Vec<usize>,
     /// It leaves its passwords with `credsStore` or `credHelpers`, which the kubelet never runs.
     pub names_a_helper: bool,
     pub lacks_auths: bool,
@@ -53,6 +63,21 @@ impl Entry {
 impl DockerConfig {
     pub fn logins(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(|entry| entry.is_login())
+    }
+
+    /// The positions of the entries whose keys could match an image on this host.
+    pub fn candidates_for(&self, host: &str) -> [&[usize]; 2] {
+        [self.by_host.get(host).map_or(&[], Vec::as_slice), &self.with_wildcard]
+    }
+
+    pub(super) fn push(&mut self, entry: Entry) {
+        let position = self.entries.len();
+        match &entry.key {
+            Some(key) if key.host.contains('*') => self.with_wildcard.push(position),
+            Some(key) => self.by_host.entry(key.authority()).or_default().push(position),
+            None => {}
+        }
+        self.entries.push(entry);
     }
 
     /// `wrapped` is for the newer type, whose registries stand under `auths`.
@@ -84,7 +109,7 @@ impl DockerConfig {
         } else {
             add_entries(&mut entries, root)?;
         }
-        config.entries = last_of_each_key(entries);
+        last_of_each_key(entries).into_iter().for_each(|entry| config.push(entry));
         Ok(config)
     }
 }

@@ -1,85 +1,90 @@
 //! How the kubelet builds a container's variables: all of `envFrom`, then all of `env`, where the
 //! last definition of a name wins.
 
-use std::{cell::OnceCell, collections::BTreeMap};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+};
 
-use super::{pod::Container, secret_ref::SecretRef};
-use crate::budget::Budget;
+use super::{
+    pod::{Container, EnvFrom},
+    secret::Secret,
+    secret_ref::SecretRef,
+    value::Shape,
+};
 
-/// Of asking whether one source of `envFrom` defines a name.
-const SOURCE_COST: usize = 1500;
+/// The variables that a container's `envFrom` defines.
+#[derive(Default)]
+pub struct Imports<'a> {
+    names: HashSet<Cow<'a, str>>,
+    /// The prefixes of the sources whose keys are not known, such as ConfigMaps.
+    open_prefixes: Vec<&'a str>,
+    /// The values that are no plain line, and that no later source replaces.
+    pub unusual: Vec<SecretValue<'a>>,
+}
 
-/// Where a variable is defined, by its position in that list.
+/// A Secret's value, as a variable.
 #[derive(Clone, Copy)]
-pub enum Definition {
-    EnvFrom(usize),
-    Env(usize),
+pub struct SecretValue<'a> {
+    /// The variable's name is these two together.
+    pub name: (&'a str, &'a str),
+    pub secret: &'a str,
+    pub key: &'a str,
+    pub shape: Shape,
 }
 
-/// Whether the Secret exists and has the key.
-pub type Holds<'a> = &'a dyn Fn(&SecretRef, &str) -> bool;
+impl<'a> SecretValue<'a> {
+    pub fn name(&self) -> Cow<'a, str> {
+        match self.name {
+            ("", name) => name.into(),
+            (prefix, key) => [prefix, key].concat().into(),
+        }
+    }
+}
 
-pub struct Environment<'a> {
+impl<'a> Imports<'a> {
+    pub fn of(sources: &'a [EnvFrom<'a>], secrets: impl Fn(&str) -> Option<&'a Secret>) -> Self {
+        let (mut imports, mut may_be_replaced) = (Imports::default(), Vec::<&str>::new());
+        // From the end, so that the first definition to be met is the one that wins.
+        for EnvFrom { prefix, secret_ref } in sources.iter().rev() {
+            let Some(reference) = secret_ref else {
+                imports.open_prefixes.push(prefix);
+                continue;
+            };
+            let Some(secret) = secrets(&reference.name) else { continue };
+            for (key, shape) in secret.shapes() {
+                let value =
+                    SecretValue { name: (prefix, key), secret: &reference.name, key, shape };
+                let name = value.name();
+                let is_in_doubt = may_be_replaced.iter().any(|prefix| name.starts_with(prefix));
+                if imports.names.insert(name) && shape != Shape::Plain && !is_in_doubt {
+                    imports.unusual.push(value);
+                }
+            }
+            if !secret.has_known_keys() {
+                imports.open_prefixes.push(prefix);
+                may_be_replaced.push(prefix);
+            }
+        }
+        imports
+    }
+
+    pub fn may_define(&self, name: &str) -> bool {
+        self.names.contains(name)
+            || self.open_prefixes.iter().any(|prefix| name.starts_with(prefix))
+    }
+}
+
+/// For each name in a container's `env`, the position of the definition that wins. The kubelet
+/// skips an optional reference that finds nothing.
+pub fn winners<'a>(
     container: &'a Container<'a>,
-    holds: Holds<'a>,
-    budget: &'a Budget,
-    last_in_env: OnceCell<BTreeMap<&'a str, usize>>,
-}
-
-impl<'a> Environment<'a> {
-    pub fn of(container: &'a Container<'a>, holds: Holds<'a>, budget: &'a Budget) -> Self {
-        Environment { container, holds, budget, last_in_env: OnceCell::new() }
-    }
-
-    /// Whether no later definition replaces this one. `None` once the budget is spent.
-    pub fn takes_effect(&self, name: &str, definition: Definition) -> Option<bool> {
-        match (definition, self.last_in_env(name)) {
-            (Definition::Env(position), last) => Some(last == Some(position)),
-            (Definition::EnvFrom(_), Some(_)) => Some(false),
-            (Definition::EnvFrom(position), None) => {
-                for source in &self.container.env_from[position + 1..] {
-                    self.budget.spend(SOURCE_COST + 10 * name.len())?;
-                    if let Some(secret) = &source.secret_ref
-                        && let Some(key) = name.strip_prefix(&*source.prefix)
-                        && (self.holds)(secret, key)
-                    {
-                        return Some(false);
-                    }
-                }
-                Some(true)
-            }
-        }
-    }
-
-    /// `None` once the budget is spent. A ConfigMap is not read, so it may define any name.
-    pub fn may_come_from_env_from(&self, name: &str) -> Option<bool> {
-        for source in self.container.env_from.iter() {
-            self.budget.spend(SOURCE_COST + 10 * name.len())?;
-            if let Some(key) = name.strip_prefix(&*source.prefix)
-                && source.secret_ref.as_ref().is_none_or(|secret| (self.holds)(secret, key))
-            {
-                return Some(true);
-            }
-        }
-        Some(false)
-    }
-
-    /// The position in `env` of the definition that wins.
-    pub fn last_in_env(&self, name: &str) -> Option<usize> {
-        let positions = self.last_in_env.get_or_init(|| {
-            let mut positions = BTreeMap::new();
-            for (position, variable) in self.container.env.iter().enumerate() {
-                let is_skipped = variable
-                    .secret()
-                    .is_some_and(|secret| secret.optional && !(self.holds)(secret, &secret.key));
-                if !is_skipped {
-                    positions.insert(&*variable.name, position);
-                }
-            }
-            positions
-        });
-        positions.get(name).copied()
-    }
+    exists: impl Fn(&SecretRef) -> bool,
+) -> HashMap<&'a str, usize> {
+    let defined = container.env.iter().zip(0..).filter(|(variable, _)| {
+        variable.secret().is_none_or(|reference| !reference.optional || exists(reference))
+    });
+    defined.map(|(variable, position)| (&*variable.name, position)).collect()
 }
 
 /// The names that a value refers to as `$(NAME)`. `$$` is a plain `$`.

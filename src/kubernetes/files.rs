@@ -12,10 +12,11 @@ use crate::json::List;
 /// The ConfigMap that every namespace has, and its one key.
 pub const ROOT_AUTHORITY: (&str, &str) = ("kube-root-ca.crt", "ca.crt");
 
-pub struct Files<'a> {
-    volumes: Vec<VolumeFiles<'a>>,
-    positions: BTreeMap<&'a str, usize>,
-}
+/// No mount is sought deeper than this many parts of a path.
+const DEEPEST_MOUNT: usize = 32;
+
+/// By the name of the volume.
+pub struct Files<'a>(BTreeMap<&'a str, VolumeFiles<'a>>);
 
 pub struct VolumeFiles<'a> {
     pub volume: &'a Volume<'a>,
@@ -36,6 +37,9 @@ pub enum Origin<'a> {
     Other,
 }
 
+/// A container's mounts, by their path. Of two at one path, the last hides the other.
+pub struct Mounts<'a>(BTreeMap<Cow<'a, str>, &'a Mount<'a>>);
+
 /// Where a path of a container leads.
 pub struct Place<'a> {
     pub mount: &'a Mount<'a>,
@@ -47,13 +51,11 @@ pub struct Place<'a> {
 
 impl<'a> Files<'a> {
     pub fn of(spec: &'a Spec<'a>) -> Self {
-        let mut positions = BTreeMap::new();
-        positions.extend(spec.volumes.iter().map(|volume| &*volume.name).zip(0..));
-        Files { volumes: spec.volumes.iter().map(VolumeFiles::of).collect(), positions }
+        Files(spec.volumes.iter().map(|volume| (&*volume.name, VolumeFiles::of(volume))).collect())
     }
 
     pub fn volume(&self, name: &str) -> Option<&VolumeFiles<'a>> {
-        Some(&self.volumes[*self.positions.get(name)?])
+        self.0.get(name)
     }
 }
 
@@ -114,24 +116,37 @@ impl<'a> VolumeFiles<'a> {
     }
 
     pub fn has_folder(&self, folder: &str) -> bool {
-        let prefix = [folder, "/"].concat();
-        self.named.range(prefix.clone()..).next().is_some_and(|(path, _)| path.starts_with(&prefix))
+        first_in_folder(&self.named, folder).is_some()
     }
 }
 
-/// The deepest mount hides the others, and of equals the last.
-pub fn place_of<'a>(container: &'a Container<'a>, path: &str) -> Option<Place<'a>> {
-    if container.volume_mounts.is_empty() {
-        return None;
+impl<'a> Mounts<'a> {
+    pub fn of(container: &'a Container<'a>) -> Self {
+        let mounts = container.volume_mounts.iter();
+        Mounts(mounts.map(|mount| (absolute(&mount.mount_path), mount)).collect())
     }
-    let path = absolute(path);
-    let mounts = container.volume_mounts.iter().filter_map(|mount| {
-        let below = path.strip_prefix(&*absolute(&mount.mount_path))?;
-        (below.is_empty() || below.starts_with('/')).then_some((mount, below))
-    });
-    let (mount, below) = mounts.max_by_key(|(_, below)| path.len() - below.len())?;
-    let file = cleaned(&[&mount.sub_path, below].concat());
-    Some(Place { mount, file, depth: below.bytes().filter(|byte| *byte == b'/').count() })
+
+    /// The deepest mount hides the others.
+    pub fn place_of(&self, path: &str) -> Option<Place<'a>> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let path = absolute(path);
+        let ends = path.match_indices('/').map(|(slash, _)| slash).chain([path.len()]);
+        let (mount, below) = ends
+            .take(DEEPEST_MOUNT + 1)
+            .filter_map(|end| Some((*self.0.get(&path[..end])?, &path[end..])))
+            .last()?;
+        let file = cleaned(&format!("{}{below}", &*mount.sub_path));
+        Some(Place { mount, file, depth: below.matches('/').count() })
+    }
+}
+
+/// Of files by their path, the first that lies in this folder.
+pub fn first_in_folder<'map, T>(files: &'map BTreeMap<String, T>, folder: &str) -> Option<&'map T> {
+    let prefix = format!("{folder}/");
+    let (path, file) = files.range(prefix.clone()..).next()?;
+    path.starts_with(&prefix).then_some(file)
 }
 
 /// One spelling for each path of a container, with a slash before each part.
@@ -146,12 +161,12 @@ fn absolute(path: &str) -> Cow<'_, str> {
         [b'\\', ..] => of_windows(path).into(),
         // Most images link `/var/run` to `/run`.
         _ if path == "/run" || path.starts_with("/run/") => {
-            ["/var/", &cleaned(path)].concat().into()
+            format!("/var/{}", cleaned(path)).into()
         }
         [b'/', rest @ ..] if parts(rest).all(is_a_name) => path.into(),
         _ => match cleaned(path).as_str() {
             "" => "".into(),
-            relative => absolute(&["/", relative].concat()).into_owned().into(),
+            relative => absolute(&format!("/{relative}")).into_owned().into(),
         },
     }
 }

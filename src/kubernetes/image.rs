@@ -2,11 +2,15 @@
 
 pub const DOCKER_HUB: &str = "docker.io";
 pub const DOCKER_HUB_INDEX: &str = "index.docker.io";
+/// The grammar allows a longer host, but DNS does not.
+pub const LONGEST_HOST: usize = 253;
 
 pub struct ImageName<'a> {
     /// `HOST/PATH`, with Docker Hub's defaults filled in. Logins and patterns match against this.
     pub repository: String,
     host_length: usize,
+    /// The length of the host without its port.
+    name_length: usize,
     pub tag: Option<&'a str>,
     pub digest: Option<&'a str>,
 }
@@ -55,13 +59,20 @@ impl<'a> ImageName<'a> {
         } else if !digest.is_none_or(is_digest) {
             Err("its digest must be \"sha256:\" and 64 lower-case hexadecimal digits")
         } else {
-            Ok(ImageName { repository, host_length: host.len(), tag, digest })
+            let (host_length, name_length) = (host.len(), split_port(host).0.len());
+            Ok(ImageName { repository, host_length, name_length, tag, digest })
         }
     }
 
     /// With its port, if it has one.
     pub fn host(&self) -> &str {
         &self.repository[..self.host_length]
+    }
+
+    /// The port is empty if there is none.
+    pub fn host_and_port(&self) -> (&str, &str) {
+        let (host, port) = self.host().split_at(self.name_length);
+        (host, port.strip_prefix(':').unwrap_or(port))
     }
 
     pub fn path(&self) -> &str {
@@ -80,6 +91,10 @@ impl<'a> ImageName<'a> {
 /// Whether the first component of a name is its registry, and not an account on Docker Hub.
 pub fn names_a_host(first: &str) -> bool {
     first == "localhost" || first.bytes().any(|byte| matches!(byte, b'.' | b':' | b'A'..=b'Z'))
+}
+
+pub fn split_port(authority: &str) -> (&str, &str) {
+    authority.rsplit_once(':').filter(|(_, port)| !port.contains(']')).unwrap_or((authority, ""))
 }
 
 fn split_off(text: &str, separator: char) -> (&str, Option<&str>) {

@@ -1,13 +1,17 @@
 //! Which entries of a docker config the kubelet picks for each of a pod's images.
 
-use std::{cell::OnceCell, cmp::Reverse};
+use std::cmp::Reverse;
 
 use super::{
     docker_config::{DockerConfig, Entry},
-    image::{DOCKER_HUB, ImageName},
-    registry_key::{RegistryKey, split_port},
+    image::{DOCKER_HUB, DOCKER_HUB_INDEX, ImageName},
+    registry_key::RegistryKey,
 };
-use crate::budget::Budget;
+
+/// In one Secret. A key with a `*` counts for every host.
+pub const MOST_KEYS_FOR_A_HOST: usize = 200;
+/// Of an image of the pod, and a key of one Secret for that image's host.
+pub const MOST_PAIRS: usize = 5000;
 
 /// What an image gets from a Secret. From several Secrets, it gets the greatest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +50,56 @@ pub struct Picks {
 }
 
 impl Picks {
-    /// `image` is a position in the index.
+    /// `None` if the config and the images pass one of the two caps.
+    pub fn new(
+        config: &DockerConfig,
+        images: &[&ImageName],
+        has_expired: impl Fn(&Entry) -> bool,
+    ) -> Option<Self> {
+        let candidates: Vec<_> =
+            images.iter().map(|image| config.candidates_for(image.host())).collect();
+        let [for_the_hub, _] = config.candidates_for(DOCKER_HUB_INDEX);
+        let counts = candidates.iter().map(|[exact, wild]| exact.len() + wild.len());
+        if counts.clone().chain([for_the_hub.len()]).any(|count| count > MOST_KEYS_FOR_A_HOST)
+            || counts.sum::<usize>() > MOST_PAIRS
+        {
+            return None;
+        }
+
+        let fallback = for_the_hub
+            .iter()
+            .map(|position| &config.entries[*position])
+            .filter(|entry| {
+                entry.is_login() && entry.key.as_ref().is_some_and(|key| key.is_hub_fallback)
+            })
+            .map(|entry| if has_expired(entry) { Pick::ExpiredFallback } else { Pick::Fallback })
+            .max();
+        let mut picks = Picks {
+            by_image: vec![Pick::Nothing; images.len()],
+            served: Vec::new(),
+            matched_entries: vec![false; config.entries.len()],
+        };
+        for (image, (name, [exact, wild])) in images.iter().zip(candidates).enumerate() {
+            if let Some(fallback) = fallback.filter(|_| takes_the_fallback(name)) {
+                picks.offer(image, fallback);
+            }
+            for &position in exact.iter().chain(wild) {
+                let entry = &config.entries[position];
+                if entry.key.as_ref().is_some_and(|key| key.matches(name)) {
+                    picks.matched_entries[position] = true;
+                    let pick = match entry.is_login() {
+                        false => Pick::Anonymous,
+                        true if has_expired(entry) => Pick::ExpiredLogin,
+                        true => Pick::Login,
+                    };
+                    picks.offer(image, pick);
+                }
+            }
+        }
+        Some(picks)
+    }
+
+    /// `image` is a position among the images.
     pub fn of(&self, image: usize) -> Pick {
         self.by_image.get(image).copied().unwrap_or(Pick::Nothing)
     }
@@ -60,80 +113,6 @@ impl Picks {
             self.served.push(image);
         }
         self.by_image[image] = self.by_image[image].max(pick);
-    }
-}
-
-/// A pod's images, ordered so that a key is compared only with those that start or end like it.
-pub struct ImageIndex<'a> {
-    names: Vec<&'a ImageName<'a>>,
-    by_repository: OnceCell<Order>,
-    by_reversed_host: OnceCell<Order>,
-}
-
-impl<'a> ImageIndex<'a> {
-    pub fn new(names: Vec<&'a ImageName<'a>>) -> Self {
-        ImageIndex { names, by_repository: OnceCell::new(), by_reversed_host: OnceCell::new() }
-    }
-
-    /// `None` once the budget is spent.
-    pub fn picks(
-        &self,
-        config: &DockerConfig,
-        has_expired: &dyn Fn(&Entry) -> bool,
-        budget: &Budget,
-    ) -> Option<Picks> {
-        let mut picks =
-            Picks { by_image: vec![Pick::Nothing; self.names.len()], ..Picks::default() };
-        let mut fallback = Pick::Nothing;
-        for entry in &config.entries {
-            let mut is_matched = false;
-            budget.spend(entry.key.as_ref().map_or(100, RegistryKey::search_cost))?;
-            if let Some(key) = &entry.key {
-                let (pick, as_fallback) = match entry.is_login() {
-                    false => (Pick::Anonymous, Pick::Nothing),
-                    true if has_expired(entry) => (Pick::ExpiredLogin, Pick::ExpiredFallback),
-                    true => (Pick::Login, Pick::Fallback),
-                };
-                if key.is_hub_fallback {
-                    fallback = fallback.max(as_fallback);
-                }
-                for &(_, image) in self.candidates(key) {
-                    budget.spend(key.cost(self.names[image]))?;
-                    if key.matches(self.names[image]) {
-                        is_matched = true;
-                        picks.offer(image, pick);
-                    }
-                }
-            }
-            picks.matched_entries.push(is_matched);
-        }
-        if fallback != Pick::Nothing {
-            for (image, name) in self.names.iter().enumerate() {
-                budget.spend(200 + 20 * name.host().len())?;
-                if takes_the_fallback(name) {
-                    picks.offer(image, fallback);
-                }
-            }
-        }
-        Some(picks)
-    }
-
-    fn candidates(&self, key: &RegistryKey) -> &[(String, usize)] {
-        let by_repository = self.by_repository.get_or_init(|| {
-            Order::new(self.names.iter().map(|name| name.repository.clone()).collect())
-        });
-        let (Some((start, _)), Some((_, end))) =
-            (key.host.split_once('*'), key.host.rsplit_once('*'))
-        else {
-            return by_repository.starting_with(&[&key.authority(), "/", &key.path].concat());
-        };
-        let reversed = |text: &str| -> String { text.chars().rev().collect() };
-        let by_reversed_host = self.by_reversed_host.get_or_init(|| {
-            Order::new(self.names.iter().map(|name| reversed(split_port(name.host()).0)).collect())
-        });
-        let (same_start, same_end) =
-            (by_repository.starting_with(start), by_reversed_host.starting_with(&reversed(end)));
-        if same_start.len() < same_end.len() { same_start } else { same_end }
     }
 }
 
@@ -160,22 +139,6 @@ pub fn tried_for<'a>(image: &ImageName, configs: &[&'a DockerConfig]) -> Vec<(us
     tried
 }
 
-/// Sorted texts, each with its position before sorting.
-struct Order(Vec<(String, usize)>);
-
-impl Order {
-    fn new(texts: Vec<String>) -> Self {
-        let mut entries: Vec<(String, usize)> = texts.into_iter().zip(0..).collect();
-        entries.sort_unstable();
-        Order(entries)
-    }
-
-    fn starting_with(&self, prefix: &str) -> &[(String, usize)] {
-        let rest = &self.0[self.0.partition_point(|(text, _)| text.as_str() < prefix)..];
-        &rest[..rest.partition_point(|(text, _)| text.starts_with(prefix))]
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -186,13 +149,14 @@ mod tests {
             user: if is_login { b"puller".to_vec() } else { Vec::new() },
             ..Entry::default()
         };
-        DockerConfig { entries: keys.iter().map(entry).collect(), ..DockerConfig::default() }
+        let mut config = DockerConfig::default();
+        keys.iter().for_each(|key| config.push(entry(key)));
+        config
     }
 
     fn pick(keys: &[(&str, bool)], image: &str) -> Pick {
         let names = ["a.a/a", image, "z.z/z"].map(|text| ImageName::parse(text).unwrap());
-        let index = ImageIndex::new(names.iter().collect());
-        index.picks(&config(keys), &|_| false, &Budget::ample()).unwrap().of(1)
+        Picks::new(&config(keys), &names.each_ref(), |_| false).unwrap().of(1)
     }
 
     #[test]
@@ -213,6 +177,7 @@ mod tests {
             ("*.ex.io:5000", "r.ex.io:5000/a"),
             ("r.*.io", "r.ex.io/a"),
             ("*ex.io", "ex.io/a"),
+            ("r*g*y.ex.io", "registry.ex.io/a"),
             ("*.io", "nginx"),
             ("[::1]:5000", "[::1]:5000/a"),
             ("https://index.docker.io/v1/", "nginx"),
@@ -247,6 +212,8 @@ mod tests {
             ("*.ex.io", "ex.io/a"),
             ("*.ex.io", "q.r.ex.io/a"),
             ("*ex.io", "r.ex.io/a"),
+            ("r*r.ex.io", "r.ex.io/a"),
+            ("r*y*g.ex.io", "registry.ex.io/a"),
             ("r?.ex.io", "r1.ex.io/a"),
             ("r[0-9].ex.io", "r1.ex.io/a"),
             ("[::1]", "[::1]/a"),

@@ -3,9 +3,8 @@
 use std::net::Ipv6Addr;
 
 use percent_encoding::percent_decode_str;
-use wildmatch::WildMatch;
 
-use super::image::{DOCKER_HUB_INDEX, ImageName};
+use super::image::{DOCKER_HUB_INDEX, ImageName, LONGEST_HOST, split_port};
 
 /// A key without its scheme, user, query and fragment.
 pub struct RegistryKey {
@@ -16,8 +15,8 @@ pub struct RegistryKey {
     pub path: String,
     /// The key that `docker login` writes for Docker Hub, to which the kubelet falls back.
     pub is_hub_fallback: bool,
-    /// The length of the labels that mix a `*` with other characters, which are slow to match.
-    glob_length: usize,
+    /// If the host has a `*`: for each of its labels, the parts between them.
+    labels: Vec<Vec<String>>,
 }
 
 impl RegistryKey {
@@ -31,9 +30,14 @@ impl RegistryKey {
         // The kubelet parses the key when it stores it, and that result again when it matches it.
         let twice_parsed = if path.is_empty() { String::new() } else { parse_url(path)?.1 };
         let (host, port) = split_port(authority);
+        let parts = |label: &str| label.split('*').map(str::to_owned).collect();
         Some(RegistryKey {
             is_hub_fallback: authority == DOCKER_HUB_INDEX && matches!(path, "" | "/"),
-            glob_length: glob_length(host),
+            labels: if host.contains('*') {
+                host.split('.').map(parts).collect()
+            } else {
+                Vec::new()
+            },
             host: host.to_owned(),
             port: port.to_owned(),
             path: twice_parsed.strip_prefix('/').unwrap_or_default().to_owned(),
@@ -41,40 +45,21 @@ impl RegistryKey {
     }
 
     pub fn matches(&self, image: &ImageName) -> bool {
-        let (host, port) = split_port(image.host());
+        let (host, port) = image.host_and_port();
         port == self.port && image.path().starts_with(&self.path) && self.matches_host(host)
     }
 
     pub fn matches_host(&self, host: &str) -> bool {
-        if !self.host.contains('*') {
+        if self.labels.is_empty() {
             // Brackets that no port follows are left on, and read as a character class.
             return host == self.host && !(self.port.is_empty() && host.starts_with('['));
         }
         let mut labels = host.split('.');
-        let matches_the_next = |pattern: &str| {
-            labels.next().is_some_and(|label| match pattern {
-                "*" => true,
-                _ if pattern.contains('*') => WildMatch::new(pattern).matches(label),
-                _ => pattern == label,
-            })
-        };
-        self.host.split('.').all(matches_the_next) && labels.next().is_none()
-    }
-
-    /// What finding the images to compare it with costs, for a budget.
-    pub fn search_cost(&self) -> usize {
-        800 + self.host.len() * if self.host.contains('*') { 70 } else { 15 }
-    }
-
-    /// What comparing it with this image costs at most, for a budget.
-    pub fn cost(&self, image: &ImageName) -> usize {
-        let host = image.host().len();
-        let per_character = if self.host.contains('*') { 60 } else { 10 };
-        let backtracking = self.glob_length.saturating_mul(host).saturating_mul(25);
-        (self.host.len() + self.path.len() + host)
-            .saturating_mul(per_character)
-            .saturating_add(backtracking)
-            .saturating_add(200)
+        let matches_the_next =
+            |parts: &Vec<String>| labels.next().is_some_and(|label| label_matches(parts, label));
+        host.len() <= LONGEST_HOST
+            && self.labels.iter().all(matches_the_next)
+            && labels.next().is_none()
     }
 
     /// As the kubelet stores it, and sorts by it.
@@ -88,15 +73,12 @@ impl RegistryKey {
     }
 }
 
-fn glob_length(host: &str) -> usize {
-    if !host.contains('*') {
-        return 0;
-    }
-    host.split('.').filter(|label| label.len() > 1 && label.contains('*')).map(str::len).sum()
-}
-
-pub fn split_port(authority: &str) -> (&str, &str) {
-    authority.rsplit_once(':').filter(|(_, port)| !port.contains(']')).unwrap_or((authority, ""))
+/// Go's `filepath.Match`, for the parts of a pattern in which only `*` is special.
+fn label_matches(parts: &[String], label: &str) -> bool {
+    let [start, middle @ .., end] = parts else { return parts == [label] };
+    let between = label.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+    let after = |rest, part| Some(str::split_once(rest, String::as_str(part))?.1);
+    between.is_some_and(|rest| middle.iter().try_fold(rest, after).is_some())
 }
 
 /// The host with its port, and the decoded path, that Go's `url.Parse` finds after the scheme.

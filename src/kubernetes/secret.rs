@@ -14,8 +14,7 @@ use super::{
 pub struct Secret {
     /// `None` if it is not known.
     pub r#type: Option<String>,
-    /// In base64, since most values are never read.
-    data: BTreeMap<String, String>,
+    data: BTreeMap<String, Value>,
     known: Known,
     pub labels: BTreeMap<String, String>,
     pub annotations: BTreeMap<String, String>,
@@ -23,8 +22,25 @@ pub struct Secret {
     pub being_deleted: bool,
     /// The kind and name of each owner.
     pub owners: Vec<(String, String)>,
-    unusual_values: OnceCell<Vec<(String, Shape)>>,
+    has_an_unusual_value: OnceCell<bool>,
     config: OnceCell<Config>,
+}
+
+#[derive(Default)]
+struct Value {
+    /// It stays in base64, since most values are never read.
+    encoded: String,
+    shape: OnceCell<Shape>,
+}
+
+impl Value {
+    fn decoded(&self) -> Vec<u8> {
+        BASE64_STANDARD.decode(&self.encoded).unwrap_or_default()
+    }
+
+    fn shape(&self) -> Shape {
+        *self.shape.get_or_init(|| Shape::of(&self.decoded()))
+    }
 }
 
 /// How much of the data is known. Only a Secret that is yet to be made leaves anything open.
@@ -48,8 +64,13 @@ pub enum Config {
 
 impl Secret {
     pub fn of(Stored { metadata, r#type, data: members, .. }: &Stored) -> Self {
-        let mut data = BTreeMap::new();
-        data.extend(members.0.iter().map(|(key, value)| (key.to_string(), value.to_string())));
+        let data = members
+            .0
+            .iter()
+            .map(|(key, value)| {
+                (key.to_string(), Value { encoded: value.to_string(), ..Value::default() })
+            })
+            .collect();
         let owners = metadata.owner_references.iter();
         Secret {
             r#type: Some(if r#type.is_empty() { "Opaque" } else { r#type }.to_owned()),
@@ -66,57 +87,54 @@ impl Secret {
     /// One that is yet to be made. It is trusted to have whatever is not known of it.
     pub fn expected(r#type: Option<String>, keys: Option<Vec<String>>) -> Self {
         let known = if keys.is_some() { Known::Keys } else { Known::Nothing };
-        let mut data = BTreeMap::new();
-        data.extend(keys.into_iter().flatten().map(|key| (key, String::new())));
+        let data = keys.into_iter().flatten().map(|key| (key, Value::default())).collect();
         Secret { r#type, data, known, ..Secret::default() }
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &str> {
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = &str> {
         self.data.keys().map(String::as_str)
     }
 
+    pub fn has_known_keys(&self) -> bool {
+        self.known != Known::Nothing
+    }
+
     pub fn has_key(&self, key: &str) -> bool {
-        self.known == Known::Nothing || self.data.contains_key(key)
+        !self.has_known_keys() || self.data.contains_key(key)
     }
 
     pub fn has_value(&self, key: &str) -> bool {
         match self.known {
-            Known::Values => self.data.get(key).is_some_and(|value| !value.is_empty()),
+            Known::Values => self.data.get(key).is_some_and(|value| !value.encoded.is_empty()),
             Known::Keys | Known::Nothing => self.has_key(key),
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.known == Known::Values && self.data.values().all(String::is_empty)
+        self.known == Known::Values && self.data.values().all(|value| value.encoded.is_empty())
     }
 
     pub fn has_the_data_of(&self, other: &Secret) -> bool {
-        self.data == other.data
-    }
-
-    pub fn value(&self, key: &str) -> Option<Vec<u8>> {
-        BASE64_STANDARD.decode(self.data.get(key)?).ok()
-    }
-
-    /// The keys whose values are not plain, sorted.
-    pub fn unusual_values(&self) -> &[(String, Shape)] {
-        self.unusual_values.get_or_init(|| {
-            let unusual = self.data.iter().filter_map(|(key, encoded)| {
-                let shape = Shape::of(&BASE64_STANDARD.decode(encoded).ok()?);
-                (shape != Shape::Plain).then(|| (key.clone(), shape))
-            });
-            unusual.collect()
-        })
-    }
-
-    /// Among the unusual values.
-    pub fn unusual_position(&self, key: &str) -> Option<usize> {
-        self.unusual_values().binary_search_by(|(other, _)| other.as_str().cmp(key)).ok()
+        self.keys().eq(other.keys())
+            && self
+                .data
+                .values()
+                .zip(other.data.values())
+                .all(|(one, other)| one.encoded == other.encoded)
     }
 
     pub fn shape(&self, key: &str) -> Shape {
-        self.unusual_position(key)
-            .map_or(Shape::Plain, |position| self.unusual_values()[position].1)
+        self.data.get(key).map_or(Shape::Plain, Value::shape)
+    }
+
+    pub fn shapes(&self) -> impl Iterator<Item = (&str, Shape)> {
+        self.data.iter().map(|(key, value)| (key.as_str(), value.shape()))
+    }
+
+    pub fn has_an_unusual_value(&self) -> bool {
+        *self
+            .has_an_unusual_value
+            .get_or_init(|| self.shapes().any(|(_, shape)| shape != Shape::Plain))
     }
 
     /// The key under which the kubelet looks for logins, if it reads this type.
@@ -129,7 +147,7 @@ impl Secret {
         self.config.get_or_init(|| match (&self.r#type, self.config_key()) {
             (Some(r#type), None) => Config::Ignored(r#type.clone()),
             (Some(r#type), Some(key)) if self.known == Known::Values => {
-                let text = self.value(key).unwrap_or_default();
+                let text = self.data.get(key).map(Value::decoded).unwrap_or_default();
                 DockerConfig::parse(&text, r#type == CONFIG_JSON_TYPE)
                     .map_or_else(Config::Unparsable, |config| Config::Parsed(Rc::new(config)))
             }

@@ -1,8 +1,9 @@
 //! The Secrets that the kubelet reads to start a pod, pull Secrets apart.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::{
+    files::cleaned,
     pod::{Container, Spec},
     secret_ref::SecretRef,
     volume::Volume,
@@ -32,6 +33,19 @@ impl<'a> UsedSecret<'a> {
     /// The uses without which the pod does not start.
     pub fn required(&self) -> impl Iterator<Item = &SecretUse<'a>> {
         self.uses.iter().filter(|usage| !usage.reference.optional)
+    }
+
+    /// The keys that containers pick by `subPath` from a volume that holds the Secret whole.
+    pub fn keys_in_sub_paths(&self, spec: &'a Spec<'a>) -> impl Iterator<Item = String> {
+        let whole = self.required().filter_map(|usage| match usage.via {
+            Via::Files(volume) if usage.reference.items.is_empty() => Some(&*volume.name),
+            _ => None,
+        });
+        let volumes: BTreeSet<&str> = whole.collect();
+        spec.all_containers()
+            .flat_map(|container| container.volume_mounts.iter())
+            .filter(move |mount| !mount.sub_path.is_empty() && volumes.contains(&*mount.name))
+            .map(|mount| cleaned(&mount.sub_path))
     }
 
     /// The first use by which a container gets to see it.

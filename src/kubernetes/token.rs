@@ -1,7 +1,7 @@
 //! How a service account token gets into a container.
 
 use super::{
-    files::{Files, Origin, Place, ROOT_AUTHORITY, VolumeFiles, place_of},
+    files::{Files, Mounts, Origin, Place, ROOT_AUTHORITY, VolumeFiles},
     pod::{Container, Spec},
     secret_ref::SecretRef,
     volume::{ProjectedToken, Source, Volume},
@@ -69,7 +69,7 @@ pub struct TokenView<'a> {
 impl<'a> TokenView<'a> {
     /// The API server mounts the volume `reused` if there is one.
     pub fn of(container: &'a Container<'a>, files: &Files<'a>, reused: Option<&Volume>) -> Self {
-        let place = place_of(container, TOKEN_FILE);
+        let place = Mounts::of(container).place_of(TOKEN_FILE);
         let file = place.as_ref().map_or(TokenFile::Absent, |place| TokenFile::at(place, files));
         let mounts_the_file = place.is_some_and(|place| place.depth == 0);
         let with_automount = match reused.and_then(|volume| files.volume(&volume.name)) {

@@ -68,5 +68,6 @@ pub enum Limit {
     Objects,
     Bytes,
     Time,
-    Comparisons,
+    Logins,
+    Variables,
 }

@@ -17,18 +17,12 @@ use answer::{Answer, Cause, Limit};
 use host::Host;
 use objects::Lookable;
 
-use crate::{
-    budget::Budget,
-    subject::{Subject, SubjectKind},
-};
+use crate::subject::{Subject, SubjectKind};
 
 pub const MOST_OBJECTS: usize = 100;
 pub const MOST_MIB: usize = 16;
 /// Kubewarden denies a request that overruns its time limit, which can be as short as a second.
 pub const LONGEST_WAIT: Duration = Duration::from_millis(750);
-
-/// About a real request. A manifest may be far shorter, and must get the same verdict.
-const SMALLEST_REQUEST: usize = 3072;
 
 pub enum Lookup<T: ?Sized> {
     Found(Rc<T>),
@@ -72,10 +66,6 @@ impl Clone for Lookup<dyn Any> {
 pub struct Lookups<'a> {
     pub host: &'a dyn Host,
     pub namespace: &'a str,
-    /// For comparisons that a verdict rests on.
-    pub verdict_budget: Budget,
-    /// For those that only improve a message, so that they cannot starve the others.
-    pub advice_budget: Budget,
     cached: bool,
     most_objects: usize,
     objects: Cell<usize>,
@@ -104,12 +94,10 @@ pub struct Failure {
 }
 
 impl<'a> Lookups<'a> {
-    pub fn new(host: &'a dyn Host, namespace: &'a str, cached: bool, request_bytes: usize) -> Self {
-        let lookups = Lookups {
+    pub fn new(host: &'a dyn Host, namespace: &'a str, cached: bool) -> Self {
+        Lookups {
             host,
             namespace,
-            verdict_budget: Budget::default(),
-            advice_budget: Budget::default(),
             cached,
             most_objects: MOST_OBJECTS,
             objects: Cell::default(),
@@ -118,9 +106,7 @@ impl<'a> Lookups<'a> {
             entries: RefCell::default(),
             positions: RefCell::default(),
             failures: RefCell::default(),
-        };
-        lookups.grant_for(request_bytes.max(SMALLEST_REQUEST));
-        lookups
+        }
     }
 
     /// For a caller that no API server is waiting for.
@@ -201,15 +187,6 @@ impl<'a> Lookups<'a> {
         }
     }
 
-    /// Pays from the verdict's budget, or notes that the subject could not be checked.
-    pub fn afford(&self, cost: usize, kind: SubjectKind, name: &str) -> Option<()> {
-        let paid = self.verdict_budget.spend(cost);
-        if paid.is_none() {
-            self.note_failure(kind, name, Cause::Limit(Limit::Comparisons));
-        }
-        paid
-    }
-
     /// Only the wait for the host counts, so that the policy's own work cannot excuse a pod.
     fn ask(&self, ask: fn(&dyn Host, &str, &str, bool) -> Answer, name: &str) -> Answer {
         let is_too_much = || self.bytes.get() > MOST_MIB << 20;
@@ -223,14 +200,8 @@ impl<'a> Lookups<'a> {
         self.waited.set(self.waited.get() + self.host.elapsed().saturating_sub(started));
         if let Answer::Found(json) = &answer {
             self.bytes.set(self.bytes.get().saturating_add(json.len()));
-            self.grant_for(json.len());
         }
         if is_too_much() { Answer::Failed(Cause::Limit(Limit::Bytes)) } else { answer }
-    }
-
-    fn grant_for(&self, bytes: usize) {
-        self.verdict_budget.grant_for(bytes);
-        self.advice_budget.grant_for(bytes);
     }
 }
 

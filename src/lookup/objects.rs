@@ -131,13 +131,14 @@ impl Lookable for PodList {
 
 /// The server keeps every listed pod in memory for good, so it is asked for little.
 fn fields_that_name_secrets() -> Vec<String> {
-    const OF_A_CONTAINER: [&str; 7] = [
+    const OF_A_CONTAINER: [&str; 8] = [
         "name",
         "image",
         "imagePullPolicy",
         "env.valueFrom.secretKeyRef",
         "envFrom.secretRef",
         "volumeMounts.name",
+        "volumeMounts.subPath",
         "volumeDevices.name",
     ];
     const OF_A_VOLUME: [&str; 8] = [

@@ -2,7 +2,6 @@
 
 use super::{Checks, Images, Settings, Tokens, list};
 use crate::{
-    budget::Budget,
     json::Fault,
     kubernetes::is_object_name,
     words::{Quoted, nearest},
@@ -110,10 +109,8 @@ fn describe(text: &str, error: &serde_json::Error) -> String {
 }
 
 fn not_known(word: &str, valid: &[&str]) -> String {
-    let budget = Budget::default();
-    budget.grant_for(1 << 16);
-    let offer = nearest(word, &mut valid.iter().copied(), &budget)
-        .map(|near| format!(" Did you mean {}?", Quoted(near)));
+    let offer =
+        nearest(word, valid.iter().copied()).map(|near| format!(" Did you mean {}?", Quoted(near)));
     let (offer, valid) = (offer.unwrap_or_default(), valid.join(", "));
     format!("{} is not known.{offer} Valid here: {valid}", Quoted(word))
 }

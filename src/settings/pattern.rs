@@ -9,10 +9,7 @@ use serde::{
 use wildmatch::WildMatch;
 
 use crate::{
-    kubernetes::{
-        image::{ImageName, names_a_host},
-        registry_key::split_port,
-    },
+    kubernetes::image::{ImageName, names_a_host, split_port},
     words::Quoted,
 };
 

@@ -7,8 +7,7 @@ use pod_credentials_policy::CHECK_IDS;
 use crate::in_project;
 
 /// A part of `src/` may use only those before it.
-const LAYERS: [&str; 19] = [
-    "budget",
+const LAYERS: [&str; 18] = [
     "json",
     "words",
     "subject",

@@ -34,6 +34,22 @@
   says: |
     Warning: [secret-in-use] Without key "password" of Secret "db", "Deployment/web" cannot start again. Keep it, or put it back, until no pod needs it.
 
+- name: an update takes away a key that a pod mounts by subPath
+  settings: *secrets
+  secretRequest:
+    old: *db
+    new: {stringData: {user: app}}
+    pods:
+      picks-it: {spec: {volumes: &whole [{name: auth, secret: {secretName: db}}], containers: [{volumeMounts: [{name: auth, mountPath: /password, subPath: ./password}]}]}}
+      picks-another: {spec: {volumes: *whole, containers: [{volumeMounts: [{name: auth, mountPath: /user, subPath: user}]}]}}
+      renames-another:
+        spec:
+          volumes: [{name: auth, secret: {secretName: db, items: [{key: user, path: password}]}}]
+          containers: [{volumeMounts: [{name: auth, mountPath: /password, subPath: password}]}]
+  expect: {verdict: warn}
+  says: |
+    Warning: [secret-in-use] Without key "password" of Secret "db", "Pod/picks-it" cannot start again. Keep it, or put it back, until no pod needs it.
+
 - name: nobody names the other key
   settings: *secrets
   secretRequest: {old: *db, new: {stringData: {password: s3cret}}, pods: *pods}

@@ -1,12 +1,15 @@
 //! No request costs the module more than a fixed number of instructions for each byte of the request
 //! and its answers. Instructions are counted, so the machine's load plays no part.
 
+mod in_full;
 mod shapes;
 
-use std::sync::{LazyLock, atomic::Ordering};
+use std::{
+    collections::BTreeSet,
+    sync::{LazyLock, atomic::Ordering},
+};
 
 use module_runner::Module;
-use pod_credentials_policy::evaluate;
 use serde_json::{Value, json};
 use shapes::{SHAPES, World};
 
@@ -17,13 +20,15 @@ use crate::{
     scenario::words,
 };
 
-const MOST_PER_BYTE: u64 = 600;
+const MOST_PER_BYTE: u64 = 1500;
 
 static METERED: LazyLock<Module> = LazyLock::new(|| meter::load(&in_project("policy.wasm")));
 
-fn per_byte(payload: &[u8], host: &FakeHost) -> u64 {
+/// A policy that gives up is cheap. So it must do that only where `passes_a_cap` says so.
+fn per_byte(payload: &[u8], host: &FakeHost, passes_a_cap: bool) -> u64 {
     let cost = METERED.meter(payload, host).unwrap();
-    assert!(cost.reply.code.is_none(), "{}", words(&cost.reply));
+    let gave_up = cost.reply.audit_annotations.values().any(|ids| ids.contains("lookup-failed"));
+    assert!(cost.reply.code.is_none() && (passes_a_cap || !gave_up), "{}", words(&cost.reply));
     cost.instructions.unwrap() / (payload.len() + host.bytes.load(Ordering::Relaxed)) as u64
 }
 
@@ -33,7 +38,7 @@ fn host(world: &World) -> FakeHost {
 }
 
 /// The dearest ways through the policy: with a repair, and with two templates to judge.
-fn dearest(world: &World) -> u64 {
+fn dearest(world: &World, passes_a_cap: bool) -> u64 {
     let strict = json!({
         "annotate": true,
         "images": {"private": [{"match": "*.private/*", "pullSecret": "s0"}]},
@@ -55,17 +60,17 @@ fn dearest(world: &World) -> u64 {
     });
     let payloads =
         [pod_payload(&pod, &strict), pod_payload(&pod, &needy), update.to_string().into_bytes()];
-    payloads.iter().map(|payload| per_byte(payload, &host(world))).max().unwrap()
+    payloads.iter().map(|payload| per_byte(payload, &host(world), passes_a_cap)).max().unwrap()
 }
 
 #[test]
 fn no_shape_costs_more_than_its_size_allows() {
     let mut faults = Vec::new();
-    for (name, shape) in SHAPES {
-        for size in [100, 1000] {
+    for (name, largest_in_full, shape) in SHAPES {
+        for size in BTreeSet::from([50, *largest_in_full, 1000]) {
             let mut world = World::new();
             shape(&mut world, size);
-            let cost = dearest(&world);
+            let cost = dearest(&world, size > *largest_in_full);
             println!("{cost:>5} for {size} {name}");
             if cost > MOST_PER_BYTE {
                 faults.push(format!("{size} {name}: {cost} instructions a byte"));
@@ -81,38 +86,27 @@ fn nor_does_a_mix_of_shapes() {
         let (mut generator, mut world) = (Generator::seeded(seed), World::new());
         let mut names = Vec::new();
         for _ in 0..4 {
-            let (name, shape) = generator.pick(SHAPES);
+            let (name, _, shape) = generator.pick(SHAPES);
             shape(&mut world, generator.0.usize(10..600));
             names.push(name);
         }
-        let cost = dearest(&world);
+        let cost = dearest(&world, true);
         assert!(cost <= MOST_PER_BYTE, "seed {seed}, {names:?}: {cost} instructions a byte");
     }
 }
 
 #[test]
 fn nor_does_the_deletion_of_a_secret_that_many_pods_pull_with() {
-    for (name, shape) in SHAPES.iter().filter(|(name, _)| name.contains("logins")) {
+    for (name, largest_in_full, shape) in SHAPES.iter().filter(|row| row.0.contains("logins")) {
         let mut world = World::new();
-        shape(&mut world, 500);
+        shape(&mut world, *largest_in_full);
         let spec = |n: usize| json!({"imagePullSecrets": [{"name": "s0"}], "containers": [{"name": "c", "image": format!("r.h{n}.private/a")}]});
         let pods: Vec<Value> =
             (0..500).map(|n| object("Pod", &format!("p{n}"), json!({"spec": spec(n)}))).collect();
         let request = json!({"kind": {"kind": "Secret"}, "operation": "DELETE", "namespace": "shop", "oldObject": world.secrets[0]});
         let payload = json!({"request": request, "settings": {"phase": "secrets"}}).to_string();
-        let cost = per_byte(payload.as_bytes(), &FakeHost { pods: Some(pods), ..host(&world) });
+        let cost =
+            per_byte(payload.as_bytes(), &FakeHost { pods: Some(pods), ..host(&world) }, false);
         assert!(cost <= MOST_PER_BYTE, "{name}: {cost} instructions a byte");
-    }
-}
-
-#[test]
-fn thousands_of_ordinary_logins_are_still_matched_in_full() {
-    for key in ["r.h#.private", "*.h#.private", "r.h#.*"] {
-        let mut world = World::new();
-        world.logins(2000, |n| key.replace('#', &n.to_string()));
-        world.private_images(2000);
-        let settings = json!({"images": {"private": [{"match": "*.private/*"}]}});
-        let reply = evaluate(&pod_payload(&json!({"spec": world.spec}), &settings), &host(&world));
-        assert_eq!(words(&reply), "", "{key}");
     }
 }

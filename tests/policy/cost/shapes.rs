@@ -78,84 +78,99 @@ fn from_secret(variable: &str, secret: &str, key: &str) -> Value {
     json!({"name": variable, "valueFrom": {"secretKeyRef": {"name": secret, "key": key}}})
 }
 
-pub const SHAPES: &[(&str, Shape)] = &[
-    ("containers", |world, size| world.containers(size, |_| json!({"image": "a"}))),
-    ("images", |world, size| world.containers(size, |n| json!({"image": format!("{n}")}))),
-    ("invalid images", |world, size| world.containers(size, |n| json!({"image": format!("A{n}")}))),
-    ("private images", |world, size| world.private_images(size)),
-    ("unnamed pull Secrets", |world, size| world.add("imagePullSecrets", size * 5, |_| json!({}))),
-    ("absent pull Secrets", |world, size| {
+/// No cap applies to the shape at any size that is tried.
+const ANY: usize = 1000;
+
+/// Each has the largest size at which it is judged in full, which is where it is dearest.
+pub const SHAPES: &[(&str, usize, Shape)] = &[
+    ("containers", ANY, |world, size| world.containers(size, |_| json!({"image": "a"}))),
+    ("images", ANY, |world, size| world.containers(size, |n| json!({"image": format!("{n}")}))),
+    ("invalid images", ANY, |world, size| {
+        world.containers(size, |n| json!({"image": format!("A{n}")}))
+    }),
+    ("private images", ANY, |world, size| world.private_images(size)),
+    ("unnamed pull Secrets", ANY, |world, size| {
+        world.add("imagePullSecrets", size * 5, |_| json!({}))
+    }),
+    ("absent pull Secrets", 95, |world, size| {
         world.add("imagePullSecrets", size, |n| json!({"name": format!("{n}")}));
     }),
-    ("invalid pull Secret names", |world, size| {
+    ("invalid pull Secret names", ANY, |world, size| {
         world.add("imagePullSecrets", size * 5, |n| json!({"name": format!("A{n}")}));
     }),
-    ("invalid names on the account", |world, size| {
+    ("invalid names on the account", ANY, |world, size| {
         world.account["imagePullSecrets"] = list(size, |n| json!({"name": format!("A{n}")}));
         world.private_images(size);
     }),
-    ("exact logins and images", |world, size| {
+    ("exact logins and images", ANY, |world, size| {
         world.logins(size, |n| format!("r.h{n}.private"));
         world.private_images(size);
     }),
-    ("logins that each match every image", |world, size| {
+    ("logins that each match every image", 70, |world, size| {
         world.logins(size, |n| format!("{n}@*.*.private"));
         world.private_images(size);
     }),
-    ("logins that no index helps with", |world, size| {
+    ("logins that no index helps with", 70, |world, size| {
         world.logins(size, |n| format!("*.x{n}.*"));
         world.private_images(size);
     }),
-    ("logins that miss by their port", |world, size| {
+    ("logins that miss by their port", ANY, |world, size| {
         world.logins(size, |n| format!("r.h{n}.private:1"));
         world.private_images(size);
     }),
-    ("wildcard logins against long hosts", |world, size| {
+    ("wildcard logins against long hosts", 50, |world, size| {
         world.logins(size * 4, |n| format!("*{}{n}.io", "a".repeat(100)));
         world.containers(8, |n| json!({"image": format!("{}{n}.io/a", "a".repeat(236))}));
     }),
-    ("Secrets with Docker Hub's logins", |world, size| {
+    ("Secrets with Docker Hub's logins", ANY, |world, size| {
         (0..90).for_each(|_| world.logins(1, |_| "index.docker.io".to_owned()));
         world.containers(size, |n| json!({"image": format!("{n}")}));
     }),
-    ("account Secrets with logins for none of the images", |world, size| {
+    ("account Secrets with logins for none of the images", ANY, |world, size| {
         let names = (0..90).map(|_| json!({"name": world.secret(json!({"login": "x.io"}))}));
         world.account["imagePullSecrets"] = names.collect();
         world.logins(1, |_| "y.io".to_owned());
         world.private_images(size);
         world.containers(size, |n| json!({"image": format!("{n}")}));
     }),
-    ("variables from one large value", |world, size| {
+    ("variables from one large value", ANY, |world, size| {
         let name = world.secret(json!({"filler": size * 100}));
         world.containers(
             1,
             |_| json!({"env": list(size, |n| from_secret(&format!("V{n}"), &name, "V"))}),
         );
     }),
-    ("misspelt keys", |world, size| {
+    ("misspelt keys", ANY, |world, size| {
         let name = world.keys(size, "x");
         let items = list(size, |n| json!({"key": format!("x{n}"), "path": format!("{n}")}));
         world.volume("keys", json!({"secretName": name, "items": items}));
         world.containers(1, |_| json!({"volumeMounts": [{"name": "keys", "mountPath": "/a"}]}));
     }),
-    ("absent Secrets", |world, size| {
+    ("long keys that are all alike", ANY, |world, size| {
+        let key = |n: usize| format!("{n:a<30}{n}");
+        let name = world.secret(json!({"stringData": map(size, |n| (key(n), json!("")))}));
+        let items = list(20, |n| json!({"key": key(size + n), "path": format!("{n}")}));
+        world.volume("alike", json!({"secretName": name, "items": items}));
+        world.containers(1, |_| json!({"volumeMounts": [{"name": "alike", "mountPath": "/a"}]}));
+    }),
+    ("absent Secrets", 95, |world, size| {
         let sources = list(size, |n| json!({"secretRef": {"name": format!("{n}")}}));
         world.containers(1, |_| json!({"envFrom": sources}));
     }),
-    ("volumes of Secrets with invalid names", |world, size| {
+    ("volumes of Secrets with invalid names", ANY, |world, size| {
         let sources = list(size, |n| json!({"secret": {"name": format!("A{n}")}}));
         world.add("volumes", 1, |_| json!({"name": "bad", "projected": {"sources": sources}}));
         world.containers(1, |_| json!({"volumeMounts": [{"name": "bad", "mountPath": "/a"}]}));
     }),
-    ("binary values", |world, size| {
+    ("binary values", ANY, |world, size| {
         let name = world.keys(size * 4, "\0");
         world.containers(1, |_| json!({"envFrom": [{"secretRef": {"name": name}}]}));
     }),
-    ("binary values in every container", |world, size| {
+    ("binary values in every container", ANY, |world, size| {
         let name = world.keys(size, "\0");
         world.containers(size, |_| json!({"envFrom": [{"secretRef": {"name": name}}]}));
     }),
-    ("binary values that later sources replace", |world, size| {
+    ("binary values that later sources replace", 70, |world, size| {
         let (binary, text) = (world.keys(size, "\0"), world.keys(size, "x"));
         let sources = list(
             size,
@@ -163,14 +178,20 @@ pub const SHAPES: &[(&str, Shape)] = &[
         );
         world.containers(1, |_| json!({"envFrom": sources}));
     }),
-    ("references to later variables", |world, size| {
+    ("binary values under many prefixes", 70, |world, size| {
+        let name = world.keys(size, "\0");
+        let sources =
+            list(size, |n| json!({"prefix": format!("{n}"), "secretRef": {"name": name}}));
+        world.containers(1, |_| json!({"envFrom": sources}));
+    }),
+    ("references to later variables", 200, |world, size| {
         let name = world.keys(1, "x");
         let early = (0..size).map(|n| json!({"name": format!("V{n}"), "value": "$(A)".repeat(10)}));
         let env: Value = early.chain([from_secret("A", &name, "k0")]).collect();
         let sources = list(size, |_| json!({"secretRef": {"name": name}}));
         world.containers(1, |_| json!({"env": env, "envFrom": sources}));
     }),
-    ("subPaths that name no key", |world, size| {
+    ("subPaths that name no key", ANY, |world, size| {
         let name = world.keys(size, "x");
         world.volume("sub", json!({"secretName": name}));
         let mount =
@@ -179,7 +200,7 @@ pub const SHAPES: &[(&str, Shape)] = &[
             .map(|name| json!({"name": name, "value": "/1"}));
         world.containers(1, |_| json!({"volumeMounts": list(size, mount), "env": env}));
     }),
-    ("mounts of a volume with many modes", |world, size| {
+    ("mounts of a volume with many modes", ANY, |world, size| {
         let name = world.keys(1, "x");
         let items = list(size, |n| json!({"key": "k0", "path": format!("{n}"), "mode": 0o440}));
         world.volume("modes", json!({"secretName": name, "items": items}));
@@ -187,7 +208,7 @@ pub const SHAPES: &[(&str, Shape)] = &[
             json!({"runAsUser": 1, "supplementalGroups": list(size, |n| json!(n))});
         world.containers(size, |_| json!({"volumeMounts": [{"name": "modes", "mountPath": "/a"}]}));
     }),
-    ("token volumes", |world, size| {
+    ("token volumes", ANY, |world, size| {
         let sources = json!([{"serviceAccountToken": {"path": "token", "audience": "a"}}]);
         world.add(
             "volumes",
@@ -199,17 +220,17 @@ pub const SHAPES: &[(&str, Shape)] = &[
             |n| json!({"volumeMounts": [{"name": format!("t{n}"), "mountPath": TOKEN_DIRECTORY}]}),
         );
     }),
-    ("containers that want a token", |world, size| {
+    ("containers that want a token", ANY, |world, size| {
         world.spec["automountServiceAccountToken"] = json!(false);
         world.containers(size, |_| json!({"image": "kured"}));
     }),
-    ("words of a command that reads the token", |world, size| {
+    ("words of a command that reads the token", ANY, |world, size| {
         let words =
             (0..size * 5).map(|_| json!("")).chain([json!(format!("{TOKEN_DIRECTORY}/token"))]);
         let args: Value = words.collect();
         world.containers(1, |_| json!({"image": "kured", "args": args}));
     }),
-    ("annotations like a cloud's", |world, size| {
+    ("annotations like a cloud's", ANY, |world, size| {
         let annotations = map(size, |n| (format!("eks{n:-<20}arn"), json!("")));
         world.account["metadata"] = json!({"annotations": annotations, "labels": map(size, |n| (format!("{n}"), json!("")))});
     }),
