@@ -87,11 +87,7 @@ impl fmt::Display for Subject {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self.kind {
             SubjectKind::Pod if self.name.is_empty() => formatter.write_str("The pod"),
-            kind => {
-                formatter.write_str(kind.name())?;
-                formatter.write_str(" ")?;
-                Quoted(&self.name).fmt(formatter)
-            }
+            kind => write!(formatter, "{} {}", kind.name(), Quoted(&self.name)),
         }
     }
 }

@@ -58,7 +58,7 @@ impl About {
             namespace: namespace.to_owned(),
             kind,
             name: short(if object.name.is_empty() { &object.generate_name } else { &object.name }),
-            owner: object.workload().map(|(kind, name)| [&short(kind), "/", &short(name)].concat()),
+            owner: object.workload().map(|(kind, name)| format!("{}/{}", short(kind), short(name))),
             dry_run,
             is_audit,
         }

@@ -62,7 +62,7 @@ fn line(finding: &Finding, width: usize, left_out: usize) -> String {
     let [problem, cure, command] = finding.sentences();
     let count = if left_out == 0 { String::new() } else { format!(" (and {left_out} more)") };
     let width = width - count.len();
-    let mut line = ["[", finding.check, "] ", finding.outcome.label(), &problem].concat();
+    let mut line = format!("[{}] {}{problem}", finding.check, finding.outcome.label());
     // Nothing may follow a command.
     let command = if left_out == 0 { &command } else { "" };
     let mut length = line.chars().count();

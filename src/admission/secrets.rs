@@ -1,6 +1,6 @@
 //! The way of a request about a Secret. It must never wedge anything, so much is only warned about.
 
-use std::rc::Rc;
+use std::{cell::LazyCell, rc::Rc};
 
 use serde_json::value::RawValue;
 
@@ -19,7 +19,7 @@ use crate::{
     finding::{Finding, Outcome},
     json,
     kubernetes::{is_object_name, is_true, secret::Secret, stored::Stored},
-    lookup::{Lookups, host::Host, objects::Namespace},
+    lookup::{Lookups, host::Host},
     settings::Phase,
 };
 
@@ -90,8 +90,9 @@ fn read(text: Option<&RawValue>) -> Result<(Stored<'_>, Rc<Secret>), Unreadable>
 }
 
 fn enforce(findings: &mut [Finding], request: &Request<&RawValue>, change: &SecretChange) {
+    let must_go_through = LazyCell::new(|| must_go_through(request, change));
     for finding in findings.iter_mut().filter(|finding| finding.outcome == Outcome::Rejected) {
-        if finding.check == "lookup-failed" || must_go_through(request, change) {
+        if finding.check == "lookup-failed" || *must_go_through {
             finding.outcome = Outcome::Warned;
         } else if change.settings.warn_only() {
             finding.outcome = Outcome::WouldReject;
@@ -127,12 +128,8 @@ fn must_go_through(request: &Request<&RawValue>, change: &SecretChange) -> bool 
         }
         (None, _) => false,
     };
-    let namespace_is_going = || {
-        let namespace = change.lookups.get::<Namespace>(change.lookups.namespace).found();
-        namespace.is_some_and(|namespace| namespace.being_deleted)
-    };
     is_overridden
         || cannot_wait
         || OWN_CONTROLLERS.contains(&&*request.user_info.username)
-        || (change.old.is_some() && namespace_is_going())
+        || (change.old.is_some() && change.lookups.namespace_is_being_deleted())
 }

@@ -13,7 +13,7 @@ const MOST_KEYS: usize = 10;
 /// `None` if `name` is no valid name.
 pub fn kubectl(namespace: &str, verb: &str, name: &str, rest: &str) -> Option<String> {
     (name == NEW_NAME || is_object_name(name))
-        .then(|| ["kubectl -n ", namespace, " ", verb, " ", name, rest].concat())
+        .then(|| format!("kubectl -n {namespace} {verb} {name}{rest}"))
 }
 
 pub fn create_login(namespace: &str, name: &str, image: Option<&ImageName>) -> Option<String> {
@@ -23,15 +23,16 @@ pub fn create_login(namespace: &str, name: &str, image: Option<&ImageName>) -> O
         Some(host) if host.len() <= LONGEST_HOST && !host.starts_with('[') => host,
         _ => "HOST",
     };
-    let flags = [" --docker-server=", server, " --docker-username=USER --docker-password=PASSWORD"];
-    kubectl(namespace, "create secret docker-registry", name, &flags.concat())
+    let flags =
+        format!(" --docker-server={server} --docker-username=USER --docker-password=PASSWORD");
+    kubectl(namespace, "create secret docker-registry", name, &flags)
 }
 
 /// `None` too if there are more keys than one command should hold.
-pub fn create_secret(
+pub fn create_secret<'a>(
     namespace: &str,
     name: &str,
-    keys: &mut dyn Iterator<Item = &str>,
+    keys: impl Iterator<Item = &'a str>,
 ) -> Option<String> {
     if !is_object_name(name) {
         return None;
@@ -49,9 +50,8 @@ pub fn create_secret(
     if distinct.is_empty() {
         distinct.push("KEY");
     }
-    let flags: Vec<String> =
-        distinct.iter().map(|key| [" --from-literal=", key, "=VALUE"].concat()).collect();
-    kubectl(namespace, "create secret generic", name, &flags.concat())
+    let flags: String = distinct.iter().map(|key| format!(" --from-literal={key}=VALUE")).collect();
+    kubectl(namespace, "create secret generic", name, &flags)
 }
 
 fn is_key(key: &str) -> bool {

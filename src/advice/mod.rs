@@ -5,7 +5,7 @@ pub mod near_miss;
 pub mod pull_secrets;
 pub mod tokens;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeSet};
 
 use crate::{
     facts::variables::UnusualVariable, finding::Finding, kubernetes::is_object_name, words::Quoted,
@@ -14,8 +14,7 @@ use crate::{
 /// The end of a sentence about an object that is missing.
 pub fn absence(name: &str, namespace: &str) -> Cow<'static, str> {
     if is_object_name(name) {
-        // A namespace with any other character is refused as unreadable.
-        ["does not exist in namespace \"", namespace, "\""].concat().into()
+        format!("does not exist in namespace {}", Quoted(namespace)).into()
     } else {
         IMPOSSIBLE.into()
     }
@@ -37,15 +36,17 @@ pub fn cure_for_the_name(name: &str) -> &'static str {
 }
 
 /// Such as `"a", "b" and 3 more`.
-pub fn some_of(names: &mut dyn ExactSizeIterator<Item = &String>) -> String {
+pub fn some_of(names: &BTreeSet<String>) -> String {
     const MOST_NAMED: usize = 5;
-    let count = names.len();
     let mut named: Vec<String> =
-        names.take(MOST_NAMED).map(|name| Quoted(name).to_string()).collect();
-    let last =
-        if count > MOST_NAMED { Some(format!("{} more", count - MOST_NAMED)) } else { named.pop() };
-    let and = if named.is_empty() { "" } else { " and " };
-    [&named.join(", "), and, &last.unwrap_or_default()].concat()
+        names.iter().take(MOST_NAMED).map(|name| Quoted(name).to_string()).collect();
+    if names.len() > MOST_NAMED {
+        named.push(format!("{} more", names.len() - MOST_NAMED));
+    }
+    match named.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => named.concat(),
+    }
 }
 
 /// `fault` completes "but it".

@@ -1,6 +1,6 @@
 //! Words for what is wrong with a pull Secret.
 
-use std::{borrow::Cow, fmt::Write};
+use std::borrow::Cow;
 
 use super::{IMPOSSIBLE, absence, commands};
 use crate::{
@@ -74,9 +74,7 @@ fn standing(facts: &Facts, secret: &PullSecret, is_the_accounts: bool) -> Standi
 impl Fault<'_> {
     pub fn finding(&self, cure: impl Into<Cow<'static, str>>) -> Finding {
         let (name, fault) = (&self.secret.name, fault(self.secret, self.namespace));
-        let mut problem =
-            String::with_capacity(name.len() + self.of_account.len() + fault.len() + 16);
-        _ = write!(problem, "Secret {}{} {fault}.", Quoted(name), self.of_account);
+        let problem = format!("Secret {}{} {fault}.", Quoted(name), self.of_account);
         Finding::new(Subject::secret(name), problem, cure)
     }
 
@@ -103,7 +101,7 @@ pub fn wrong_type(r#type: &str) -> String {
 }
 
 pub fn unparsable(reason: &str) -> String {
-    ["cannot be parsed, which fails every pull: ", reason].concat()
+    format!("cannot be parsed, which fails every pull: {reason}")
 }
 
 pub fn no_login(config: &DockerConfig) -> &'static str {
@@ -114,7 +112,7 @@ pub fn no_login(config: &DockerConfig) -> &'static str {
     } else if config.lacks_auths {
         "has no login: its JSON has no \"auths\""
     } else {
-        "has no login with a user name"
+        "has no login with a user name and a password"
     }
 }
 

@@ -3,7 +3,7 @@ use crate::{
     facts::Facts,
     finding::Finding,
     kubernetes::image::ImageName,
-    lookup::{answer::Cause, objects::Manifest},
+    lookup::answer::Cause,
     settings::action::Action,
     subject::{Subject, SubjectKind},
     words::Quoted,
@@ -29,7 +29,7 @@ fn find(facts: &Facts) -> Vec<Finding> {
     for (image, name) in facts.pod.images.valid() {
         if image.is_pulled
             && may_ask_about(facts, name)
-            && facts.lookups.get::<Manifest>(&name.manifest()).is_missing()
+            && facts.lookups.registry_lacks(&name.manifest())
         {
             let (named_by, text) = (image.named_by(), Quoted(image.text));
             findings.push(Finding::new(

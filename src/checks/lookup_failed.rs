@@ -63,7 +63,7 @@ fn describe(
     };
     Finding {
         may_hide: may_hide_a_token.then_some("token-forbidden"),
-        ..Finding::new(subject.clone(), problem, [rule, &cure].concat())
+        ..Finding::new(subject.clone(), problem, format!("{rule}{cure}"))
     }
 }
 

@@ -39,7 +39,7 @@ fn find(change: &SecretChange) -> Vec<Finding> {
         Config::Parsed(config) => pull_secrets::no_login(config).to_owned(),
         Config::Unparsable(reason) => pull_secrets::unparsable(reason),
         Config::Ignored(r#type) if CONFIG_KEYS.iter().any(|(_, key)| secret.has_value(key)) => {
-            ["holds a docker config, but ", &pull_secrets::wrong_type(r#type)].concat()
+            format!("holds a docker config, but {}", pull_secrets::wrong_type(r#type))
         }
         Config::Ignored(_) | Config::Unknown => return Vec::new(),
     };

@@ -102,6 +102,6 @@ fn cure(
     match of_rule.state {
         State::Absent => (why + " Create it.", create(&of_rule.name)),
         State::Unknown => (why, None),
-        _ => ([&why, " ", add_one].concat(), create(NEW_NAME)),
+        _ => (format!("{why} {add_one}"), create(NEW_NAME)),
     }
 }

@@ -29,11 +29,10 @@ fn find(change: &SecretChange) -> Vec<Finding> {
     let loss = if change.new.is_none() {
         secret.to_string()
     } else if losses.keys.is_empty() {
-        format!("the login for {} in {secret}", some_of(&mut losses.logins.iter()))
+        format!("the login for {} in {secret}", some_of(&losses.logins))
     } else {
-        format!("key {} of {secret}", some_of(&mut losses.keys.iter()))
+        format!("key {} of {secret}", some_of(&losses.keys))
     };
-    let problem =
-        format!("Without {loss}, {} cannot start again.", some_of(&mut losses.workloads.iter()));
+    let problem = format!("Without {loss}, {} cannot start again.", some_of(&losses.workloads));
     vec![Finding::new(secret, problem, "Keep it, or put it back, until no pod needs it.")]
 }

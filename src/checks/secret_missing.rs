@@ -39,11 +39,7 @@ fn find(facts: &Facts) -> Vec<Finding> {
                 None => cure_for_the_name(name),
             };
             findings.push(Finding {
-                command: create_secret(
-                    namespace,
-                    name,
-                    &mut used.required().flat_map(SecretUse::keys),
-                ),
+                command: create_secret(namespace, name, used.required().flat_map(SecretUse::keys)),
                 absent,
                 standing: facts.standing_of_absence(name, None),
                 yields_to: facts.is_token_source(name, None).then_some("token-secret-invalid"),

@@ -56,7 +56,7 @@ fn describe(facts: &Facts, token: ApiToken) -> Finding {
 
 fn automounted(facts: &Facts) -> Finding {
     let account = Subject::account(facts.spec().account_name());
-    let why = facts.why_it_wants_a_token().map(|why| [" ", &why].concat()).unwrap_or_default();
+    let why = facts.why_it_wants_a_token().map(|why| format!(" {why}")).unwrap_or_default();
     let problem =
         format!("The pod gets the API token of {account}{why}, but falls under tokens.forbidden.");
     // Turning the token off would break a pod that has a use for it.

@@ -35,7 +35,7 @@ fn find(facts: &Facts) -> Vec<Finding> {
     let mut findings: Vec<Finding> = for_another_audience(facts);
     findings.extend(facts.token_views().iter().filter_map(|view| without_authority(facts, view)));
     let mut seen = BTreeSet::new();
-    findings.retain(|finding| seen.insert(finding.identity()));
+    findings.retain(|finding| seen.insert(finding.subject.clone()));
     findings
 }
 

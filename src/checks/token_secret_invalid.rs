@@ -42,7 +42,7 @@ fn without_a_token(facts: &Facts) -> Vec<Finding> {
     for view in facts.token_views() {
         let TokenFile::Key(reference, key) = view.file else { continue };
         let name = &*reference.name;
-        if reference.optional || name.is_empty() || !seen.insert([name, "/", key].concat()) {
+        if reference.optional || name.is_empty() || !seen.insert((name, key)) {
             continue;
         }
         let finding = |fault: &str, cure: &'static str| {
@@ -88,7 +88,7 @@ fn invalidated(facts: &Facts) -> impl Iterator<Item = Finding> {
                 facts.pod.namespace,
                 "label secret",
                 name,
-                &[" ", INVALIDATED, "-"].concat(),
+                &format!(" {INVALIDATED}-"),
             ),
             ..Finding::new(Subject::secret(name), problem, "Project a token, or remove the label.")
         })

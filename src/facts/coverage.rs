@@ -59,7 +59,7 @@ impl Facts<'_> {
         }
         self.own_pull_list.get_or_init(|| {
             let entries = self.spec().image_pull_secrets.iter();
-            self.pulls.list_named(&mut entries.map(|entry| &*entry.name))
+            self.pulls.list_named(entries.map(|entry| &*entry.name))
         })
     }
 
@@ -67,7 +67,7 @@ impl Facts<'_> {
         self.account_pull_list.get_or_init(|| {
             let account = self.account();
             let names = account.iter().flat_map(|account| &account.pull_secrets);
-            let mut list = self.pulls.list_named(&mut names.map(String::as_str));
+            let mut list = self.pulls.list_named(names.map(String::as_str));
             list.is_partly_unknown |= account.is_none();
             list
         })

@@ -21,8 +21,7 @@ impl<'a> Lateness<'a> {
     pub fn of(pod: &Object, settings: &'a Settings) -> Self {
         let stores = secrets_store::mounted_volumes(&pod.spec);
         let logins = stores.iter().filter_map(|volume| volume.plugin_secret());
-        let mut logins_of_the_store = BTreeSet::new();
-        logins_of_the_store.extend(logins.map(|reference| reference.name.to_owned()));
+        let logins_of_the_store = logins.map(|reference| reference.name.to_owned()).collect();
         Lateness {
             settings,
             is_spark_driver: spark::is_driver(&pod.metadata),

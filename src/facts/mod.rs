@@ -13,7 +13,11 @@ mod token_hints;
 pub mod tokens;
 pub mod variables;
 
-use std::{cell::OnceCell, collections::BTreeSet, rc::Rc};
+use std::{
+    cell::OnceCell,
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use coverage::MissingLogin;
 use pod::Pod;
@@ -52,8 +56,8 @@ pub struct Facts<'a> {
     unusual_variables: OnceCell<Vec<UnusualVariable<'a>>>,
     token_views: OnceCell<Vec<TokenView<'a>>>,
     token_needs: OnceCell<Vec<Need>>,
-    /// Each as `SECRET`, and as `SECRET/KEY`.
-    token_sources: OnceCell<BTreeSet<String>>,
+    /// The keys of each Secret that are mounted as a token.
+    token_sources: OnceCell<BTreeMap<&'a str, BTreeSet<&'a str>>>,
 }
 
 impl<'a> Facts<'a> {
@@ -115,7 +119,7 @@ impl<'a> Facts<'a> {
 
     /// `None` if it is unknown. One that does not exist is empty.
     pub fn account(&self) -> Option<&Account> {
-        let read = || match self.lookups.get(self.spec().account_name()) {
+        let read = || match self.lookups.account(self.spec().account_name()) {
             Lookup::Found(account) => Some(account),
             Lookup::Missing => Some(Rc::default()),
             Lookup::Unknown => None,
@@ -125,6 +129,6 @@ impl<'a> Facts<'a> {
 
     pub fn absent_account(&self) -> Option<Subject> {
         let name = self.spec().account_name();
-        self.lookups.get::<Account>(name).is_missing().then(|| Subject::account(name))
+        self.lookups.account(name).is_missing().then(|| Subject::account(name))
     }
 }

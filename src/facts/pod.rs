@@ -1,6 +1,6 @@
 //! The pod under judgement, and its images.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use crate::{
     ecosystem::istio,
@@ -75,17 +75,12 @@ impl Image<'_> {
 impl<'a> Images<'a> {
     pub fn of(spec: &'a Spec<'a>, stage: Stage) -> Self {
         let mut images = Images::default();
-        let mut positions: HashMap<&str, usize> = HashMap::new();
+        let mut positions: BTreeMap<&str, usize> = BTreeMap::new();
         let mut add = |text: &'a str, pull_policy: &str, named_by: (SubjectKind, &'a str)| {
             if text == istio::PLACEHOLDER_IMAGE {
                 images.has_placeholder = true;
             } else if stage != Stage::Template || !text.trim().is_empty() {
-                let position = match images.all.first() {
-                    // Most pods have one image.
-                    None => 0,
-                    Some(first) if first.text == text => 0,
-                    Some(_) => *positions.entry(text).or_insert(images.all.len()),
-                };
+                let position = *positions.entry(text).or_insert(images.all.len());
                 if position == images.all.len() {
                     let name = ImageName::parse(text);
                     images.all.push(Image { text, name, named_by, is_pulled: false });

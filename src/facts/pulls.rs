@@ -2,7 +2,7 @@
 
 use std::{
     cell::RefCell,
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, BTreeSet},
     rc::Rc,
 };
 
@@ -134,17 +134,12 @@ impl<'a> Pulls<'a> {
         }
     }
 
-    pub fn list_named(&self, names: &mut dyn Iterator<Item = &str>) -> PullList {
-        let mut names: Vec<&str> = names.collect();
-        names.dedup();
-        if names.len() > 1 {
-            let mut seen = HashSet::with_capacity(names.len());
-            names.retain(|name| seen.insert(*name));
-        }
-        self.list_of(&mut names.into_iter().map(|name| self.secret(name)))
+    pub fn list_named<'name>(&self, names: impl Iterator<Item = &'name str>) -> PullList {
+        let mut seen = BTreeSet::new();
+        self.list_of(names.filter(|name| seen.insert(*name)).map(|name| self.secret(name)))
     }
 
-    pub fn list_of(&self, secrets: &mut dyn Iterator<Item = Rc<PullSecret>>) -> PullList {
+    pub fn list_of(&self, secrets: impl Iterator<Item = Rc<PullSecret>>) -> PullList {
         let picks = vec![Pick::Nothing; self.images.len()];
         let mut list = PullList { secrets: Vec::new(), picks, is_partly_unknown: false };
         secrets.for_each(|secret| list.push(secret));
@@ -169,7 +164,7 @@ impl<'a> Pulls<'a> {
             let state = if name.is_empty() { State::Unnamed } else { State::Impossible };
             return Rc::new(PullSecret::without_logins(name, state));
         }
-        let object = self.lookups.get(name);
+        let object = self.lookups.secret(name);
         if !matches!(object, Lookup::Found(_)) {
             return Rc::new(self.read(name, object));
         }

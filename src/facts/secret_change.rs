@@ -19,7 +19,7 @@ use crate::{
         secret::{Config, Secret},
         secret_use::{SecretUse, used_secrets},
     },
-    lookup::{Lookup, Lookups, answer::Cause, objects::PodList},
+    lookup::{Lookup, Lookups, answer::Cause},
     settings::Settings,
     subject::SubjectKind,
 };
@@ -62,9 +62,13 @@ impl SecretChange<'_> {
             return losses;
         }
         let user = self.settings.server_user();
-        let Some(list) = self.lookups.get::<PodList>(user).found() else { return losses };
-        let Ok(Pods { items: Some(pods) }) = serde_json::from_str(&list.json) else {
-            self.lookups.note_failure(SubjectKind::Pod, user, Cause::Other);
+        let list =
+            self.lookups.pods(user).and_then(|json| String::from_utf8(json).or(Err(Cause::Other)));
+        let Some(Pods { items: Some(pods) }) =
+            list.as_ref().ok().and_then(|json| serde_json::from_str(json).ok())
+        else {
+            let cause = *list.as_ref().err().unwrap_or(&Cause::Other);
+            self.lookups.note_failure(SubjectKind::Pod, user, cause);
             return losses;
         };
         for pod in pods.iter() {
@@ -77,7 +81,7 @@ impl SecretChange<'_> {
             let logins = if is_named { self.lost_logins(pod, old) } else { Vec::new() };
             if keys.is_some() || !logins.is_empty() {
                 let (kind, name) = pod.metadata.workload().unwrap_or(("Pod", &pod.metadata.name));
-                losses.workloads.insert([kind, "/", name].concat());
+                losses.workloads.insert(format!("{kind}/{name}"));
                 losses.keys.extend(keys.into_iter().flatten());
                 losses.logins.extend(logins);
             }
@@ -86,14 +90,9 @@ impl SecretChange<'_> {
     }
 
     fn takes_a_login(&self, old: &Secret) -> bool {
-        let registries = |secret: &Secret| {
-            let mut keys = HashSet::new();
-            if let Config::Parsed(config) = secret.config() {
-                keys.extend(
-                    config.logins().filter_map(|login| Some(login.key.as_ref()?.normalised())),
-                );
-            }
-            keys
+        let registries = |secret: &Secret| -> HashSet<String> {
+            let Config::Parsed(config) = secret.config() else { return HashSet::new() };
+            config.logins().filter_map(|login| Some(login.key.as_ref()?.normalised())).collect()
         };
         let kept = self.new.as_deref().map(registries).unwrap_or_default();
         registries(old).iter().any(|registry| !kept.contains(registry))
@@ -117,7 +116,7 @@ impl SecretChange<'_> {
         let pulls = &facts.pulls;
         let list_with = |version: Option<&Rc<Secret>>| -> PullList {
             let others = pod.spec.image_pull_secrets.iter().map(|entry| &*entry.name);
-            let mut list = pulls.list_named(&mut others.filter(|name| *name != self.name));
+            let mut list = pulls.list_named(others.filter(|name| *name != self.name));
             let secret = version.map_or(Lookup::Missing, |secret| Lookup::Found(Rc::clone(secret)));
             list.push(Rc::new(pulls.read(self.name, secret)));
             list

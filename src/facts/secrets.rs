@@ -21,7 +21,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn secret(&self, name: &str) -> Lookup<Secret> {
-        self.lookups.get(name)
+        self.lookups.secret(name)
     }
 
     /// The Secrets that exist and that the pod does not start without, each with its first such use.

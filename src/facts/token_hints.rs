@@ -47,7 +47,7 @@ impl Facts<'_> {
     }
 }
 
-/// And does not first see whether it is there.
+/// A command that first tests whether the token is there does not count.
 fn reads_the_token(container: &Container) -> bool {
     if !container.says("serviceaccount") {
         return false;

@@ -1,6 +1,6 @@
 //! Which containers need a token, and whether they will find one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Facts, pod::Stage, secrets::absent_secret};
 use crate::{
@@ -107,11 +107,11 @@ impl<'a> Facts<'a> {
     /// `None` if there will be a token.
     pub fn token_gap(&self, who: Who) -> Option<Gap> {
         let views = self.token_views_of(who);
-        let mut gap = self.gap_in_all(&mut views.iter().map(|view| view.file))?;
+        let mut gap = self.gap_in_all(views.iter().map(|view| view.file))?;
         if let [only] = views {
             gap.subject = Subject::container(&only.container.name);
         }
-        if self.gap_in_all(&mut views.iter().map(|view| view.with_automount)).is_none() {
+        if self.gap_in_all(views.iter().map(|view| view.with_automount)).is_none() {
             match self.automount() {
                 Automount::On => return None,
                 Automount::Unknown => gap.standing = Standing::Unconfirmed,
@@ -125,22 +125,17 @@ impl<'a> Facts<'a> {
     /// Whether a container must take its token from this Secret, and if `key` is given, from that.
     pub fn is_token_source(&self, name: &str, key: Option<&str>) -> bool {
         let sources = self.token_sources.get_or_init(|| {
-            let mut sources = BTreeSet::new();
+            let mut sources: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
             for view in if self.mounts_a_secret() { self.token_views() } else { &[] } {
                 if let TokenFile::Key(reference, key) = view.file
                     && !reference.optional
                 {
-                    sources.insert(reference.name.to_owned());
-                    sources.insert([&reference.name, "/", key].concat());
+                    sources.entry(&reference.name).or_default().insert(key);
                 }
             }
             sources
         });
-        match key {
-            _ if sources.is_empty() => false,
-            Some(key) => sources.contains(&[name, "/", key].concat()),
-            None => sources.contains(name),
-        }
+        sources.get(name).is_some_and(|keys| key.is_none_or(|key| keys.contains(key)))
     }
 
     fn find_needs(&self) -> Vec<Need> {
@@ -175,7 +170,7 @@ impl<'a> Facts<'a> {
     }
 
     /// `None` if one of them is a token. Otherwise the gap that is least held against the pod.
-    fn gap_in_all(&self, files: &mut dyn Iterator<Item = TokenFile<'a>>) -> Option<Gap> {
+    fn gap_in_all(&self, files: impl Iterator<Item = TokenFile<'a>>) -> Option<Gap> {
         let mut mildest: Option<Gap> = None;
         for file in files {
             let gap = self.gap_in(file)?;

@@ -201,13 +201,8 @@ impl<'a> Members<'a> {
 
     /// The members whose values are text.
     pub fn to_map(&self) -> BTreeMap<String, String> {
-        let mut map = BTreeMap::new();
-        for (key, value) in &self.0 {
-            if let Ok(Text(text)) = read(value) {
-                map.insert(key.0.clone().into_owned(), text.into_owned());
-            }
-        }
-        map
+        let texts = self.0.iter().filter_map(|(key, value)| Some((key, read::<Text>(value).ok()?)));
+        texts.map(|(key, text)| (key.to_string(), text.to_string())).collect()
     }
 }
 

@@ -11,7 +11,7 @@ use serde::{
 pub enum Scalar {
     Integer(i64),
     Boolean(bool),
-    /// Or of another shape.
+    /// A value of any other shape counts as absent too.
     #[default]
     Absent,
 }

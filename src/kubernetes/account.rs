@@ -19,8 +19,7 @@ impl Account {
     pub fn of(stored: &Stored) -> Self {
         let pull_secrets: Vec<String> =
             stored.image_pull_secrets.iter().map(|entry| entry.name.to_owned()).collect();
-        let mut listed = BTreeSet::new();
-        listed.extend(pull_secrets.iter().cloned());
+        let listed = pull_secrets.iter().cloned().collect();
         let annotations = stored.metadata.annotations.to_map();
         let enforcement = annotations.get("kubernetes.io/enforce-mountable-secrets");
         Account {

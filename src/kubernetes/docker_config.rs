@@ -53,10 +53,9 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// An entry without a user name still matches, and the pull is then anonymous. Beside an
-    /// identity token, which the kubelet ignores, a user without a password is only a filler.
+    /// An entry that lacks either half still matches, and containerd then pulls anonymously.
     pub fn is_login(&self) -> bool {
-        !(self.user.is_empty() || (self.has_identity_token && self.password.is_empty()))
+        !self.user.is_empty() && !self.password.is_empty()
     }
 }
 
@@ -288,6 +287,7 @@ mod tests {
         }
         assert_eq!(with_auth(""), Ok(vec!["p".into()]));
         assert_eq!(with_auth("OmJhcg=="), Ok(vec![]), "no user name");
+        assert_eq!(with_auth("Zm9vOg=="), Ok(vec![]), "no password");
     }
 
     #[test]
@@ -314,7 +314,10 @@ mod tests {
         ] {
             assert_eq!(logins(config.as_bytes()).unwrap(), passwords, "{config}");
         }
-        assert_eq!(logins(b"{\"auths\": {\"r\": {\"username\": \"\xff\"}}}").unwrap(), [""]);
+        assert_eq!(
+            logins(b"{\"auths\": {\"r\": {\"username\": \"\xff\", \"password\": \"p\"}}}").unwrap(),
+            ["p"]
+        );
     }
 
     #[test]

@@ -39,7 +39,7 @@ impl<'a> ImageName<'a> {
         let library = if host == DOCKER_HUB && !rest.contains('/') { "library/" } else { "" };
         let (rest, digest) = split_off(rest, '@');
         let (path, tag) = split_off(rest, ':');
-        let repository = [host, "/", library, path].concat();
+        let repository = format!("{host}/{library}{path}");
 
         // What is no host may still be the first part of a path, as `my_registry.example.com` is.
         let path_length = match is_host(host) {
@@ -82,8 +82,8 @@ impl<'a> ImageName<'a> {
     /// What the registry is asked for. A digest makes the tag irrelevant.
     pub fn manifest(&self) -> String {
         match self.digest {
-            Some(digest) => [&self.repository, "@", digest].concat(),
-            None => [&self.repository, ":", self.tag.unwrap_or("latest")].concat(),
+            Some(digest) => format!("{}@{digest}", self.repository),
+            None => format!("{}:{}", self.repository, self.tag.unwrap_or("latest")),
         }
     }
 }

@@ -147,6 +147,7 @@ mod tests {
         let entry = |&(key, is_login): &(&str, bool)| Entry {
             key: RegistryKey::parse(key),
             user: if is_login { b"puller".to_vec() } else { Vec::new() },
+            password: b"s3cret".to_vec(),
             ..Entry::default()
         };
         let mut config = DockerConfig::default();

@@ -120,8 +120,7 @@ impl<'a> Spec<'a> {
             let mounts = self.all_containers().flat_map(|container| {
                 container.volume_mounts.iter().chain(container.volume_devices.iter())
             });
-            let mut mounted = BTreeSet::new();
-            mounted.extend(mounts.map(|mount| &*mount.name));
+            let mounted: BTreeSet<&str> = mounts.map(|mount| &*mount.name).collect();
             volumes.retain(|volume| mounted.contains(&*volume.name));
         }
         volumes

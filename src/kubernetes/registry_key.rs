@@ -65,11 +65,15 @@ impl RegistryKey {
     /// As the kubelet stores it, and sorts by it.
     pub fn normalised(&self) -> String {
         let slash = if self.path.is_empty() { "" } else { "/" };
-        [&self.authority(), slash, &self.path].concat()
+        format!("{}{slash}{}", self.authority(), self.path)
     }
 
     pub fn authority(&self) -> String {
-        [self.host.as_str(), if self.port.is_empty() { "" } else { ":" }, &self.port].concat()
+        if self.port.is_empty() {
+            self.host.clone()
+        } else {
+            format!("{}:{}", self.host, self.port)
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! What is asked of a host, and what it answers.
 
+use crate::subject::SubjectKind;
+
 /// The kinds that are looked up by [`Query`]. Both are in the core API group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
@@ -9,9 +11,15 @@ pub enum Kind {
 
 impl Kind {
     pub fn name(self) -> &'static str {
-        match self {
-            Kind::Secret => "Secret",
-            Kind::ServiceAccount => "ServiceAccount",
+        SubjectKind::from(self).name()
+    }
+}
+
+impl From<Kind> for SubjectKind {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Secret => SubjectKind::Secret,
+            Kind::ServiceAccount => SubjectKind::ServiceAccount,
         }
     }
 }

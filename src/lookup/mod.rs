@@ -1,30 +1,31 @@
 //! One request's look-ups: each object once, within limits.
 
 pub mod answer;
-mod error_text;
+pub mod error_text;
 pub mod host;
-pub mod objects;
+mod pod_fields;
 
 use std::{
-    any::Any,
     cell::{Cell, Ref, RefCell},
-    collections::HashMap,
+    collections::BTreeMap,
     rc::Rc,
     time::Duration,
 };
 
-use answer::{Answer, Cause, Limit};
+use answer::{Answer, Cause, Kind, Limit, Query};
 use host::Host;
-use objects::Lookable;
 
-use crate::subject::{Subject, SubjectKind};
+use crate::{
+    kubernetes::{account::Account, is_object_name, secret::Secret, stored::Stored},
+    subject::{Subject, SubjectKind},
+};
 
 pub const MOST_OBJECTS: usize = 100;
 pub const MOST_MIB: usize = 16;
 /// Kubewarden denies a request that overruns its time limit, which can be as short as a second.
 pub const LONGEST_WAIT: Duration = Duration::from_millis(750);
 
-pub enum Lookup<T: ?Sized> {
+pub enum Lookup<T> {
     Found(Rc<T>),
     Missing,
     Unknown,
@@ -43,17 +44,7 @@ impl<T> Lookup<T> {
     }
 }
 
-impl Lookup<dyn Any> {
-    fn downcast<T: Any>(self) -> Lookup<T> {
-        match self {
-            Lookup::Found(object) => object.downcast().map_or(Lookup::Unknown, Lookup::Found),
-            Lookup::Missing => Lookup::Missing,
-            Lookup::Unknown => Lookup::Unknown,
-        }
-    }
-}
-
-impl Clone for Lookup<dyn Any> {
+impl<T> Clone for Lookup<T> {
     fn clone(&self) -> Self {
         match self {
             Lookup::Found(object) => Lookup::Found(Rc::clone(object)),
@@ -71,20 +62,54 @@ pub struct Lookups<'a> {
     objects: Cell<usize>,
     bytes: Cell<usize>,
     waited: Cell<Duration>,
-    entries: RefCell<Vec<Entry>>,
-    /// Where the entries of each name are.
-    positions: RefCell<HashMap<String, Vec<usize>>>,
+    secrets: Memo<Secret>,
+    accounts: Memo<Account>,
+    /// Whether each image is absent from its registry.
+    manifests: RefCell<BTreeMap<String, bool>>,
     failures: RefCell<Vec<Failure>>,
 }
 
-struct Entry {
-    name: String,
-    kind: SubjectKind,
-    object: Lookup<dyn Any>,
-    /// What may have come from the host's cache.
+/// The objects of one kind that were asked for, by name.
+type Memo<T> = RefCell<BTreeMap<String, Remembered<T>>>;
+
+struct Remembered<T> {
+    object: Lookup<T>,
+    /// Its text, if that may have come from the host's cache.
     cached_json: Option<Vec<u8>>,
-    ask: fn(&dyn Host, &str, &str, bool) -> Answer,
-    read: fn(&Lookups, &str, &Answer) -> Lookup<dyn Any>,
+}
+
+/// A kind that the host looks up by name.
+trait ByName: Sized {
+    const KIND: Kind;
+
+    fn from_stored(stored: &Stored) -> Self;
+
+    /// `None` leaves an object unknown that is yet to be made.
+    fn from_promise(r#type: Option<String>, keys: Option<Vec<String>>) -> Option<Self>;
+}
+
+impl ByName for Secret {
+    const KIND: Kind = Kind::Secret;
+
+    fn from_stored(stored: &Stored) -> Self {
+        Secret::of(stored)
+    }
+
+    fn from_promise(r#type: Option<String>, keys: Option<Vec<String>>) -> Option<Self> {
+        Some(Secret::expected(r#type, keys))
+    }
+}
+
+impl ByName for Account {
+    const KIND: Kind = Kind::ServiceAccount;
+
+    fn from_stored(stored: &Stored) -> Self {
+        Account::of(stored)
+    }
+
+    fn from_promise(_type: Option<String>, _keys: Option<Vec<String>>) -> Option<Self> {
+        None
+    }
 }
 
 /// Something that stayed unknown. Of all that pass a limit, only the first is kept.
@@ -103,8 +128,9 @@ impl<'a> Lookups<'a> {
             objects: Cell::default(),
             bytes: Cell::default(),
             waited: Cell::default(),
-            entries: RefCell::default(),
-            positions: RefCell::default(),
+            secrets: RefCell::default(),
+            accounts: RefCell::default(),
+            manifests: RefCell::default(),
             failures: RefCell::default(),
         }
     }
@@ -114,59 +140,63 @@ impl<'a> Lookups<'a> {
         Lookups { most_objects: usize::MAX, ..self }
     }
 
-    pub fn get<T: Lookable>(&self, name: &str) -> Lookup<T> {
-        if !T::could_be_named(name) {
-            return Lookup::Missing;
-        }
-        if let Some(known) = self.recall(T::KIND, name) {
-            return known.downcast();
-        }
-        if self.objects.get() >= self.most_objects {
-            self.note_failure(T::KIND, name, Cause::Limit(Limit::Objects));
-            return Lookup::Unknown;
-        }
-        self.objects.set(self.objects.get() + 1);
-        let answer = self.ask(T::ask, name);
-        let object = read::<T>(self, name, &answer);
-        let cached_json = match answer {
-            Answer::Found(json) if T::IS_CACHED && self.cached => Some(json),
-            _ => None,
-        };
-        let mut entries = self.entries.borrow_mut();
-        self.positions.borrow_mut().entry(name.to_owned()).or_default().push(entries.len());
-        let (name, kind) = (name.to_owned(), T::KIND);
-        entries.push(Entry {
-            name,
-            kind,
-            object: object.clone(),
-            cached_json,
-            ask: T::ask,
-            read: read::<T>,
-        });
-        object.downcast()
+    pub fn secret(&self, name: &str) -> Lookup<Secret> {
+        self.get(&self.secrets, name)
     }
 
-    fn recall(&self, kind: SubjectKind, name: &str) -> Option<Lookup<dyn Any>> {
-        let (entries, positions) = (self.entries.borrow(), self.positions.borrow());
-        let mut named = positions.get(name)?.iter().map(|position| &entries[*position]);
-        named.find(|entry| entry.kind == kind).map(|entry| entry.object.clone())
+    pub fn account(&self, name: &str) -> Lookup<Account> {
+        self.get(&self.accounts, name)
+    }
+
+    pub fn registry_lacks(&self, image: &str) -> bool {
+        if let Some(is_absent) = self.manifests.borrow().get(image) {
+            return *is_absent;
+        }
+        let answer = self.ask_anew(|| error_text::of_manifest(self.host.find_manifest(image)));
+        if let Answer::Failed(cause) = answer {
+            self.note_failure(SubjectKind::Image, image, cause);
+        }
+        let is_absent = matches!(answer, Answer::Missing);
+        self.manifests.borrow_mut().insert(image.to_owned(), is_absent);
+        is_absent
+    }
+
+    pub fn namespace_is_being_deleted(&self) -> bool {
+        let name = self.namespace;
+        let answer =
+            self.ask(|| error_text::of_object(self.host.get_namespace(name), "Namespace", name));
+        let Answer::Found(json) = answer else { return false };
+        Stored::read(&json, "Namespace", name)
+            .is_some_and(|namespace| !namespace.metadata.deletion_timestamp.is_empty())
+    }
+
+    /// The list of the namespace's pods, as JSON. `user` is who the server acts as.
+    pub fn pods(&self, user: &str) -> Result<Vec<u8>, Cause> {
+        let answer = self.ask(|| {
+            // Without these rights, Kubewarden's list never returns.
+            for verb in ["list", "watch"] {
+                match self.host.may_read_pods(user, verb, self.namespace) {
+                    Ok(true) => {}
+                    Ok(false) => return Answer::Failed(Cause::Forbidden),
+                    Err(error) => return error_text::failure(&error),
+                }
+            }
+            let list = self.host.list_pods(self.namespace, &pod_fields::that_name_secrets());
+            list.map_or_else(|error| error_text::failure(&error), Answer::Found)
+        });
+        match answer {
+            Answer::Found(json) => Ok(json),
+            Answer::Failed(cause) => Err(cause),
+            Answer::Missing | Answer::Expected { .. } => Err(Cause::Other),
+        }
     }
 
     /// Reads again, past the host's cache, what may have come from it. False if nothing changed.
     pub fn refresh(&mut self) -> bool {
         self.cached = false;
+        // An object that is read again does not count twice.
         let bytes = self.bytes.take();
-        let mut entries = self.entries.take();
-        let mut has_changed = false;
-        for entry in &mut entries {
-            let Some(old) = entry.cached_json.take() else { continue };
-            let answer = self.ask(entry.ask, &entry.name);
-            if !matches!(&answer, Answer::Found(new) if *new == old) {
-                entry.object = (entry.read)(self, &entry.name, &answer);
-                has_changed = true;
-            }
-        }
-        self.entries.replace(entries);
+        let has_changed = self.read_again(&self.secrets) | self.read_again(&self.accounts);
         self.bytes.set(bytes);
         has_changed
     }
@@ -187,8 +217,70 @@ impl<'a> Lookups<'a> {
         }
     }
 
+    fn get<T: ByName>(&self, memo: &Memo<T>, name: &str) -> Lookup<T> {
+        if let Some(known) = memo.borrow().get(name) {
+            return known.object.clone();
+        }
+        // The host puts the name into a URL as it is, so `regcred?x=1` would find `regcred`.
+        if !is_object_name(name) {
+            return Lookup::Missing;
+        }
+        let answer = self.ask_anew(|| self.look_up(T::KIND, name));
+        let object = self.read(name, &answer);
+        let cached_json = match answer {
+            Answer::Found(json) if self.cached => Some(json),
+            _ => None,
+        };
+        memo.borrow_mut()
+            .insert(name.to_owned(), Remembered { object: object.clone(), cached_json });
+        object
+    }
+
+    fn read_again<T: ByName>(&self, memo: &Memo<T>) -> bool {
+        let mut has_changed = false;
+        for (name, known) in memo.borrow_mut().iter_mut() {
+            let Some(old) = known.cached_json.take() else { continue };
+            let answer = self.ask(|| self.look_up(T::KIND, name));
+            if !matches!(&answer, Answer::Found(new) if *new == old) {
+                known.object = self.read(name, &answer);
+                has_changed = true;
+            }
+        }
+        has_changed
+    }
+
+    fn look_up(&self, kind: Kind, name: &str) -> Answer {
+        self.host.look_up(Query { kind, namespace: self.namespace, name, cached: self.cached })
+    }
+
+    fn read<T: ByName>(&self, name: &str, answer: &Answer) -> Lookup<T> {
+        let fail = |cause: Cause| {
+            self.note_failure(T::KIND.into(), name, cause);
+            Lookup::Unknown
+        };
+        match answer {
+            Answer::Missing => Lookup::Missing,
+            Answer::Found(json) => match Stored::read(json, T::KIND.name(), name) {
+                Some(stored) => Lookup::Found(Rc::new(T::from_stored(&stored))),
+                None => fail(Cause::Other),
+            },
+            Answer::Expected { r#type, keys } => T::from_promise(r#type.clone(), keys.clone())
+                .map_or(Lookup::Unknown, |object| Lookup::Found(Rc::new(object))),
+            Answer::Failed(cause) => fail(*cause),
+        }
+    }
+
+    /// Asks about one more object.
+    fn ask_anew(&self, question: impl FnOnce() -> Answer) -> Answer {
+        if self.objects.get() >= self.most_objects {
+            return Answer::Failed(Cause::Limit(Limit::Objects));
+        }
+        self.objects.set(self.objects.get() + 1);
+        self.ask(question)
+    }
+
     /// Only the wait for the host counts, so that the policy's own work cannot excuse a pod.
-    fn ask(&self, ask: fn(&dyn Host, &str, &str, bool) -> Answer, name: &str) -> Answer {
+    fn ask(&self, question: impl FnOnce() -> Answer) -> Answer {
         let is_too_much = || self.bytes.get() > MOST_MIB << 20;
         if self.waited.get() >= LONGEST_WAIT {
             return Answer::Failed(Cause::Limit(Limit::Time));
@@ -196,28 +288,11 @@ impl<'a> Lookups<'a> {
             return Answer::Failed(Cause::Limit(Limit::Bytes));
         }
         let started = self.host.elapsed();
-        let answer = ask(self.host, self.namespace, name, self.cached);
+        let answer = question();
         self.waited.set(self.waited.get() + self.host.elapsed().saturating_sub(started));
         if let Answer::Found(json) = &answer {
             self.bytes.set(self.bytes.get().saturating_add(json.len()));
         }
         if is_too_much() { Answer::Failed(Cause::Limit(Limit::Bytes)) } else { answer }
-    }
-}
-
-fn read<T: Lookable>(lookups: &Lookups, name: &str, answer: &Answer) -> Lookup<dyn Any> {
-    let (object, failure) = match answer {
-        Answer::Missing => return Lookup::Missing,
-        Answer::Found(json) => (T::read(json, name), Some(Cause::Other)),
-        Answer::Expected { r#type, keys } => (T::expected(r#type.clone(), keys.clone()), None),
-        Answer::Failed(cause) => (None, Some(*cause)),
-    };
-    match (object, failure) {
-        (Some(object), _) => Lookup::Found(Rc::new(object)),
-        (None, Some(cause)) => {
-            lookups.note_failure(T::KIND, name, cause);
-            Lookup::Unknown
-        }
-        (None, None) => Lookup::Unknown,
     }
 }

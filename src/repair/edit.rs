@@ -67,9 +67,8 @@ fn edit_pull_secrets(spec: &mut Fields, pod: &Object, edit: &ListEdit) -> Result
 }
 
 fn remove_injected_volumes(spec: &mut Fields, pod: &Object) -> Result<()> {
-    let mut injected = BTreeSet::new();
     let volumes = pod.spec.volumes.iter().filter(|volume| is_injected(volume));
-    injected.extend(volumes.map(|volume| &*volume.name));
+    let injected: BTreeSet<&str> = volumes.map(|volume| &*volume.name).collect();
     if injected.is_empty() {
         return Ok(());
     }

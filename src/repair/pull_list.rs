@@ -66,7 +66,7 @@ impl ListEdit {
             let reaches_that_far = gone.iter().any(|secret| least_reach(secret) == Some(reach));
             if reaches_that_far && is_safe(facts, reach, &kept) {
                 gone.into_iter().for_each(|secret| edit.drop(secret));
-                list = facts.pulls.list_of(&mut kept.into_iter().cloned());
+                list = facts.pulls.list_of(kept.into_iter().cloned());
                 break;
             }
         }
@@ -156,7 +156,7 @@ fn is_safe(facts: &Facts, reach: Reach, kept: &[&Rc<PullSecret>]) -> bool {
     }
     match reach {
         Reach::Unnamed => true,
-        Reach::Hopeless => pulls.secures_all(&pulls.list_of(&mut kept.iter().copied().cloned())),
+        Reach::Hopeless => pulls.secures_all(&pulls.list_of(kept.iter().copied().cloned())),
         // Another entry's login is no reason: it may be for another project on that host.
         Reach::All => pulls.are_all_public(),
     }

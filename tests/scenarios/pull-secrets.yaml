@@ -368,7 +368,7 @@
   pod: {imagePullSecrets: [{name: default-dockercfg-x7k2p}], containers: [{image: registry.k8s.io/app:1}]}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unusable] Secret "default-dockercfg-x7k2p" has no login with a user name. The Secret is expected to be created or filled after the pod.
+    Warning: [pull-secret-unusable] Secret "default-dockercfg-x7k2p" has no login with a user name and a password. The Secret is expected to be created or filled after the pod.
   kubelet: Running
 
 - name: a missing Secret goes if the pod then inherits its login
