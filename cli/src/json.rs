@@ -38,7 +38,7 @@ pub fn containers(pod_spec: &Value) -> impl Iterator<Item = &Value> {
     CONTAINER_LISTS.iter().flat_map(|list| entries(&pod_spec[list]))
 }
 
-/// Wherever in the object they are.
+/// Visits containers at any depth, since each kind keeps its template elsewhere.
 pub fn for_each_container(object: &mut Value, visit: &mut impl FnMut(&mut Value)) {
     for (key, value) in object.as_object_mut().into_iter().flatten() {
         match value {

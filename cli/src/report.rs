@@ -11,7 +11,7 @@ pub const PIPE: &str = "stdin";
 
 #[derive(Default, Serialize)]
 pub struct Report {
-    pub objects: Vec<Object>,
+    pub objects: Vec<JudgedObject>,
     pub errors: Vec<Problem>,
     /// What was not checked, and why.
     pub notes: Vec<String>,
@@ -19,15 +19,15 @@ pub struct Report {
 }
 
 #[derive(Serialize)]
-pub struct Object {
+pub struct JudgedObject {
     #[serde(flatten)]
     pub identity: Identity,
     #[serde(flatten)]
     pub place: Place,
     pub verdict: Verdict,
-    /// Only in a scan.
+    /// Only a scan can tell this.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub state: Option<State>,
+    pub state: Option<RunState>,
     pub findings: Vec<Finding>,
     pub changes: Vec<Change>,
 }
@@ -39,12 +39,12 @@ pub struct Identity {
     pub name: String,
 }
 
-/// Empty for an object of a live cluster.
+/// It is empty for an object of a live cluster.
 #[derive(Clone, Default, Serialize)]
 pub struct Place {
     pub file: Option<Arc<str>>,
     pub line: Option<usize>,
-    /// From the `# Source:` comment that Helm writes.
+    /// It comes from the `# Source:` comment that Helm writes.
     pub template: Option<Arc<str>>,
 }
 
@@ -60,8 +60,8 @@ pub enum Verdict {
 /// How an object of a cluster is doing now.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[cfg_attr(not(feature = "cluster"), expect(dead_code))]
-pub enum State {
+#[allow(dead_code, reason = "only `live` needs it, and a build may leave that out")]
+pub enum RunState {
     Broken,
     Running,
     Idle,
@@ -73,7 +73,7 @@ pub struct Finding {
     pub level: Level,
     /// `None` if it was read from a module's reply.
     pub subject: Option<Subject>,
-    /// In the policy's words.
+    /// These are the policy's own words.
     pub message: String,
     /// What the command line has to add.
     pub hint: Option<String>,
@@ -154,7 +154,7 @@ impl Verdict {
 }
 
 impl Report {
-    pub fn add(&mut self, object: Object) {
+    pub fn add(&mut self, object: JudgedObject) {
         let summary = &mut self.summary;
         summary.checked += 1;
         *match object.verdict {
@@ -182,7 +182,7 @@ impl Summary {
 }
 
 impl Place {
-    /// Through standard input, or a shell's `<(...)`.
+    /// Whether it came through standard input, or a shell's `<(...)`.
     pub fn is_piped(&self) -> bool {
         self.file.as_deref().is_some_and(|file| file == PIPE || file.starts_with("/dev/"))
     }

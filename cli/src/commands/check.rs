@@ -4,15 +4,18 @@ use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
 use anyhow::{Result, bail};
 
-use super::{connection::Connection, judging::Judging};
 use crate::{
-    checks,
-    cluster::{Assumed, Cluster, Source},
-    input::{self, STANDARD_INPUT},
-    inventory::{Inventory, Workload, creators::Creators, family::families},
-    judge::{Judge, survey},
-    registry::Registries,
+    live,
+    manifests::{self, STANDARD_INPUT},
+    options::{Connection, Judging},
     report::{Place, Problem, Report},
+    workloads::{
+        checks,
+        cluster::{Assumed, Cluster, ClusterReader},
+        input,
+        inventory::{Inventory, Workload, creators::Creators, family::families},
+        judge::{Judge, survey},
+    },
 };
 
 #[derive(clap::Args)]
@@ -29,7 +32,7 @@ pub struct Check {
     #[arg(long, value_name = "GLOB", value_delimiter = ',', value_parser = Assumed::parse)]
     assume: Vec<Assumed>,
     /// Leave out the files and folders whose name or path matches
-    #[arg(long, value_name = "GLOB", value_parser = input::pattern)]
+    #[arg(long, value_name = "GLOB", value_parser = manifests::pattern)]
     exclude: Vec<glob::Pattern>,
     #[command(flatten)]
     connection: Connection,
@@ -44,10 +47,10 @@ impl Check {
             bail!("standard input cannot hold both the settings and the manifests");
         }
         // A bad kubeconfig, module or setting is told before the input is waited for.
-        let api = self.live.then(|| self.connection.connect()).transpose()?;
-        let source = api.clone().map(|api| api as Arc<dyn Source>);
+        let api = self.live.then(|| live::connect(&self.connection)).transpose()?;
+        let source = api.clone().map(|api| api as Arc<dyn ClusterReader>);
         let policy = self.judging.policy(self.judging.settings_file()?.settings)?;
-        let registries = self.judging.pull.then(Registries::new).transpose()?;
+        let registries = self.judging.pull.then(live::registries).transpose()?;
         let own_namespace = source.as_ref().map_or("default", |source| source.namespace());
         let namespace = self.connection.namespace.as_deref().unwrap_or(own_namespace);
         let Inventory { mut workloads, objects, rbac, scripts, unchecked, errors, notes } =
@@ -55,7 +58,7 @@ impl Check {
 
         let mut cluster = Cluster::new(objects, source);
         cluster.assumed = self.assume;
-        let (rbac, policy, registries) = (&rbac, &policy, registries.as_ref());
+        let (rbac, policy, registries) = (&rbac, &policy, registries.as_deref());
         let judge = Judge { cluster: &cluster, rbac, policy, registries };
         cluster.creators = Creators::find(&workloads, rbac, &scripts, |namespace, pod| {
             judge.inspect(namespace, pod)
@@ -65,9 +68,8 @@ impl Check {
         let mut report = Report { errors, notes, ..Report::default() };
         report.summary.unchecked = unchecked;
         judge_input(&judge, &mut workloads, &mut report)?;
-        #[cfg(feature = "cluster")]
         if let Some(api) = api {
-            crate::oncall::changed_secrets::judge_users(&api, &judge, &workloads, &mut report)?;
+            live::judge_users(&api, &judge, &workloads, &mut report)?;
         }
         report.add_remarks(cluster.notes(), cluster.errors());
         self.judging.conclude(&report)

@@ -1,43 +1,19 @@
-//! The command line, with a file for each command.
+//! The command line, and the commands that every build has. The others are in `live`.
 
 mod check;
 mod completions;
-mod connection;
 mod explain;
-#[cfg(feature = "cluster")]
-mod init;
-mod judging;
-#[cfg(feature = "cluster")]
-mod scan;
-#[cfg(feature = "cluster")]
-mod session;
-#[cfg(feature = "cluster")]
-mod uses;
-#[cfg(feature = "cluster")]
-mod why;
 
 use std::{env, path::Path, process::ExitCode};
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::output;
-
-const WOULD_FAIL: u8 = 1;
-const BAD_INPUT: u8 = 2;
-
-const EXAMPLES: &str = "\
-Examples:
-  helm template my-release ./chart | podcreds check -n shop -
-  podcreds check --live -s settings.yaml k8s/
-  podcreds scan -A -s settings.yaml
-  podcreds why deploy/web -n shop --pull
-  podcreds explain pull-secret-unmatched
-
-Exit codes:
-  0  nothing would be rejected
-  1  something would be (--fail-on warn widens that)
-  2  the input or the call is wrong, or something could not be read";
+use crate::{
+    live,
+    options::{BAD_INPUT, EXAMPLES},
+    output,
+};
 
 /// Finds pods whose pull Secrets or service account token settings will not work.
 #[derive(Parser)]
@@ -52,19 +28,8 @@ enum Command {
     /// Judge manifests before they are applied
     #[command(after_help = EXAMPLES)]
     Check(check::Check),
-    /// Judge what is in a cluster now
-    #[cfg(feature = "cluster")]
-    #[command(after_help = EXAMPLES)]
-    Scan(scan::Scan),
-    /// Say why a pod or workload is stuck
-    #[cfg(feature = "cluster")]
-    Why(why::Why),
-    /// List who uses a Secret or a ServiceAccount
-    #[cfg(feature = "cluster")]
-    Uses(uses::Uses),
-    /// Print first settings for a cluster, from what runs in it
-    #[cfg(feature = "cluster")]
-    Init(init::Init),
+    #[command(flatten)]
+    Live(live::Command),
     /// Show a check's symptom, cause and cure, or list all checks
     Explain(explain::Explain),
     /// Print a completion script
@@ -91,14 +56,7 @@ impl Command {
     fn run(self) -> Result<ExitCode> {
         match self {
             Command::Check(check) => check.run(),
-            #[cfg(feature = "cluster")]
-            Command::Scan(scan) => scan.run(),
-            #[cfg(feature = "cluster")]
-            Command::Why(why) => why.run(),
-            #[cfg(feature = "cluster")]
-            Command::Uses(uses) => uses.run(),
-            #[cfg(feature = "cluster")]
-            Command::Init(init) => init.run(),
+            Command::Live(live) => live.run(),
             Command::Explain(explain) => explain.run(),
             Command::Completions(completions) => completions.run(Call::command()),
         }

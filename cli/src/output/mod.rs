@@ -1,10 +1,6 @@
 //! All that is printed.
 
-#[cfg(feature = "cluster")]
-pub mod answers;
 mod chart_files;
-#[cfg(feature = "cluster")]
-pub mod draft;
 pub mod manual;
 mod sarif;
 pub mod text;

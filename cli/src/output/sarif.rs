@@ -7,7 +7,7 @@ use pod_credentials_policy::{CHECKS, Check, Level};
 use serde_json::{Value, json};
 
 use super::{chart_files::ChartFiles, manual};
-use crate::report::{Finding, Identity, Object, Place, Report};
+use crate::report::{Finding, Identity, JudgedObject, Place, Report};
 
 const ESCAPED_IN_URI: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -54,7 +54,7 @@ fn rule(check: &Check) -> Value {
     })
 }
 
-fn result(object: &Object, finding: &Finding, charts: &ChartFiles) -> Value {
+fn result(object: &JudgedObject, finding: &Finding, charts: &ChartFiles) -> Value {
     // GitHub refuses a result without a file, so an object of a cluster gets a path for a name.
     let Identity { kind, namespace, name } = &object.identity;
     let physical = file_location(&object.place, charts)

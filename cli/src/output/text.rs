@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use pod_credentials_policy::Level;
 
-use crate::report::{Object, Report, State, Summary, Verdict};
+use crate::report::{JudgedObject, Report, RunState, Summary, Verdict};
 
-pub(super) const RED: Style = AnsiColor::Red.on_default().bold();
-pub(super) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
-pub(super) const CYAN: Style = AnsiColor::Cyan.on_default().bold();
-pub(super) const GREEN: Style = AnsiColor::Green.on_default().bold();
-pub(super) const BOLD: Style = Style::new().bold();
+pub const RED: Style = AnsiColor::Red.on_default().bold();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub const CYAN: Style = AnsiColor::Cyan.on_default().bold();
+pub const GREEN: Style = AnsiColor::Green.on_default().bold();
+pub const BOLD: Style = Style::new().bold();
 
 pub fn write(out: &mut dyn Write, report: &Report, verbose: bool) -> io::Result<()> {
     for object in report.objects.iter().filter(|object| verbose || !object.findings.is_empty()) {
@@ -38,21 +38,22 @@ pub fn write(out: &mut dyn Write, report: &Report, verbose: bool) -> io::Result<
     )
 }
 
-pub(super) fn write_notes(out: &mut dyn Write, notes: &[String]) -> io::Result<()> {
+pub fn write_notes(out: &mut dyn Write, notes: &[String]) -> io::Result<()> {
     notes.iter().try_for_each(|note| writeln!(out, "{BOLD}note:{BOLD:#} {}", inert(note)))
 }
 
-fn write_states(out: &mut dyn Write, objects: &[Object]) -> io::Result<()> {
+fn write_states(out: &mut dyn Write, objects: &[JudgedObject]) -> io::Result<()> {
     let in_state = |state| objects.iter().filter(move |object| object.state == Some(state));
-    let broken = in_state(State::Broken).count();
-    let refused = in_state(State::Running).filter(|one| one.verdict == Verdict::Rejected).count();
+    let broken = in_state(RunState::Broken).count();
+    let refused =
+        in_state(RunState::Running).filter(|one| one.verdict == Verdict::Rejected).count();
     if broken + refused == 0 {
         return Ok(());
     }
     writeln!(out, "{broken} broken now; {refused} running that would be refused")
 }
 
-fn write_object(out: &mut dyn Write, object: &Object) -> io::Result<()> {
+fn write_object(out: &mut dyn Write, object: &JudgedObject) -> io::Result<()> {
     let (colour, verdict) = match object.verdict {
         Verdict::Accepted => (GREEN, "accepted"),
         Verdict::Warned => (YELLOW, "warned"),
@@ -61,8 +62,10 @@ fn write_object(out: &mut dyn Write, object: &Object) -> io::Result<()> {
     };
     let (place, identity) = (inert(&object.place), inert(&object.identity));
     let state = match (object.state, object.verdict) {
-        (Some(State::Broken), _) => format!(", and {RED}broken now{RED:#}"),
-        (Some(State::Running), Verdict::Rejected) => " if created again, though it runs now".into(),
+        (Some(RunState::Broken), _) => format!(", and {RED}broken now{RED:#}"),
+        (Some(RunState::Running), Verdict::Rejected) => {
+            " if created again, though it runs now".into()
+        }
         _ => String::new(),
     };
     writeln!(out, "{place}{BOLD}{identity}{BOLD:#}: {colour}{verdict}{colour:#}{state}")?;
@@ -87,7 +90,7 @@ fn write_object(out: &mut dyn Write, object: &Object) -> io::Result<()> {
     writeln!(out)
 }
 
-/// To standard error, which may be closed too.
+/// Writes to standard error, and ignores a failure, since that may be closed too.
 pub fn complain(message: &str) {
     _ = writeln!(anstream::stderr(), "{RED}error:{RED:#} {}", inert(&message));
 }

@@ -212,3 +212,9 @@ fn no_shape_of_an_object_causes_a_panic() {
     let run = check(input);
     assert!(run.code == 2 && run.verdicts().len() > 100, "{}", run.err);
 }
+
+#[test]
+fn the_reader_alone_counts_documents_items_and_faults() {
+    let text = "a: 1\n---\n---\nitems: [{a: 1}, {a: 2}]\n---\na: [!b, c]\n";
+    assert_eq!(podcreds::read_documents(text), 4);
+}

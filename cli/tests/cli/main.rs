@@ -12,6 +12,7 @@ mod makers;
 mod manifest_checks;
 mod output;
 mod pipelines;
+mod structure;
 
 use std::{
     fs,

@@ -1,0 +1,136 @@
+//! Reading from an API server. Every request is a GET, and any thread may make one.
+
+mod error;
+mod exec_plugin;
+mod kubeconfig;
+mod list;
+mod login;
+mod pace;
+mod proxy;
+mod transport;
+
+use anyhow::{Context, Result};
+pub use error::{Error, shorten};
+pub use kubeconfig::Kubeconfig;
+pub use list::{Filter, Listing};
+use pod_credentials_policy::{Kind, slim_secret};
+use serde::Deserialize;
+use transport::Transport;
+
+use crate::workloads::{
+    cluster::{ClusterReader, Fetched},
+    inventory::Key,
+};
+
+pub struct Api {
+    transport: Transport,
+    namespace: String,
+}
+
+/// A kind of object, as the API server's paths name it. All are of version 1.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Resource {
+    pub group: &'static str,
+    pub kind: &'static str,
+    pub plural: &'static str,
+}
+
+const RBAC: &str = "rbac.authorization.k8s.io";
+
+impl Resource {
+    pub const ACCOUNT: Self = Self::new("", "ServiceAccount", "serviceaccounts");
+    pub const CLUSTER_ROLE_BINDING: Self =
+        Self::new(RBAC, "ClusterRoleBinding", "clusterrolebindings");
+    pub const EVENT: Self = Self::new("", "Event", "events");
+    pub const NAMESPACE: Self = Self::new("", "Namespace", "namespaces");
+    pub const ROLE_BINDING: Self = Self::new(RBAC, "RoleBinding", "rolebindings");
+    pub const SECRET: Self = Self::new("", "Secret", "secrets");
+
+    pub const fn new(group: &'static str, kind: &'static str, plural: &'static str) -> Self {
+        Resource { group, kind, plural }
+    }
+
+    fn path(&self, namespace: Option<&str>) -> String {
+        let root = match self.group {
+            "" => "/api/v1".to_owned(),
+            group => format!("/apis/{group}/v1"),
+        };
+        let scope = namespace.map(|name| format!("/namespaces/{name}")).unwrap_or_default();
+        format!("{root}{scope}/{}", self.plural)
+    }
+}
+
+impl Api {
+    /// Makes no request, but may run the kubeconfig's exec plugin.
+    pub fn connect(kubeconfig: Kubeconfig) -> Result<Self> {
+        let connect = || {
+            let mut config = kubeconfig.load()?;
+            login::settle(&mut config.auth_info)?;
+            let namespace = config.default_namespace.clone();
+            anyhow::Ok(Api { transport: Transport::new(config)?, namespace })
+        };
+        connect().context("cannot use the kubeconfig")
+    }
+
+    /// The object's JSON, or `None` if the API server itself says that there is no such object.
+    pub fn get(
+        &self,
+        resource: Resource,
+        namespace: Option<&str>,
+        name: &str,
+    ) -> Result<Option<Vec<u8>>, Error> {
+        // Such a name would change the path, and no object has it.
+        if !namespace.into_iter().chain([name]).all(pod_credentials_policy::is_object_name) {
+            return Ok(None);
+        }
+        let path = format!("{}/{name}", resource.path(namespace));
+        match self.transport.get(&path) {
+            Ok(body) if is_object(&body, resource, name) => Ok(Some(body)),
+            Ok(_) => Err(Error::Unexpected(format!("the answer is not that {}", resource.kind))),
+            Err(Error::NotFound { name: Some(absent) }) if absent != name => {
+                Err(Error::NotFound { name: Some(absent) })
+            }
+            Err(Error::NotFound { .. }) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl ClusterReader for Api {
+    fn namespace(&self) -> &str {
+        &self.namespace
+    }
+
+    fn read(&self, Key { kind, namespace, name }: Key) -> Fetched {
+        let slim = |json: Vec<u8>| slim_secret(&json);
+        let read = match kind {
+            Kind::Secret => {
+                self.get(Resource::SECRET, Some(namespace), name).map(|found| found.map(slim))
+            }
+            Kind::ServiceAccount => self.get(Resource::ACCOUNT, Some(namespace), name),
+        };
+        match read {
+            Ok(Some(json)) => Fetched::Found(String::from_utf8_lossy(&json).into_owned()),
+            Ok(None) => Fetched::Missing,
+            Err(error) => Fetched::Failed {
+                is_forbidden: error == Error::Forbidden,
+                reason: error.to_string(),
+            },
+        }
+    }
+}
+
+fn is_object(body: &[u8], resource: Resource, name: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Head {
+        kind: String,
+        metadata: Metadata,
+    }
+    #[derive(Deserialize)]
+    struct Metadata {
+        name: String,
+    }
+
+    serde_json::from_slice(body)
+        .is_ok_and(|head: Head| head.kind == resource.kind && head.metadata.name == name)
+}

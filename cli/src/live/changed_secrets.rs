@@ -1,0 +1,85 @@
+//! `check --live`: what the input's Secrets would do to the workloads that use them now.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::Result;
+use pod_credentials_policy::Kind;
+
+use super::{
+    api::{Api, Filter},
+    snapshot::Snapshot,
+    uses::users_among,
+};
+use crate::{
+    report::{Identity, Report},
+    words::some_of,
+    workloads::{
+        inventory::{
+            Key, Workload,
+            family::{Family, families},
+        },
+        judge::{Judge, Judgement, survey},
+    },
+};
+
+/// `input` has been judged already, and takes the place of its namesakes in the cluster.
+pub fn judge_users(
+    api: &Api,
+    judge: &Judge,
+    input: &[Workload],
+    report: &mut Report,
+) -> Result<()> {
+    let mut namespaces: BTreeMap<&str, Vec<Key>> = BTreeMap::new();
+    for listed in judge.cluster.objects.all_listed().iter().filter(|one| one.kind == Kind::Secret) {
+        let Identity { namespace, name, .. } = &listed.origin.identity;
+        namespaces.entry(namespace).or_default().push(Key { kind: Kind::Secret, namespace, name });
+    }
+    let replaced: HashSet<&Identity> = input.iter().map(|one| &one.origin.identity).collect();
+    for (namespace, secrets) in namespaces {
+        let Snapshot { mut workloads, errors } = Snapshot::list(api, Some(namespace), Filter::All)
+            .unwrap_or_else(|error| Snapshot {
+                workloads: Vec::new(),
+                errors: vec![error.to_string()],
+            });
+        let names = some_of(secrets.iter().map(|secret| format!("{namespace}/{}", secret.name)));
+        // A pipeline that may only get Secrets still has its own workloads checked.
+        match input.is_empty() {
+            true => report.errors.extend(errors.into_iter().map(Into::into)),
+            false => report.notes.extend(
+                errors
+                    .iter()
+                    .map(|error| format!("Users of Secret {names} may be overlooked: {error}.")),
+            ),
+        }
+
+        let mut families = families(&mut workloads)?;
+        families.retain(|family| !replaced.contains(&family.identity));
+        let users = users_among(judge, &workloads, &families, &secrets);
+        let users: Vec<Family> = users.into_iter().map(|(family, _)| family.clone()).collect();
+        if !users.is_empty() {
+            let note = format!(
+                "The cluster's users of Secret {names} are judged only for what it changes."
+            );
+            report.notes.push(note);
+        }
+        let objects =
+            survey(judge, &workloads, &users, &mut report.errors, |one| changes(judge, one))?;
+        objects.into_iter().for_each(|object| report.add(object));
+    }
+    Ok(())
+}
+
+/// The findings that the input brings about or makes graver.
+fn changes(judge: &Judge, workload: &Workload) -> Result<Judgement> {
+    let mut after = judge.judge(workload)?;
+    if !after.findings.is_empty() {
+        let before = Judge { cluster: &judge.cluster.without_input(), ..*judge }.judge(workload)?;
+        after.findings.retain(|new| {
+            !before.findings.iter().any(|old| old.gist() == new.gist() && old.level >= new.level)
+        });
+    }
+    if after.findings.is_empty() {
+        after.changes.clear();
+    }
+    Ok(after)
+}

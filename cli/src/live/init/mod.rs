@@ -1,0 +1,56 @@
+//! `init`: first settings for a cluster, from what is in it.
+
+pub mod command;
+mod draft;
+mod images;
+mod late_secrets;
+mod profile;
+mod text;
+mod tokens;
+mod trial;
+
+use anyhow::Result;
+
+use self::{draft::Draft, images::Images, profile::WorkloadProfile};
+use super::{
+    api::Api,
+    bindings::Bindings,
+    health::Events,
+    snapshot::{Snapshot, scope_in_words},
+};
+use crate::{
+    threads,
+    workloads::{inventory::family::families, judge::Judge},
+};
+
+/// The installs leave them out.
+const SYSTEM_NAMESPACES: [&str; 4] =
+    ["kube-node-lease", "kube-public", "kube-system", "kubewarden"];
+
+/// `judge` has the default settings.
+fn propose(api: &Api, judge: &Judge, namespace: Option<&str>) -> Result<Draft> {
+    let Snapshot { mut workloads, mut errors } = Snapshot::take(api, namespace)?;
+    if namespace.is_none() {
+        workloads.retain(|one| !SYSTEM_NAMESPACES.contains(&&*one.origin.identity.namespace));
+    }
+    let families = families(&mut workloads)?;
+    let Bindings { rbac, gaps } = Bindings::read(api, namespace);
+    let events = Events::new(api);
+    let profiles =
+        threads::map(&families, |family| WorkloadProfile::of(judge, family, &workloads, &events));
+
+    let image_uses = threads::map(&profiles, |profile| images::image_uses(judge, profile));
+    let mut draft = Draft {
+        scope: scope_in_words(namespace),
+        has_asked_registries: judge.registries.is_some(),
+        images: Images::of(image_uses.into_iter().flatten()),
+        late_secrets: late_secrets::of(judge.cluster, &profiles),
+        tokens: tokens::required(&rbac, &profiles),
+        ..Draft::default()
+    };
+    // The policy in a cluster has no registry to ask.
+    let judge = Judge { rbac: &rbac, registries: None, ..*judge };
+    errors.extend(trial::make_harmless(&mut draft, &judge, &workloads, &families, &profiles)?);
+    draft.errors = errors.into_iter().chain(gaps).chain(judge.cluster.errors()).collect();
+    Ok(draft)
+}

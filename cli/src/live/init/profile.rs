@@ -1,0 +1,104 @@
+//! A workload of the cluster, as `init` sees it.
+
+use std::collections::BTreeSet;
+
+use pod_credentials_policy::{Inspection, Stage as PodStage};
+use serde_json::{Map, Value, json};
+
+use crate::{
+    json::fields,
+    live::health::{Events, Health, Stage},
+    report::Identity,
+    workloads::{
+        inventory::{Workload, family::Family},
+        judge::Judge,
+    },
+};
+
+/// Controllers add these, and they differ from one pod or revision to the next.
+const PASSING_LABELS: [&str; 6] =
+    ["-hash", "-index", "controller-uid", "job-name", "pod-name", "pod-template-generation"];
+
+pub struct WorkloadProfile<'a> {
+    pub identity: &'a Identity,
+    /// Its templates and live pods.
+    pub pods: Vec<Pod>,
+    /// No pod runs, and the kubelet cannot start one, so no policy can make it worse.
+    pub cannot_start: bool,
+    pub crashes: bool,
+    /// The labels that its pods have, and will have.
+    labels: Map<String, Value>,
+}
+
+pub struct Pod {
+    pub needs: Inspection,
+    pub runs: bool,
+}
+
+impl<'a> WorkloadProfile<'a> {
+    pub fn of(judge: &Judge, family: &'a Family, workloads: &[Workload], events: &Events) -> Self {
+        let members: Vec<&Workload> = family.among(workloads).collect();
+        let health = Health::of(&members, events);
+        let running = health.pods.iter().filter(|pod| pod.state.runs());
+        let running: BTreeSet<usize> = running.map(|pod| pod.member).collect();
+
+        let (mut pods, mut labels) = (Vec::new(), None);
+        for (position, member) in members.iter().enumerate() {
+            let Ok(Some(json)) = member.current_pod() else { continue };
+            let runs = running.contains(&position);
+            let stage = if runs { PodStage::Stored } else { PodStage::Template };
+            let needs = judge.inspect_at(stage, &family.identity.namespace, &json.to_string());
+            pods.extend(needs.map(|needs| Pod { needs, runs }));
+            let own = &json["metadata"]["labels"];
+            labels
+                .get_or_insert_with(|| lasting_labels(member, own))
+                .retain(|key, value| own[key] == *value);
+        }
+
+        let is_kubelets =
+            |stage| matches!(stage, Stage::SetUp | Stage::Pull | Stage::Config | Stage::Start);
+        let stages: Vec<Stage> = health.obstacles().map(|(_, symptom)| symptom.stage).collect();
+        WorkloadProfile {
+            identity: &family.identity,
+            pods,
+            cannot_start: running.is_empty()
+                && !stages.is_empty()
+                && stages.iter().copied().all(is_kubelets),
+            crashes: stages.contains(&Stage::Crash),
+            labels: labels.unwrap_or_default(),
+        }
+    }
+
+    pub fn accounts(&self) -> BTreeSet<&str> {
+        self.pods.iter().map(|pod| pod.needs.account.as_str()).collect()
+    }
+
+    /// A selector for its pods, and as few others as can be.
+    pub fn selector(&self) -> Value {
+        let namespaces = [&self.identity.namespace];
+        if !self.labels.is_empty() {
+            return json!({"namespaces": namespaces, "labels": self.labels});
+        }
+        let mut selector = json!({"namespaces": namespaces, "serviceAccounts": self.accounts()});
+        let images = self.pods.iter().flat_map(|pod| &pod.needs.images);
+        let images: BTreeSet<String> =
+            images.map(|one| format!("{}/{}", one.host, one.path)).collect();
+        if !images.is_empty() {
+            selector["images"] = json!(images);
+        }
+        selector
+    }
+}
+
+/// A workload's selector cannot change, whereas its other labels may name a version.
+fn lasting_labels(workload: &Workload, of_pod: &Value) -> Map<String, Value> {
+    let lasting = |labels: &Value| -> Map<String, Value> {
+        let lasts = |key: &str| !PASSING_LABELS.iter().any(|ending| key.ends_with(ending));
+        fields(labels)
+            .filter(|(key, _)| lasts(key))
+            .map(|(key, value)| (key.to_owned(), value.clone()))
+            .collect()
+    };
+    let selected = lasting(&workload.tree().unwrap_or_default()["spec"]["selector"]["matchLabels"]);
+    if selected.is_empty() { lasting(of_pod) } else { selected }
+}

@@ -1,0 +1,124 @@
+//! `scan`: the policy's verdict on each workload of a cluster, beside how that is doing now.
+
+pub mod command;
+mod scope;
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish};
+use pod_credentials_policy::Subject;
+use serde_json::Value;
+
+use super::{
+    api::Api,
+    bindings::Bindings,
+    health::{Events, Health},
+    snapshot::{Snapshot, scope_in_words},
+};
+use crate::{
+    report::{Finding, Identity, JudgedObject, Report, Verdict},
+    threads,
+    workloads::{
+        inventory::{
+            Workload,
+            family::{Family, families},
+        },
+        judge::{Defect, Judge, Weight, hints::TOKEN_TAKERS, survey},
+    },
+};
+
+const POD_STUCK: &str = "pod-stuck";
+
+pub struct ClusterScan<'a> {
+    pub api: &'a Api,
+    pub judge: Judge<'a>,
+    /// `None` for all.
+    pub namespace: Option<&'a str>,
+    pub label_selector: Option<&'a str>,
+    pub namespace_selector: &'a Value,
+}
+
+impl ClusterScan<'_> {
+    pub fn run(&self) -> Result<Report> {
+        let ClusterScan { api, namespace, .. } = *self;
+        let Snapshot { mut workloads, errors } = Snapshot::take(api, namespace)?;
+        let mut report = Report::default();
+        if workloads.is_empty() && errors.is_empty() {
+            report
+                .notes
+                .push(format!("There is no pod or workload in {}.", scope_in_words(namespace)));
+        }
+        report.errors.extend(errors.into_iter().map(Into::into));
+        let mut families = families(&mut workloads)?;
+        if let Some(selector) = self.label_selector {
+            scope::keep_labelled(api, namespace, selector, &workloads, &mut families, &mut report)?;
+        }
+        scope::keep_selected_namespaces(api, self.namespace_selector, &mut families, &mut report)?;
+
+        let objects = self.verdicts(&workloads, &families, &mut report)?;
+        let events = Events::new(api);
+        let states: HashMap<&Identity, _> = HashMap::from_iter(threads::map(&families, |family| {
+            let members: Vec<&Workload> = family.among(&workloads).collect();
+            let health = Health::of(&members, &events);
+            (
+                &family.identity,
+                (health.state(), self.pod_stuck(&family.identity, &members, &health)),
+            )
+        }));
+        for mut object in objects {
+            if let Some((state, stuck)) = states.get(&object.identity) {
+                object.state = Some(*state);
+                object.findings.extend(stuck.clone());
+                object.verdict = Verdict::of(&object.findings);
+            }
+            report.add(object);
+        }
+        report.notes.extend(events.note());
+        report.add_remarks(self.judge.cluster.notes(), self.judge.cluster.errors());
+        Ok(report)
+    }
+
+    fn verdicts(
+        &self,
+        workloads: &[Workload],
+        families: &[Family],
+        report: &mut Report,
+    ) -> Result<Vec<JudgedObject>> {
+        let count = families.iter().map(|family| family.members.len() as u64).sum();
+        let progress = ProgressBar::new(count).with_finish(ProgressFinish::AndClear);
+        let objects = survey(&self.judge, workloads, families, &mut report.errors, |workload| {
+            progress.inc(1);
+            self.judge.judge(workload)
+        })?;
+
+        // The bindings are read only if a finding's hint could name one. The rest is remembered.
+        let mut findings = objects.iter().flat_map(|object| &object.findings);
+        if !findings.any(|finding| TOKEN_TAKERS.contains(&finding.check.as_str())) {
+            return Ok(objects);
+        }
+        let bindings = Bindings::read(self.api, self.namespace);
+        report.notes.extend(bindings.notes());
+        let judge = Judge { rbac: &bindings.rbac, ..self.judge };
+        survey(&judge, workloads, families, &mut Vec::new(), |workload| judge.judge(workload))
+    }
+
+    fn pod_stuck(
+        &self,
+        head: &Identity,
+        members: &[&Workload],
+        health: &Health,
+    ) -> Option<Finding> {
+        let (member, symptom) = health.obstacles().next()?;
+        let pod = members[member].current_pod().ok()??;
+        let Identity { kind, namespace, name } = head;
+        let call = format!("{}/{name}", kind.to_lowercase());
+        let call = shlex::try_join(["podcreds", "why", &call, "-n", namespace]).ok()?;
+        let defect = Defect {
+            subject: Subject::pod(),
+            problem: format!("{}: {}.", symptom.place(), symptom.quote().trim_end_matches('.')),
+            cure: format!("Run: {call}"),
+        };
+        defect.finding(POD_STUCK, Weight::Firm, &self.judge.inspect(namespace, &pod)?)
+    }
+}

@@ -1,0 +1,83 @@
+//! The pods and workloads of a namespace, or of all. Secrets are never listed.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail};
+use pod_credentials_policy::PodKind;
+use serde_json::{Value, value::RawValue};
+
+use super::api::{Api, Error, Filter, Resource};
+use crate::{
+    report::Place,
+    threads,
+    words::some_of,
+    workloads::inventory::{Inventory, Workload},
+};
+
+pub struct Snapshot {
+    pub workloads: Vec<Workload>,
+    /// What could not be listed, or not to its end.
+    pub errors: Vec<String>,
+}
+
+impl Snapshot {
+    /// Fails if nothing can be listed, or if the namespace does not exist.
+    pub fn take(api: &Api, namespace: Option<&str>) -> Result<Self> {
+        let snapshot = Self::list(api, namespace, Filter::All)?;
+        // A list in a namespace that does not exist is merely empty.
+        if let Some(name) = namespace.filter(|_| snapshot.workloads.is_empty())
+            && has_no_namespace(api, name)
+        {
+            bail!("namespace {name:?} does not exist");
+        }
+        Ok(snapshot)
+    }
+
+    /// Fails if nothing can be listed.
+    pub fn list(api: &Api, namespace: Option<&str>, filter: Filter) -> Result<Self> {
+        let listings = threads::map(PodKind::ALL, |kind| {
+            let resource = Resource::new(kind.group, kind.name, kind.plural);
+            (kind, api.list::<Box<RawValue>>(resource, namespace, filter))
+        });
+        let (mut inventory, mut errors) = (Inventory::default(), Vec::new());
+        let mut failures: BTreeMap<Error, Vec<&str>> = BTreeMap::new();
+        for (kind, listing) in listings {
+            if let Some(error) = listing.error {
+                failures.entry(error).or_default().push(kind.plural);
+            }
+            let added = listing.items.into_iter().map(|item| add(&mut inventory, kind, &item));
+            errors.extend(added.filter_map(Result::err).map(|error| format!("{error:#}")));
+        }
+
+        let scope = scope_in_words(namespace);
+        if failures.values().flatten().count() == PodKind::ALL.len()
+            && inventory.workloads.is_empty()
+            && let Some((error, _)) = failures.first_key_value()
+        {
+            bail!("cannot list pods or any kind of workload in {scope}: {error}");
+        }
+        for (error, mut plurals) in failures {
+            plurals.sort_by_key(|plural| *plural != PodKind::POD.plural);
+            errors.push(format!("cannot list {} in {scope}: {error}", some_of(plurals)));
+        }
+        Ok(Snapshot { workloads: inventory.workloads, errors })
+    }
+}
+
+pub fn scope_in_words(namespace: Option<&str>) -> String {
+    namespace.map_or("all namespaces".to_owned(), |name| format!("namespace {name}"))
+}
+
+/// The items of a list have no kind of their own.
+fn add(inventory: &mut Inventory, kind: &PodKind, item: &RawValue) -> Result<()> {
+    let mut object: serde_json::Map<String, Value> = serde_json::from_str(item.get())?;
+    object.insert("apiVersion".to_owned(), kind.api_version().into());
+    object.insert("kind".to_owned(), kind.name.into());
+    inventory.add(object.into(), &Place::default(), "")
+}
+
+/// Whoever may not get namespaces can still tell by the account that every namespace has.
+fn has_no_namespace(api: &Api, name: &str) -> bool {
+    let namespace = api.get(Resource::NAMESPACE, None, name);
+    namespace.or_else(|_| api.get(Resource::ACCOUNT, Some(name), "default")) == Ok(None)
+}

@@ -1,0 +1,115 @@
+//! The files that a path stands for.
+
+use std::path::{Path, PathBuf};
+
+use glob::Pattern;
+use walkdir::{DirEntry, WalkDir};
+
+use super::text::{STANDARD_INPUT, place_of};
+use crate::report::Problem;
+
+const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+#[derive(Default)]
+pub struct Files {
+    pub manifests: Vec<File>,
+    pub kustomizations: Vec<PathBuf>,
+    /// The folders of Helm charts, whose own files are not among the manifests.
+    pub charts: Vec<PathBuf>,
+    pub errors: Vec<Problem>,
+}
+
+pub struct File {
+    pub path: PathBuf,
+    /// A folder may hold other YAML too. A file that is named may not.
+    pub is_in_folder: bool,
+}
+
+impl Files {
+    pub fn of(paths: &[PathBuf], excluded: &[Pattern]) -> Self {
+        let mut files = Files::default();
+        for path in paths {
+            if path == STANDARD_INPUT {
+                files.add(path, false);
+            } else if path.ancestors().any(|path| is_excluded(path, path, excluded)) {
+                continue;
+            } else if path.is_dir() {
+                files.add_folder(path, excluded);
+            } else {
+                files.add(path, false);
+            }
+        }
+        files
+    }
+
+    fn add_folder(&mut self, folder: &Path, excluded: &[Pattern]) {
+        let is_wanted = |entry: &DirEntry| {
+            let inner = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            entry.depth() == 0
+                || !(is_hidden
+                    || is_excluded(entry.path(), inner, excluded)
+                    || is_of_a_chart(entry))
+        };
+        for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted) {
+            match entry {
+                Ok(entry) => self.add_entry(&entry),
+                Err(error) => self.fail(error.path().unwrap_or(folder), &error.to_string()),
+            }
+        }
+    }
+
+    fn add_entry(&mut self, entry: &DirEntry) {
+        let path = entry.path();
+        let extension = path.extension().unwrap_or_default();
+        let is_yaml = ["yaml", "yml", "json"].iter().any(|one| extension.eq_ignore_ascii_case(one));
+        if path.is_dir() {
+            self.charts.extend(is_chart(path).then(|| path.to_owned()));
+        } else if !is_yaml && !is_kustomization(path) {
+            // A folder may hold other files, which are no manifests.
+        } else if path.exists() && !path.is_file() {
+            // Opening a FIFO waits for its writer.
+            self.fail(path, "not a regular file: to read a pipe, name it on the command line");
+        } else {
+            self.add(path, true);
+        }
+    }
+
+    fn add(&mut self, path: &Path, is_in_folder: bool) {
+        if is_kustomization(path) {
+            self.kustomizations.push(path.to_owned());
+        } else {
+            self.manifests.push(File { path: path.to_owned(), is_in_folder });
+        }
+    }
+
+    fn fail(&mut self, path: &Path, message: &str) {
+        self.errors.push(Problem { place: place_of(path), message: message.to_owned() });
+    }
+}
+
+/// Reads the argument of `--exclude`.
+pub fn pattern(text: &str) -> Result<Pattern, glob::PatternError> {
+    Pattern::new(text.trim_start_matches("./").trim_end_matches('/'))
+}
+
+/// A pattern may give the name, the path within the folder, or the path as it is reported.
+fn is_excluded(path: &Path, inner: &Path, excluded: &[Pattern]) -> bool {
+    let Some(name) = path.file_name() else { return false };
+    let spellings = [Path::new(name), inner, path.strip_prefix(".").unwrap_or(path)];
+    excluded.iter().any(|pattern| spellings.iter().any(|path| pattern.matches_path(path)))
+}
+
+fn is_kustomization(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| KUSTOMIZATIONS.iter().any(|known| name == *known))
+}
+
+fn is_chart(folder: &Path) -> bool {
+    folder.join("Chart.yaml").is_file()
+}
+
+fn is_of_a_chart(entry: &DirEntry) -> bool {
+    let is_charts_own = !entry.file_type().is_dir()
+        || ["templates", "charts", "ci"].iter().any(|name| entry.file_name() == *name);
+    is_charts_own && entry.path().parent().is_some_and(is_chart)
+}

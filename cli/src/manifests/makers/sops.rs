@@ -1,0 +1,48 @@
+//! Files that SOPS has encrypted. It leaves keys readable, and as many values as it is told to.
+
+use serde_json::Value;
+
+use super::{MakerObject, Namespaces, Promise};
+use crate::json::{any_field, entries, fields, keys, text_at};
+
+pub fn is_encrypted(text: &str) -> bool {
+    text.starts_with("ENC[")
+}
+
+/// SOPS puts its own block into each document of a file, even one of which it encrypts nothing.
+pub fn hides_something(object: &Value) -> bool {
+    let is_hidden = |_: &str, value: &Value| value.as_str().is_some_and(is_encrypted);
+    object.get("sops").is_some()
+        && fields(object).any(|(key, value)| {
+            key != "sops" && (is_hidden(key, value) || any_field(value, &is_hidden))
+        })
+}
+
+/// An encrypted Secret, as it will be once it is decrypted.
+pub fn secret(object: &MakerObject) -> Promise {
+    let promise = decrypted(object, object.name, object.json);
+    if is_encrypted(object.namespace) { promise.in_namespaces(Namespaces::Any) } else { promise }
+}
+
+pub fn operator(object: &MakerObject) -> Vec<Promise> {
+    let templates = entries(object.at("/spec/secretTemplates"));
+    templates.filter_map(|one| Some(decrypted(object, text_at(one, "/name")?, one))).collect()
+}
+
+fn decrypted(object: &MakerObject, name: &str, secret: &Value) -> Promise {
+    // It may be any Secret, so its keys say nothing about a given one.
+    if is_encrypted(name) {
+        return object.secret("*");
+    }
+    let promise = object.secret(name);
+    let promise = promise.with_keys(keys(&secret["data"]).chain(keys(&secret["stringData"])));
+    typed(promise, secret)
+}
+
+/// The promise has the Secret's type, unless that is encrypted.
+pub fn typed(promise: Promise, secret: &Value) -> Promise {
+    match text_at(secret, "/type") {
+        Some(hidden) if is_encrypted(hidden) => promise,
+        secret_type => promise.of_type(secret_type),
+    }
+}

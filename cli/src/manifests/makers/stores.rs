@@ -1,0 +1,113 @@
+//! Makers that fetch or decrypt the values.
+
+use serde_json::Value;
+
+use super::{Effect, MakerObject, Namespaces, Promise};
+use crate::json::{annotation, entries, keys, text_at, texts};
+
+pub fn external_secret(object: &MakerObject) -> Vec<Promise> {
+    external_target(object, object.name, object.at("/spec")).into_iter().collect()
+}
+
+pub fn cluster_external_secret(object: &MakerObject) -> Vec<Promise> {
+    let spec = object.at("/spec");
+    let selectors = entries(&spec["namespaceSelectors"]).chain(spec.get("namespaceSelector"));
+    let named = texts(&spec["namespaces"]).map(|name| Namespaces::Named(name.to_owned()));
+    let namespaces = selectors.cloned().map(Namespaces::Selected).chain(named).collect();
+    let name = text_at(spec, "/externalSecretName").unwrap_or(object.name);
+    let target = external_target(object, name, &spec["externalSecretSpec"]);
+    target.map(|target| target.in_namespaces(Namespaces::AnyOf(namespaces))).into_iter().collect()
+}
+
+fn external_target(object: &MakerObject, own_name: &str, spec: &Value) -> Option<Promise> {
+    if text_at(spec, "/target/manifest/kind").is_some_and(|kind| kind != "Secret") {
+        return None;
+    }
+    let effect = match text_at(spec, "/target/creationPolicy") {
+        Some("None") => return None,
+        Some("Merge") => Effect::Fills,
+        _ => Effect::Creates,
+    };
+    let promise = object.secret(text_at(spec, "/target/name").unwrap_or(own_name));
+    let (promise, secret_type) =
+        (promise.with_effect(effect), text_at(spec, "/target/template/type"));
+    Some(match (external_keys(spec), secret_type) {
+        (Some(keys), _) => promise.of_type(secret_type).with_keys(keys),
+        (None, Some(_)) => promise.of_type(secret_type),
+        // It says nothing of what it holds, and keeps the type of a Secret that is there already.
+        (None, None) => promise,
+    })
+}
+
+/// A template's keys replace the fetched ones, unless it says to merge them.
+fn external_keys(spec: &Value) -> Option<Vec<&str>> {
+    let template = &spec["target"]["template"];
+    let mut all: Vec<&str> = keys(&template["data"]).collect();
+    if entries(&template["templateFrom"]).next().is_some() {
+        return None;
+    }
+    if all.is_empty() || template["mergePolicy"] == "Merge" {
+        if entries(&spec["dataFrom"]).next().is_some() {
+            return None;
+        }
+        all.extend(entries(&spec["data"]).filter_map(|entry| entry["secretKey"].as_str()));
+    }
+    // A key may be a template too.
+    (!all.is_empty() && !all.iter().any(|key| key.contains("{{"))).then_some(all)
+}
+
+pub fn sealed_secret(object: &MakerObject) -> Vec<Promise> {
+    let sealed = object.at("/spec/encryptedData");
+    // The oldest form seals the whole Secret.
+    if !sealed.is_object() {
+        return vec![object.namesake()];
+    }
+    let promise = object.namesake().of_type(object.text("/spec/template/type"));
+    vec![promise.with_keys(keys(sealed).chain(keys(object.at("/spec/template/data"))))]
+}
+
+pub fn vault(object: &MakerObject) -> Vec<Promise> {
+    let destination = object.at("/spec/destination");
+    let effect = if destination["create"] == true { Effect::Creates } else { Effect::Fills };
+    let Some(name) = text_at(destination, "/name") else { return Vec::new() };
+    vec![object.secret(name).of_type(text_at(destination, "/type")).with_effect(effect)]
+}
+
+/// Red Hat's vault-config-operator
+pub fn vault_config(object: &MakerObject) -> Vec<Promise> {
+    let output = object.at("/spec/output");
+    let promise = object.referred_to(output).map(|one| one.of_type(text_at(output, "/type")));
+    promise.map(|one| one.with_keys(keys(&output["stringData"]))).into_iter().collect()
+}
+
+pub fn one_password_annotation(object: &MakerObject) -> Vec<Promise> {
+    let annotated = [object.json, &object.json["spec"]["template"]].into_iter();
+    let names = annotated.filter_map(|one| annotation(one, "operator.1password.io/item-name"));
+    names.map(|name| object.secret(name)).collect()
+}
+
+pub fn doppler(object: &MakerObject) -> Vec<Promise> {
+    let managed = object.at("/spec/managedSecret");
+    let promise = object.referred_to(managed);
+    promise.map(|promise| promise.of_type(text_at(managed, "/type"))).into_iter().collect()
+}
+
+pub fn infisical(object: &MakerObject) -> Vec<Promise> {
+    let managed = entries(object.at("/spec/managedKubeSecretReferences"))
+        .chain([object.at("/spec/managedSecretReference")])
+        .filter_map(|one| {
+            Some(object.secret_in(text_at(one, "/secretNamespace"), text_at(one, "/secretName")?))
+        });
+    let targets = entries(object.at("/spec/targets")).filter(|target| target["kind"] == "Secret");
+    managed.chain(targets.filter_map(|target| object.referred_to(target))).collect()
+}
+
+pub fn provider_class(object: &MakerObject) -> Vec<Promise> {
+    let synced = |secret: &Value| {
+        let keys = entries(&secret["data"]).filter_map(|entry| entry["key"].as_str());
+        let promise = object.secret(text_at(secret, "/secretName")?);
+        let promise = promise.of_type(text_at(secret, "/type")).with_keys(keys);
+        Some(promise.with_effect(Effect::CreatesOnMount(object.name.to_owned())))
+    };
+    entries(object.at("/spec/secretObjects")).filter_map(synced).collect()
+}

@@ -1,0 +1,29 @@
+//! The text of a file, or of standard input.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use anyhow::Result;
+
+use super::limits::Budget;
+use crate::report::{PIPE, Place};
+
+pub const STANDARD_INPUT: &str = "-";
+
+pub fn place_of(path: &Path) -> Place {
+    let name = if path == STANDARD_INPUT { PIPE.into() } else { path.to_string_lossy() };
+    Place { file: Some(name.into()), ..Place::default() }
+}
+
+/// The text is taken for UTF-8, unless a byte order mark says otherwise.
+pub fn read(path: &Path, budget: &mut Budget) -> Result<String> {
+    let source: Box<dyn Read> =
+        if path == STANDARD_INPUT { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    source.take(budget.bytes as u64 + 1).read_to_end(&mut bytes)?;
+    budget.spend_bytes(bytes.len())?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}

@@ -1,0 +1,111 @@
+//! The options and exit codes that several commands share.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use anyhow::Result;
+use clap::{ValueEnum, ValueHint};
+use pod_credentials_policy::is_object_name;
+use serde_json::Value;
+
+use crate::{
+    manifests::{self, settings::SettingsFile},
+    output::{self, Format},
+    report::{Report, Verdict},
+    workloads::judge::{Engine, Policy},
+};
+
+pub const WOULD_FAIL: u8 = 1;
+pub const BAD_INPUT: u8 = 2;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  helm template my-release ./chart | podcreds check -n shop -
+  podcreds check --live -s settings.yaml k8s/
+  podcreds scan -A -s settings.yaml
+  podcreds why deploy/web -n shop --pull
+  podcreds explain pull-secret-unmatched
+
+Exit codes:
+  0  nothing would be rejected
+  1  something would be (--fail-on warn widens that)
+  2  the input or the call is wrong, or something could not be read";
+
+#[derive(clap::Args)]
+pub struct Connection {
+    /// The namespace to look in, or of objects that name none [default: the context's]
+    #[arg(short, long, value_parser = namespace)]
+    pub namespace: Option<String>,
+    /// The kubeconfig context to use
+    #[arg(long)]
+    pub context: Option<String>,
+    /// The kubeconfig to use, in place of $KUBECONFIG or ~/.kube/config
+    #[arg(long, value_name = "FILE")]
+    pub kubeconfig: Option<PathBuf>,
+}
+
+fn namespace(name: &str) -> Result<String, &'static str> {
+    if is_object_name(name) && !name.contains('.') {
+        Ok(name.to_owned())
+    } else {
+        Err("a namespace is named with lower-case letters, digits and \"-\"")
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Judging {
+    /// The policy's settings, or a ClusterAdmissionPolicy that holds them
+    #[arg(short, long, value_name = "FILE")]
+    pub settings: Option<PathBuf>,
+    /// Try each pod's logins on its registries, as a fresh node would
+    #[arg(long)]
+    pub pull: bool,
+    /// The form of the report
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: Format,
+    /// The least finding that makes the exit code 1. A repair counts as a warning
+    #[arg(long, value_name = "LEVEL", default_value = "reject")]
+    fail_on: FailOn,
+    /// Also list the objects that have no finding
+    #[arg(short, long)]
+    verbose: bool,
+    /// Run this build of the policy in place of the built-in code
+    #[arg(long, value_name = "WASM", value_hint = ValueHint::FilePath)]
+    module: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FailOn {
+    Reject,
+    Warn,
+}
+
+impl Judging {
+    pub fn settings_file(&self) -> Result<SettingsFile> {
+        Ok(self.settings.as_deref().map(manifests::settings::read).transpose()?.unwrap_or_default())
+    }
+
+    pub fn policy(&self, settings: Value) -> Result<Policy> {
+        let engine = self.module.as_deref().map_or(Ok(Engine::Native), Engine::load)?;
+        Policy::new(
+            engine,
+            settings,
+            &self.settings.as_deref().map(manifests::place_of).unwrap_or_default(),
+        )
+    }
+
+    /// Prints the report, and gives the exit code for it.
+    pub fn conclude(&self, report: &Report) -> Result<ExitCode> {
+        output::write_report(report, self.output, self.verbose)?;
+        let least = match self.fail_on {
+            FailOn::Reject => Verdict::Rejected,
+            FailOn::Warn => Verdict::Warned,
+        };
+        Ok(if !report.errors.is_empty() {
+            ExitCode::from(BAD_INPUT)
+        } else if report.objects.iter().any(|object| object.verdict >= least) {
+            ExitCode::from(WOULD_FAIL)
+        } else {
+            ExitCode::SUCCESS
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! What the command line knows about a finding, and the policy cannot.
+
+use anyhow::Result;
+use pod_credentials_policy::{
+    Cause, Finding, Kind, Standing, SubjectKind, api_server, is_object_name,
+};
+use serde_json::Value;
+
+use crate::{
+    placeholder::Placeholder,
+    workloads::{
+        cluster::{Cluster, Presence},
+        inventory::{Found, Key, Rbac, Workload},
+    },
+};
+
+/// Their repair, or their cure, takes the pod's token away.
+pub const TOKEN_TAKERS: [&str; 2] = ["token-forbidden", "token-automount-ignored"];
+
+pub struct Hints<'a> {
+    pub cluster: &'a Cluster,
+    pub rbac: &'a Rbac,
+    pub workload: &'a Workload,
+}
+
+impl Hints<'_> {
+    pub fn about(&self, finding: &Finding) -> Result<Option<String>> {
+        let (check, subject) = (finding.check, finding.absent.as_ref().unwrap_or(&finding.subject));
+        if TOKEN_TAKERS.contains(&check) {
+            return Ok(self.binding(&self.workload.tree()?));
+        } else if let Some(placeholder) = Placeholder::in_text(&subject.name) {
+            return Ok(Some(placeholder.cure().to_owned()));
+        }
+        let kind = match subject.kind {
+            SubjectKind::Secret => Kind::Secret,
+            SubjectKind::ServiceAccount => Kind::ServiceAccount,
+            _ => return Ok(None),
+        };
+        let key =
+            Key { kind, namespace: &self.workload.origin.identity.namespace, name: &subject.name };
+        Ok(match self.cluster.state_of(key) {
+            Presence::Missing if is_object_name(key.name) => {
+                self.absence(key, finding.standing == Standing::Late)
+            }
+            Presence::Unreadable(cause) if check == "lookup-failed" => Some(match cause {
+                Cause::Forbidden => "Here it is the kubeconfig's user who lacks that rule.".into(),
+                _ => "Here it is podcreds that got no answer, and its error says why.".into(),
+            }),
+            Presence::Present(_) if check.starts_with("pull-secret-") => self.unfilled(key),
+            Presence::Expected(_) => self.maker(key),
+            Presence::Missing | Presence::Unreadable(_) | Presence::Present(_) => None,
+        })
+    }
+
+    fn binding(&self, object: &Value) -> Option<String> {
+        let account = api_server::account_name(object.pointer(self.workload.pod()?)?);
+        let binding =
+            self.rbac.bindings_of(&self.workload.origin.identity.namespace, account).next()?;
+        Some(format!("{binding} gives this account rights, so the pod may well use its token."))
+    }
+
+    fn absence(&self, key: Key, is_late: bool) -> Option<String> {
+        let object = format!("{} {:?}", key.kind.name(), key.name);
+        if let Some(account) = self.cluster.absent_account_of(key) {
+            Some(format!(
+                "{object} is in the input, but is deleted at once: it is a token of \
+                 ServiceAccount {account:?}, which does not exist."
+            ))
+        } else if let Some(other) = self.cluster.objects.other_namespace(key) {
+            Some(format!("The input has {object} in namespace {other:?}, out of this pod's reach."))
+        } else if self.cluster.is_live() {
+            None
+        } else {
+            let or_late = if key.kind == Kind::Secret && !is_late {
+                ", or list it under lateSecrets if it comes after the pod"
+            } else {
+                ""
+            };
+            Some(format!(
+                "{object} is not in the input. Use --live or --assume if the cluster has \
+                 it{or_late}."
+            ))
+        }
+    }
+
+    fn unfilled(&self, secret: Key) -> Option<String> {
+        let Found::AsListed(credential) = self.cluster.objects.find(secret) else { return None };
+        Some(credential.placeholder?.cure().to_owned())
+    }
+
+    /// A cure that edits the Secret would be undone by its controller.
+    fn maker(&self, secret: Key) -> Option<String> {
+        let origins = self.cluster.objects.origins(secret);
+        let maker = origins.last()?;
+        let (kind, name) = (&maker.identity.kind, &maker.identity.name);
+        let place = maker.place.to_string();
+        Some(format!("The Secret comes from {kind} {name:?} at {}.", place.trim_end_matches(": ")))
+    }
+}

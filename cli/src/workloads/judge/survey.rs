@@ -1,0 +1,74 @@
+//! Judging many workloads, with each reported once, under its owner.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::{Judge, Judgement};
+use crate::{
+    report::{Identity, JudgedObject, Problem, Verdict},
+    threads,
+    workloads::inventory::{Workload, family::Family},
+};
+
+/// `decide` is [`Judge::judge`], with whatever a command has to add to it. Workloads that cannot be
+/// read go into `errors`.
+pub fn survey(
+    judge: &Judge,
+    workloads: &[Workload],
+    families: &[Family],
+    errors: &mut Vec<Problem>,
+    decide: impl Fn(&Workload) -> Result<Judgement> + Sync,
+) -> Result<Vec<JudgedObject>> {
+    let members: Vec<&Workload> =
+        families.iter().flat_map(|family| family.among(workloads)).collect();
+    let decide = |workload: &&Workload| decide(workload);
+    let judgements = match judge.uses_the_network() {
+        true => threads::map(&members, decide),
+        false => members.iter().map(decide).collect(),
+    };
+
+    let (mut judged, mut objects) = (members.into_iter().zip(judgements), Vec::new());
+    for Family { identity, members } in families {
+        let mut judgements = Vec::new();
+        for (workload, judgement) in judged.by_ref().take(members.len()) {
+            match judgement? {
+                Judgement { fault: Some(fault), .. } => errors.push(problem(workload, &fault)),
+                judgement => judgements.push((workload, judgement)),
+            }
+        }
+        objects.extend(combine(identity.clone(), judgements));
+    }
+    Ok(objects)
+}
+
+/// `None` if no member of the family could be read.
+fn combine(identity: Identity, judgements: Vec<(&Workload, Judgement)>) -> Option<JudgedObject> {
+    let place = judgements.first()?.0.origin.place.clone();
+    let (mut findings, mut changes, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    for (workload, mut judgement) in judgements {
+        let member = &workload.origin.identity;
+        judgement.findings.retain(|finding| !seen.contains(&finding.gist()));
+        for mut finding in judgement.findings {
+            seen.insert(finding.gist());
+            finding.seen_in =
+                (*member != identity).then(|| format!("{} {}", member.kind, member.name));
+            findings.push(finding);
+        }
+        if changes.is_empty() {
+            changes = judgement.changes;
+        }
+    }
+    Some(JudgedObject {
+        identity,
+        place,
+        verdict: Verdict::of(&findings),
+        state: None,
+        findings,
+        changes,
+    })
+}
+
+fn problem(Workload { origin, .. }: &Workload, fault: &str) -> Problem {
+    Problem { place: origin.place.clone(), message: format!("{}: {fault}", origin.identity) }
+}

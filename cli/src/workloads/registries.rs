@@ -1,0 +1,50 @@
+//! What `--pull` asks of registries, and what they answer.
+
+use pod_credentials_policy::InspectedImage;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Manifest {
+    pub host: String,
+    pub path: String,
+    /// A tag or a digest.
+    pub reference: String,
+}
+
+/// It has no `Debug` or `Display`, so that it cannot stray into a message.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Login {
+    pub user: Vec<u8>,
+    pub password: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[allow(dead_code, reason = "only `live` needs it, and a build may leave that out")]
+pub enum RegistryAnswer {
+    Given,
+    NoSuchManifest,
+    /// The login itself is refused, whatever it asks for.
+    LoginRefused,
+    /// This repository is not for this login, or not for anyone without one.
+    Denied,
+    /// The text is the reason, and is about the registry: "it answered 503".
+    Unknown(String),
+}
+
+impl From<&InspectedImage> for Manifest {
+    fn from(InspectedImage { host, path, version, .. }: &InspectedImage) -> Self {
+        Manifest { host: host.clone(), path: path.clone(), reference: version.clone() }
+    }
+}
+
+impl Login {
+    /// `None` if either half is empty, for which a runtime pulls anonymously.
+    pub fn of(entry: &pod_credentials_policy::Login) -> Option<Self> {
+        (!entry.user.is_empty() && !entry.password.is_empty())
+            .then(|| Login { user: entry.user.clone(), password: entry.password.clone() })
+    }
+}
+
+/// The registries of a run, which any thread may ask.
+pub trait Registries: Sync {
+    fn ask(&self, manifest: &Manifest, login: Option<&Login>) -> RegistryAnswer;
+}
