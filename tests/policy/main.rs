@@ -10,8 +10,8 @@ mod host;
 mod kubelet;
 mod meter;
 mod properties;
+#[allow(dead_code, reason = "the test `scenarios` uses the rest")]
 mod scenario;
-mod scenarios;
 mod settings;
 mod structure;
 

@@ -1,56 +1,103 @@
-//! Every scenario gets its expected reply, and every check has a scenario and an entry in the docs.
+//! Every scenario gets its expected reply, and every check has a scenario.
+//!
+//! This is a test program of its own, so that each scenario is a test with a name.
 
-use pod_credentials_policy::{CHECKS, Topic};
+mod engine;
+#[allow(dead_code, reason = "the test `policy` uses the rest")]
+mod host;
+#[allow(dead_code, reason = "the test `policy` uses the rest")]
+mod scenario;
 
-use serde_json::Value;
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    process::ExitCode,
+    sync::LazyLock,
+};
 
-use crate::{engine::Engine, scenario};
+use kubewarden_policy_sdk::response::ValidationResponse;
+use libtest_mimic::{Arguments, Trial};
+use pod_credentials_policy::{CHECKS, Reply, Topic};
+use serde_json::{Value, json};
 
-fn run_all(engine: Engine) {
-    let mut faults = Vec::new();
-    for scenario in scenario::all() {
-        engine.validate_settings(&scenario.settings.to_string()).expect(&scenario.name);
-        let host = scenario.host();
-        let reply = engine.evaluate(&scenario.payload(), &host);
-        faults.extend(scenario.faults(&reply));
-        let log = host.log.lock().unwrap().clone();
-        if log.len() != usize::from(reply.lines().next().is_some())
-            || scenario.expect.log.as_ref().is_some_and(|entry| *entry != log[0])
-        {
-            faults.push(format!("{}: it logged {}", scenario.name, Value::from(log)));
+use crate::{engine::Engine, scenario::Scenario};
+
+static SCENARIOS: LazyLock<Vec<Scenario>> = LazyLock::new(scenario::all);
+
+fn main() -> ExitCode {
+    let mut tests = vec![
+        test("every_check_has_a_scenario", every_check_has_a_scenario),
+        test("every_scenario_has_its_own_name", every_scenario_has_its_own_name),
+        test(
+            "every_pod_scenario_states_what_the_kubelet_does",
+            every_pod_scenario_states_what_the_kubelet_does,
+        ),
+    ];
+    for (place, engine) in [("native", Engine::Native), ("module", Engine::Module)] {
+        for scenario in SCENARIOS.iter() {
+            tests.push(test(&format!("{place}::{}", scenario.name), move || run(scenario, engine)));
         }
-        let mut asked = host.asked();
-        if scenario.settings["cache"] != false {
-            asked.retain(|lookup| !lookup.ends_with("uncached"));
-        }
-        if scenario.expect.lookups.is_some_and(|count| count != asked.len()) {
-            faults.push(format!("{}: it looked up {asked:?}", scenario.name));
-        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), tests).exit_code()
+}
+
+/// A test that fails by a panic, as one under `#[test]` does.
+fn test(name: &str, body: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(name, || {
+        body();
+        Ok(())
+    })
+}
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn run(scenario: &Scenario, engine: Engine) {
+    engine.validate_settings(&scenario.settings.to_string()).expect(&scenario.name);
+    let host = scenario.host();
+    let reply = engine.evaluate(&scenario.payload(), &host);
+    let mut faults = scenario.faults(&reply);
+    let log = host.log.lock().unwrap().clone();
+    if log.len() != usize::from(reply.lines().next().is_some())
+        || scenario.expect.log.as_ref().is_some_and(|entry| Some(entry) != log.first())
+    {
+        faults.push(format!("{}: it logged {}", scenario.name, Value::from(log)));
+    }
+    let mut asked = host.asked();
+    if scenario.settings["cache"] != false {
+        asked.retain(|lookup| !lookup.ends_with("uncached"));
+    }
+    if scenario.expect.lookups.is_some_and(|count| count != asked.len()) {
+        faults.push(format!("{}: it looked up {asked:?}", scenario.name));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+    assert_the_sdk_reads_all_of(&reply);
 }
 
-#[test]
-fn natively() {
-    run_all(Engine::Native);
+/// The SDK skips a field that it does not know, so such a field is missing on the way back.
+fn assert_the_sdk_reads_all_of(reply: &Reply) {
+    let text = serde_json::to_string(reply).unwrap();
+    let mut back = json!(serde_json::from_str::<ValidationResponse>(&text).unwrap());
+    back.as_object_mut().unwrap().retain(|_, value| !value.is_null());
+    assert_eq!(back, serde_json::from_str::<Value>(&text).unwrap());
 }
 
-#[test]
-fn through_the_module() {
-    run_all(Engine::Module);
-}
-
-#[test]
 fn every_check_has_a_scenario() {
-    let scenarios = scenario::all();
     for check in CHECKS.iter().filter(|check| check.topic != Topic::CommandLine).map(|one| one.id) {
-        assert!(scenarios.iter().any(|one| one.says.contains(&format!("[{check}]"))), "{check}");
+        assert!(SCENARIOS.iter().any(|one| one.says.contains(&format!("[{check}]"))), "{check}");
     }
 }
 
-#[test]
+fn every_scenario_has_its_own_name() {
+    let mut names = BTreeSet::new();
+    for scenario in SCENARIOS.iter() {
+        assert!(names.insert(&scenario.name), "{}", scenario.name);
+    }
+}
+
 fn every_pod_scenario_states_what_the_kubelet_does() {
-    for scenario in scenario::all() {
+    for scenario in SCENARIOS.iter() {
         assert_eq!(scenario.kubelet.is_some(), scenario.is_plain_pod(), "{}", scenario.name);
     }
 }
