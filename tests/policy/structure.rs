@@ -1,13 +1,23 @@
 //! The rules of docs/architecture.md that the compiler does not hold.
 
-use std::{fs, path::Path};
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use pod_credentials_policy::CHECK_IDS;
+use syn::{
+    LitStr, Token, UseTree, braced, bracketed, parenthesized,
+    parse::ParseStream,
+    token::{Brace, Bracket, Paren},
+    visit::{self, Visit},
+};
 
 use crate::in_project;
 
-/// A part of `src/` may use only those before it.
-const LAYERS: [&str; 18] = [
+/// A part of `src/` may use only those before it. `lib` is what `lib.rs` defines or re-exports.
+const LAYERS: &[&str] = &[
     "json",
     "words",
     "subject",
@@ -26,51 +36,196 @@ const LAYERS: [&str; 18] = [
     "inspection",
     "slim",
     "schema",
+    "lib",
+    "kubewarden",
 ];
 
-/// The name and the code of each file, without its tests.
-fn files(path: &Path) -> Vec<(String, String)> {
-    if path.is_dir() {
-        return fs::read_dir(path)
-            .unwrap()
-            .flat_map(|entry| files(&entry.unwrap().path()))
-            .collect();
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let all = entries.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] });
+    all.filter(|path| path.extension().is_some_and(|ending| ending == "rs")).collect()
+}
+
+/// The module that a file of `src/` holds, such as `["json", "fault"]`. It is empty for `lib.rs`.
+fn module_of(file: &Path) -> Vec<String> {
+    let path = file.strip_prefix(in_project("src")).unwrap().with_extension("");
+    let steps = path.iter().map(|step| step.to_str().unwrap().to_owned());
+    steps.filter(|step| step != "mod" && step != "lib").collect()
+}
+
+/// The part that a path from the crate's root leads into.
+fn part_of(path: &[String]) -> &'static str {
+    LAYERS.iter().find(|part| path.first().is_some_and(|step| step == *part)).unwrap_or(&"lib")
+}
+
+/// The name and the code of each file of a part, without its tests.
+fn layer(part: &str) -> Vec<(String, String)> {
+    let mut found = Vec::new();
+    for file in files(&in_project("src")).iter().filter(|file| part_of(&module_of(file)) == part) {
+        let text = fs::read_to_string(file).unwrap();
+        let code = text.split("#[cfg(test)]").next().unwrap().to_owned();
+        found.push((file.file_stem().unwrap().to_str().unwrap().to_owned(), code));
     }
-    let text = fs::read_to_string(path.with_extension("rs")).unwrap();
-    let code = text.split("#[cfg(test)]").next().unwrap().to_owned();
-    vec![(path.file_stem().unwrap().to_str().unwrap().to_owned(), code)]
+    assert!(!found.is_empty(), "src/ has no part {part}");
+    found
 }
 
-fn layer(name: &str) -> Vec<(String, String)> {
-    files(&in_project("src").join(name))
+/// Every path in the code that starts with `crate`, `super` or `self`, written from the crate's
+/// root. Inline test modules are left out, since a test may use the whole crate.
+fn imports(module: Vec<String>, code: &str) -> BTreeSet<Vec<String>> {
+    let mut imports = Imports { module, found: BTreeSet::new() };
+    imports.visit_file(&syn::parse_file(code).unwrap());
+    imports.found
 }
 
-/// The first word of each path in `use crate::...;`.
-fn imports(code: &str) -> Vec<&str> {
-    let Some((_, rest)) = code.split_once("use crate::") else { return Vec::new() };
-    let (tree, mut depth) = (rest.split(';').next().unwrap().trim_start_matches('{'), 0);
-    let paths = tree.split(|character| {
-        depth += i32::from(character == '{') - i32::from(character == '}');
-        character == ',' && depth == 0
-    });
-    paths
-        .filter_map(|path| path.trim().split([':', '}']).next())
-        .filter(|word| !word.is_empty())
-        .collect()
+struct Imports {
+    /// The module that is being visited.
+    module: Vec<String>,
+    found: BTreeSet<Vec<String>>,
+}
+
+impl Imports {
+    fn add(&mut self, steps: Vec<String>) {
+        if !matches!(steps[0].as_str(), "crate" | "super" | "self") || steps == ["self"] {
+            return;
+        }
+        let mut path = self.module.clone();
+        for step in steps {
+            match step.as_str() {
+                "crate" => path.clear(),
+                "super" => _ = path.pop(),
+                "self" => {}
+                _ => path.push(step),
+            }
+        }
+        self.found.insert(path);
+    }
+
+    fn add_tree(&mut self, before: &[String], tree: &UseTree) {
+        let with = |step: &dyn ToString| [before, &[step.to_string()]].concat();
+        match tree {
+            UseTree::Path(path) => self.add_tree(&with(&path.ident), &path.tree),
+            UseTree::Name(name) => self.add(with(&name.ident)),
+            UseTree::Rename(rename) => self.add(with(&rename.ident)),
+            UseTree::Glob(_) => self.add(with(&"*")),
+            UseTree::Group(group) => group.items.iter().for_each(|one| self.add_tree(before, one)),
+        }
+    }
+
+    /// The arguments of a macro or an attribute have no grammar, so they are read token by token.
+    fn add_tokens(&mut self, input: ParseStream) -> syn::Result<()> {
+        while !input.is_empty() {
+            let inside;
+            let is_a_start = input.peek(Token![crate]) || input.peek(Token![super]);
+            if is_a_start && input.peek2(Token![::]) {
+                if input.fork().parse::<UseTree>().is_ok() {
+                    self.add_tree(&[], &input.parse()?);
+                } else {
+                    self.visit_path(&input.parse()?);
+                }
+            } else if input.peek(LitStr) {
+                // serde's attributes name functions in strings.
+                if let Ok(path) = input.parse::<LitStr>()?.parse() {
+                    self.visit_path(&path);
+                }
+            } else if input.peek(Paren) {
+                parenthesized!(inside in input);
+                self.add_tokens(&inside)?;
+            } else if input.peek(Bracket) {
+                bracketed!(inside in input);
+                self.add_tokens(&inside)?;
+            } else if input.peek(Brace) {
+                braced!(inside in input);
+                self.add_tokens(&inside)?;
+            } else {
+                input.step(|cursor| Ok(((), cursor.token_tree().unwrap().1)))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Visit<'_> for Imports {
+    fn visit_item_mod(&mut self, module: &syn::ItemMod) {
+        let is_for_tests = module.attrs.iter().any(|attribute| {
+            attribute.path().is_ident("cfg")
+                && attribute.parse_args::<syn::Ident>().is_ok_and(|word| word == "test")
+        });
+        if !is_for_tests {
+            self.module.push(module.ident.to_string());
+            visit::visit_item_mod(self, module);
+            self.module.pop();
+        }
+    }
+
+    fn visit_item_use(&mut self, item: &syn::ItemUse) {
+        self.add_tree(&[], &item.tree);
+    }
+
+    fn visit_path(&mut self, path: &syn::Path) {
+        self.add(path.segments.iter().map(|segment| segment.ident.to_string()).collect());
+        visit::visit_path(self, path);
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        self.visit_path(&call.path);
+        call.parse_body_with(|input: ParseStream| self.add_tokens(input)).unwrap();
+    }
+
+    fn visit_meta_list(&mut self, list: &syn::MetaList) {
+        list.parse_args_with(|input: ParseStream| self.add_tokens(input)).unwrap();
+    }
+
+    /// `pub(crate)` and `pub(super)` hold a path, but use nothing.
+    fn visit_visibility(&mut self, _: &syn::Visibility) {}
+}
+
+#[test]
+fn every_form_of_import_is_seen() {
+    let code = r#"
+        use crate::{a::One, b::{self, Two as Other}};
+        use {std::fmt, super::super::c::*};
+        #[serde(with = "crate::d")]
+        pub(crate) struct Wrapper(Vec<crate::e::Three>);
+        fn run(self) {
+            use crate::f;
+            super::sibling(self);
+            crate::g::call!("{}", [crate::h::four::<u8>(), Five { six: super::super::i::SIX }]);
+        }
+        macro_rules! rule { () => { $crate::j::seven() } }
+        mod inner { use super::super::super::k; }
+        #[cfg(test)]
+        mod tests { use crate::unseen; }
+        use crate::l;
+    "#;
+    let found = imports(vec!["part".to_owned(), "file".to_owned()], code);
+    assert_eq!(
+        found.iter().map(|path| path.join("::")).collect::<Vec<_>>().join(" "),
+        "a::One b b::Two c::* d e::Three f g::call h::four i::SIX j::seven k l part::sibling"
+    );
+}
+
+#[test]
+fn every_part_is_a_layer() {
+    let modules = files(&in_project("src")).into_iter().map(|file| module_of(&file));
+    let parts: BTreeSet<String> =
+        modules.map(|module| module.into_iter().next().unwrap_or("lib".to_owned())).collect();
+    assert_eq!(parts, LAYERS.iter().map(|part| part.to_string()).collect());
 }
 
 #[test]
 fn no_import_goes_up() {
-    let mut count = 0;
-    for (position, name) in LAYERS.iter().enumerate() {
-        for (file, code) in layer(name) {
-            for import in imports(&code) {
-                assert!(LAYERS[..=position].contains(&import), "{name}/{file} uses {import}");
-                count += 1;
+    let height = |path: &[String]| LAYERS.iter().position(|part| *part == part_of(path));
+    let mut faults = Vec::new();
+    for file in files(&in_project("src")) {
+        let module = module_of(&file);
+        for path in imports(module.clone(), &fs::read_to_string(&file).unwrap()) {
+            if height(&path) > height(&module) {
+                faults.push(format!("{} uses crate::{}", file.display(), path.join("::")));
             }
         }
     }
-    assert!(count > 200, "only {count} imports were seen");
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
