@@ -32,3 +32,6 @@ pub fn is_object_name(name: &str) -> bool {
 pub fn is_true(text: &str) -> bool {
     matches!(text, "1" | "t" | "T" | "true" | "True" | "TRUE")
 }
+
+#[cfg(test)]
+mod view_tests;
