@@ -393,8 +393,9 @@ readme: |
   cause and the cure from `kubectl apply`. Where it is safe, it repairs the pod.
 
   It reads Secrets and ServiceAccounts, so it must be a ClusterAdmissionPolicy, on a server whose
-  account may `get` both. The Helm chart `pod-credentials`, which is published beside the module, sets
-  all of that up, and is the best way to install it.
+  account may `get` both. The Helm chart `pod-credentials` sets all of that up, and is the best way to
+  install it. The project publishes no build: in its source, `make push REGISTRY=...` puts the module
+  and the chart in a registry of yours, which is `registry.example.com/policies` below.
 
   ## Settings to start with
 

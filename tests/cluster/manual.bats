@@ -149,7 +149,7 @@ follow_the_notes() { # WORDS
   is_enforced
   before=$(kubectl get clusteradmissionpolicies -o jsonpath='{.items[*].metadata.uid}')
   sed -i /guardSecrets/d values.yaml
-  operate "Upgrading from 0.1.0"
+  operate "Moving from kustomize to the chart"
   [ "$(kubectl get clusteradmissionpolicies -o jsonpath='{.items[*].metadata.uid}')" = "$before" ]
   operate "2. Warn"
   reconcile
