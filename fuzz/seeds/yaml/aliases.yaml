@@ -1,0 +1,6 @@
+kind: List
+apiVersion: v1
+items:
+  - &account {apiVersion: v1, kind: ServiceAccount, metadata: {name: !!str 1}}
+  - <<: *account
+    data: !!binary eA==
