@@ -4,12 +4,14 @@ WASM_DIR := $(TARGET_DIR)/wasm32-wasip1/module
 # One set of features for every native build, so that each crate is compiled once.
 ALL := --locked --workspace --all-features
 WASM_CARGO = flags=$$(scripts/wasm-target) && CARGO_ENCODED_RUSTFLAGS="$$flags" cargo
+FUZZ_SECONDS := 60
+FUZZ_TARGETS := $(notdir $(wildcard fuzz/seeds/*))
 CHART := charts/pod-credentials
 DIST = podcreds-$(VERSION)-$(shell rustc --print host-tuple)
 
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
-.PHONY: demo test fmt lint generate schema install-tests e2e-tests e2e-record cluster-tests bench \
+.PHONY: demo test fmt lint fuzz generate install-tests e2e-tests e2e-record cluster-tests bench \
 	bench-server push push-module push-chart dist clean artifacthub-pkg.yml has-kwctl has-registry always
 
 # Cargo knows best whether it is up to date. It skips link-time optimisation if it also makes the rlib.
@@ -30,23 +32,35 @@ test: policy.wasm
 
 fmt:
 	cargo fmt --all
+	cargo fmt --manifest-path fuzz/Cargo.toml
 
 lint:
 	cargo fmt --all --check
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	cargo clippy $(ALL) --all-targets -- -D warnings
 	cargo clippy --locked -p podcreds --no-default-features -- -D warnings
 	$(WASM_CARGO) clippy --locked --target wasm32-wasip1 --lib --examples -- -D warnings
+	cargo check --locked --manifest-path fuzz/Cargo.toml --no-default-features --target-dir $(TARGET_DIR)
+	RUSTDOCFLAGS="-D warnings" cargo doc $(ALL) --no-deps
+	cargo deny $(ALL) check licenses sources
 	shellcheck -x .ci/run scripts/* e2e.bats tests/*/*.ba* tests/cluster/support/*.bash \
 		tests/cluster/lived-in/create benches/server
 	mypy --strict --cache-dir $(TARGET_DIR)/mypy benches/*.py tests/cluster/support/*.py
 	actionlint .github/workflows/*.yml
 
+# The project has no unsafe code for a sanitizer to watch, and without one stable Rust will do.
+# New inputs go to the first folder, so the seeds stay as they are.
+fuzz:
+	for target in $(FUZZ_TARGETS); do \
+		mkdir -p fuzz/corpus/$$target && \
+		cargo fuzz run --sanitizer none $(FUZZ_FLAGS) $$target fuzz/corpus/$$target fuzz/seeds/$$target \
+			-- -max_total_time=$(FUZZ_SECONDS) -timeout=10 || exit; \
+	done
+
 # The package's files are made from those of the first line.
 generate:
 	WRITE_GENERATED=1 cargo test $(ALL) --test policy generated
 	WRITE_GENERATED=1 cargo test $(ALL) --test packaging generated
-
-schema: generate
 
 artifacthub-pkg.yml: has-kwctl
 	kwctl scaffold artifacthub --metadata-path metadata.yml --questions-path questions-ui.yml --output $@
@@ -101,14 +115,14 @@ dist: policy.wasm
 	cargo build --locked --release -p podcreds
 	rm -rf dist/$(DIST) && mkdir -p dist/$(DIST)
 	cp -R $(TARGET_DIR)/release/podcreds policy.wasm metadata.yml settings.schema.json charts deploy \
-		docs examples README.md LICENSE dist/$(DIST)
+		docs examples README.md CHANGELOG.md CONTRIBUTING.md LICENSE dist/$(DIST)
 	ln -s podcreds dist/$(DIST)/kubectl-podcreds
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 	rm -r dist/$(DIST)
 
 clean:
 	cargo clean
-	rm -rf policy.wasm annotated-policy.wasm dist
+	rm -rf policy.wasm annotated-policy.wasm dist fuzz/target
 
 has-kwctl:
 	@command -v kwctl >/dev/null || { echo "This needs kwctl on PATH. Get it from" \
