@@ -59,7 +59,7 @@ fuzz:
 
 # The package's files are made from those of the first line.
 generate:
-	WRITE_GENERATED=1 cargo test $(ALL) --test policy generated
+	WRITE_GENERATED=1 cargo test $(ALL) --test cli generated
 	WRITE_GENERATED=1 cargo test $(ALL) --test packaging generated
 
 artifacthub-pkg.yml: has-kwctl

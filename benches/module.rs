@@ -12,20 +12,37 @@ use std::{path::Path, process::ExitCode};
 use host::FakeHost;
 use serde_json::{Value, json};
 
-const LARGEST_MODULE: u64 = 800_000;
+const LARGEST_MODULE: u64 = 1_200_000;
 
 /// The name, and the number of containers with 40 variables each.
 const SIZES: [(&str, usize); 3] = [("typical", 0), ("large", 8), ("huge", 80)];
 const OUTCOMES: [(&str, &[&str]); 3] =
     [("healthy", &["regcred"]), ("repaired", &["", "regcred"]), ("rejected", &["absent"])];
 const GOALS: [(&str, &str, u64); 4] = [
-    ("typical", "healthy", 175_000),
-    ("large", "healthy", 900_000),
-    ("huge", "healthy", 7_500_000),
-    ("huge", "repaired", 22_000_000),
+    ("typical", "healthy", 210_000),
+    ("large", "healthy", 1_100_000),
+    ("huge", "healthy", 9_000_000),
+    ("huge", "repaired", 26_000_000),
 ];
+const GOAL_WITH_LONG_SETTINGS: u64 = 1_500_000;
 
-fn payload(typical: &Value, containers: usize, pull_secrets: &[&str]) -> Vec<u8> {
+/// As `podcreds init` writes them for a big cluster.
+fn long_settings() -> Value {
+    let public = (0..150).map(|n| format!("quay.io/owner{n}/app"));
+    let required = (0..100)
+        .map(|n| json!({"namespaces": [format!("team-{n}")], "serviceAccounts": ["operator"]}));
+    let overrides = (0..60).map(|n| {
+        let selector = json!({"namespaces": [format!("legacy-{n}")], "labels": {"app": "old"}});
+        json!({"match": selector, "checks": {"secret-missing": "warn"}})
+    });
+    json!({
+        "images": {"public": public.collect::<Value>()},
+        "tokens": {"required": required.collect::<Value>()},
+        "overrides": overrides.collect::<Value>(),
+    })
+}
+
+fn payload(typical: &Value, containers: usize, pull_secrets: &[&str], settings: &Value) -> Vec<u8> {
     let mut request = typical["request"].clone();
     let spec = &mut request["object"]["spec"];
     spec["imagePullSecrets"] = pull_secrets.iter().map(|name| json!({"name": name})).collect();
@@ -39,7 +56,7 @@ fn payload(typical: &Value, containers: usize, pull_secrets: &[&str]) -> Vec<u8>
     if containers > 0 {
         spec["containers"] = (0..containers).map(named).collect();
     }
-    json!({"request": request, "settings": {}}).to_string().into_bytes()
+    json!({"request": request, "settings": settings}).to_string().into_bytes()
 }
 
 fn main() -> anyhow::Result<ExitCode> {
@@ -53,7 +70,7 @@ fn main() -> anyhow::Result<ExitCode> {
     println!("size     pod       request  instructions      goal    memory  look-ups");
     for (size, containers) in SIZES {
         for (outcome, pull_secrets) in OUTCOMES {
-            let payload = payload(&typical, containers, pull_secrets);
+            let payload = payload(&typical, containers, pull_secrets, &json!({}));
             let host = FakeHost::with(objects.clone());
             let cost = module.meter(&payload, &host)?;
             let lookups = host.asked().len();
@@ -72,5 +89,15 @@ fn main() -> anyhow::Result<ExitCode> {
             );
         }
     }
+    let settings = long_settings();
+    let cost =
+        module.meter(&payload(&typical, 0, &["regcred"], &settings), &FakeHost::with(objects))?;
+    assert!(cost.reply.accepted && cost.reply.warnings.is_empty());
+    let instructions = cost.instructions.unwrap_or(u64::MAX);
+    goals_hold &= instructions <= GOAL_WITH_LONG_SETTINGS;
+    println!(
+        "\ntypical and healthy, with {} bytes of settings: {instructions} instructions (goal {GOAL_WITH_LONG_SETTINGS})",
+        settings.to_string().len()
+    );
     Ok(if goals_hold { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -1,5 +1,4 @@
-//! The runner: it runs the checks that are not ignored, makes the plan, settles overlaps, and gives
-//! each finding the outcome that it would have for a Pod on its own.
+//! The runner: it makes the plan, and runs the checks that are not ignored.
 
 use std::cell::LazyCell;
 
@@ -7,18 +6,19 @@ use serde_json::value::RawValue;
 
 use crate::{
     check::{Check, Find},
-    checks::{self, ALL},
+    checks::CHECKS,
+    defect::{Defect, Standing},
     facts::{
         Facts,
         pod::{Pod, Stage},
         secret_change::SecretChange,
     },
-    finding::{Finding, Outcome, Standing},
     json,
     kubernetes::pod::Object,
     lookup::Lookups,
     repair::{Plan, Repair},
-    settings::{Settings, action::Action},
+    settings::{action::Action, for_pod::PodSettings},
+    verdict::Case,
 };
 
 /// The repairs of each check that the annotation spells out.
@@ -42,24 +42,16 @@ pub enum Task {
     RepairAndJudge,
 }
 
-#[derive(Default)]
 pub struct Assessment {
-    /// In the order of the checks.
-    pub findings: Vec<Finding>,
+    pub cases: Vec<Case<'static>>,
     pub repaired: Option<Box<RawValue>>,
-}
-
-/// The findings of one check, which is given by its position in the list.
-struct Group {
-    position: usize,
-    findings: Vec<Finding>,
 }
 
 pub fn of_pod(
     pod: Pod,
     source: Source,
     task: Task,
-    settings: &Settings,
+    settings: &PodSettings,
     lookups: &Lookups,
 ) -> serde_json::Result<Assessment> {
     let facts = Facts::new(pod, settings, lookups);
@@ -68,16 +60,14 @@ pub fn of_pod(
         _ => Plan::new(&facts, &repairs_with(settings, Action::repairs)),
     };
     let Some(plan) = plan else {
-        let findings = if task == Task::Repair { Vec::new() } else { conclude(&facts, Vec::new()) };
-        return Ok(Assessment { findings, repaired: None });
+        let cases = if task == Task::Repair { Vec::new() } else { run_checks(&facts) };
+        return Ok(Assessment { cases, repaired: None });
     };
 
-    let groups = mended_by(&plan, &facts);
-    let annotation = settings.annotate().then(|| annotation(&groups));
+    let mut cases = mended_by(&plan, &facts);
+    let annotation = settings.annotate.then(|| annotation(&cases));
     let repaired = plan.apply(source.document, source.path, pod.object, annotation.as_deref())?;
-    let findings = if task == Task::Repair {
-        in_order(groups)
-    } else {
+    if task == Task::RepairAndJudge {
         // Reading a pod is most of what a request costs, so it is not read again for its list alone.
         let reread: Option<Object> =
             plan.changes_the_token().then(|| json::read(&repaired)).transpose()?;
@@ -86,50 +76,65 @@ pub fn of_pod(
             inherits: pod.inherits || plan.new_list().is_some(),
             ..pod
         };
-        conclude(&facts.after_repair(pod, plan.new_list()), groups)
-    };
-    Ok(Assessment { findings, repaired: Some(repaired) })
+        cases.extend(run_checks(&facts.after_repair(pod, plan.new_list())));
+    }
+    Ok(Assessment { cases, repaired: Some(repaired) })
 }
 
-pub fn of_secret(change: &SecretChange) -> Vec<Finding> {
-    let mut groups = Vec::new();
-    for (position, check) in ALL.iter().enumerate() {
-        if let Find::InSecretChange(find) = check.find
-            && check.action(change.settings) != Action::Ignore
-        {
-            add(&mut groups, position, find(change));
-        }
-    }
-    add_failures(&mut groups, change.lookups, &|| false);
-    settle(&mut groups, change.settings, change.lookups);
-    in_order(groups)
+pub fn of_secret(change: &SecretChange) -> Vec<Case<'static>> {
+    let mut cases = cases_of(turned_on(change.settings), |check| match check.find {
+        Find::InSecretChange(find) => find(change),
+        _ => Vec::new(),
+    });
+    cases.extend(failures(change.lookups, false));
+    cases
 }
 
-fn run_checks(facts: &Facts) -> Vec<Group> {
-    let mut groups = Vec::new();
-    let mut slow = Vec::new();
-    for (position, check) in ALL.iter().enumerate() {
-        let action = check.action(facts.settings);
-        if action == Action::Ignore {
-            continue;
+fn run_checks(facts: &Facts) -> Vec<Case<'static>> {
+    let mut cases = cases_of(turned_on(facts.settings), |check| match check.find {
+        Find::InPod(find) => find(facts),
+        Find::InAccount(find) if is_worth_reading_the_account(facts, check) => {
+            facts.account().map(|account| find(facts, account)).unwrap_or_default()
         }
-        match check.find {
-            Find::InPod(find) => add(&mut groups, position, find(facts)),
-            Find::InAccount(find) if is_worth_reading_the_account(facts, action) => {
-                if let Some(account) = facts.account() {
-                    add(&mut groups, position, find(facts, account));
-                }
-            }
-            Find::InRegistries(find) => slow.push((position, find)),
-            _ => {}
-        }
+        _ => Vec::new(),
+    });
+    cases.extend(cases_of(turned_on(facts.settings), |check| match check.find {
+        Find::InRegistries(find) => find(facts),
+        _ => Vec::new(),
+    }));
+    excuse_what_milder_actions_hold_back(facts, &mut cases);
+    if !facts.lookups.failures().is_empty() {
+        cases.extend(failures(facts.lookups, facts.forbids_tokens()));
     }
-    slow.into_iter().for_each(|(position, find)| add(&mut groups, position, find(facts)));
-    groups
+    cases
+}
+
+/// Even if their check is ignored, since a failure may stand in for a defect that is not.
+fn failures(lookups: &Lookups, forbids_tokens: bool) -> Vec<Case<'static>> {
+    cases_of(CHECKS.iter(), |check| match check.find {
+        Find::InFailures(find) => find(lookups, forbids_tokens),
+        _ => Vec::new(),
+    })
+}
+
+fn turned_on(settings: &PodSettings) -> impl Iterator<Item = &'static Check> {
+    CHECKS.iter().filter(|check| check.action(&settings.enforcement) != Action::Ignore)
+}
+
+fn cases_of(
+    checks: impl Iterator<Item = &'static Check>,
+    find: impl Fn(&Check) -> Vec<Defect>,
+) -> Vec<Case<'static>> {
+    let mut cases = Vec::new();
+    for check in checks {
+        cases.extend(find(check).into_iter().map(|defect| Case::new(check, defect)));
+    }
+    cases
 }
 
 /// Nobody sees a warning about the pod of a controller, and few give `default` an identity.
-fn is_worth_reading_the_account(facts: &Facts, action: Action) -> bool {
+fn is_worth_reading_the_account(facts: &Facts, check: &Check) -> bool {
+    let action = check.action(&facts.settings.enforcement);
     let is_named = facts.spec().account_name() != "default";
     match facts.pod.stage {
         Stage::Template => true,
@@ -140,77 +145,46 @@ fn is_worth_reading_the_account(facts: &Facts, action: Action) -> bool {
     }
 }
 
-fn add(groups: &mut Vec<Group>, position: usize, mut findings: Vec<Finding>) {
-    if findings.is_empty() {
-        return;
-    }
-    let check = &ALL[position];
-    for finding in &mut findings {
-        (finding.check, finding.stops_replacements) = (check.id, check.stops_replacements);
-    }
-    groups.push(Group { position, findings });
+fn repairs_with(settings: &PodSettings, is_allowed: fn(Action) -> bool) -> Vec<Repair> {
+    let allowed =
+        |check: &Check| check.repair.filter(|_| is_allowed(check.action(&settings.enforcement)));
+    CHECKS.iter().filter_map(allowed).collect()
 }
 
-/// Even if it is ignored, since a failure may stand in for a finding that is not.
-fn add_failures(groups: &mut Vec<Group>, lookups: &Lookups, forbids_tokens: &dyn Fn() -> bool) {
-    for (position, check) in ALL.iter().enumerate() {
-        if let Find::InFailures(find) = check.find {
-            add(groups, position, find(lookups, forbids_tokens));
-        }
+/// The defects of the pod as it came that the plan mends.
+fn mended_by(plan: &Plan, facts: &Facts) -> Vec<Case<'static>> {
+    let mut cases = cases_of(CHECKS.iter(), |check| match (check.repair, check.find) {
+        (Some(repair), Find::InPod(find)) if plan.makes(repair) => find(facts),
+        _ => Vec::new(),
+    });
+    for case in &mut cases {
+        case.repair = case.check.repair.and_then(|repair| plan.change_for(repair, &case.defect));
     }
+    cases.retain(|case| case.repair.is_some());
+    cases
 }
 
-fn repairs_with(settings: &Settings, is_allowed: fn(Action) -> bool) -> Vec<Repair> {
-    let allowed = ALL.iter().filter(|check| is_allowed(check.action(settings)));
-    allowed.filter_map(|check| check.repair).collect()
-}
-
-/// The findings of the pod as it came that the plan mends.
-fn mended_by(plan: &Plan, facts: &Facts) -> Vec<Group> {
-    let mut groups = Vec::new();
-    for (position, check) in ALL.iter().enumerate() {
-        if let (Some(repair), Find::InPod(find)) = (check.repair, check.find)
-            && plan.makes(repair)
-        {
-            let mut findings = find(facts);
-            findings.retain_mut(|finding| {
-                (finding.outcome, finding.repair) =
-                    (Outcome::Repaired, plan.change_for(repair, finding));
-                finding.repair.is_some()
-            });
-            add(&mut groups, position, findings);
-        }
-    }
-    groups
-}
-
-fn annotation(mended: &[Group]) -> String {
+fn annotation(mended: &[Case]) -> String {
     let mut lines = Vec::new();
-    for Group { position, findings } in mended {
-        let id = ALL[*position].id;
-        let spelt_out = findings.iter().take(MOST_ANNOTATED);
-        lines.extend(spelt_out.map(|finding| ["[", id, "] ", &finding.message()].concat()));
-        if findings.len() > MOST_ANNOTATED {
-            lines.push(format!("[{id}] And {} more.", findings.len() - MOST_ANNOTATED));
+    for cases in mended.chunk_by(|one, other| one.check.id == other.check.id) {
+        let id = cases[0].check.id;
+        for Case { defect, repair, .. } in cases.iter().take(MOST_ANNOTATED) {
+            lines.push(format!(
+                "[{id}] {} {}",
+                defect.problem,
+                repair.as_deref().unwrap_or_default()
+            ));
+        }
+        if cases.len() > MOST_ANNOTATED {
+            lines.push(format!("[{id}] And {} more.", cases.len() - MOST_ANNOTATED));
         }
     }
     lines.join("\n")
 }
 
-fn conclude(facts: &Facts, mut mended: Vec<Group>) -> Vec<Finding> {
-    let mut groups = run_checks(facts);
-    excuse_what_milder_actions_hold_back(facts, &mut groups);
-    if !facts.lookups.failures().is_empty() {
-        add_failures(&mut groups, facts.lookups, &|| facts.forbids_tokens());
-    }
-    settle(&mut groups, facts.settings, facts.lookups);
-    mended.append(&mut groups);
-    in_order(mended)
-}
-
 /// The repairs of a list depend on each other. Turning one off must not get the pod rejected by the
 /// check of another.
-fn excuse_what_milder_actions_hold_back(facts: &Facts, groups: &mut [Group]) {
+fn excuse_what_milder_actions_hold_back(facts: &Facts, cases: &mut [Case]) {
     let plan_with = |is_allowed: fn(Action) -> bool| {
         let mut allowed = repairs_with(facts.settings, is_allowed);
         allowed.retain(|repair| repair.edits_the_list());
@@ -218,74 +192,19 @@ fn excuse_what_milder_actions_hold_back(facts: &Facts, groups: &mut [Group]) {
     };
     let is_turned_off = |check: &Check| {
         check.repair.is_some_and(Repair::edits_the_list)
-            && matches!(check.action(facts.settings), Action::Ignore | Action::Warn)
+            && matches!(check.action(&facts.settings.enforcement), Action::Ignore | Action::Warn)
     };
-    if groups.is_empty() || !ALL.iter().any(is_turned_off) {
+    if cases.is_empty() || !CHECKS.iter().any(is_turned_off) {
         return;
     }
-    let plans = LazyCell::new(|| {
-        (plan_with(Action::repairs), plan_with(|action| action != Action::Reject))
-    });
-    for Group { position, findings } in groups {
-        let check = &ALL[*position];
-        let Some(repair) = check.repair else { continue };
-        for finding in findings.iter_mut().filter(|finding| finding.standing == Standing::Firm) {
-            let (actual, fullest) = &*plans;
-            if fullest.change_for(repair, finding).is_some()
-                && actual.change_for(repair, finding).is_none()
-            {
-                finding.standing = Standing::Harmless;
-            }
+    let actual = LazyCell::new(|| plan_with(Action::repairs));
+    let fullest = LazyCell::new(|| plan_with(|action| action != Action::Reject));
+    for Case { check, defect, .. } in cases {
+        if let (Some(repair), Standing::Firm) = (check.repair, defect.standing)
+            && fullest.change_for(repair, defect).is_some()
+            && actual.change_for(repair, defect).is_none()
+        {
+            defect.standing = Standing::Harmless;
         }
     }
-}
-
-fn settle(groups: &mut [Group], settings: &Settings, lookups: &Lookups) {
-    let action_of =
-        |id: &str| checks::named(id).map_or(Action::Ignore, |check| check.action(settings));
-    // Otherwise all that is unknown is expected, and is taken on trust.
-    let has_failures = !lookups.failures().is_empty();
-    for Group { position, findings } in groups {
-        let action = ALL[*position].action(settings);
-        findings.retain_mut(|finding| {
-            if finding.may_hide.is_some_and(|hidden| action_of(hidden).can_reject()) {
-                (finding.outcome, finding.stops_replacements) = (Outcome::Rejected, true);
-                return true;
-            }
-            apply(action, finding);
-            // Ignoring the other check must not let this one reject in its place.
-            if finding.yields_to.is_some() {
-                finding.outcome = Outcome::Warned;
-            }
-            action != Action::Ignore
-                && (finding.standing != Standing::Unconfirmed || has_failures)
-                && finding.yields_to.is_none_or(|other| action_of(other) == Action::Ignore)
-        });
-    }
-}
-
-/// For a finding that no repair has mended.
-fn apply(action: Action, finding: &mut Finding) {
-    if finding.standing == Standing::PerhapsRepairable && action.repairs() {
-        finding.standing = Standing::Unconfirmed;
-    }
-    let rejects = match finding.standing {
-        Standing::Firm | Standing::PerhapsRepairable => action.can_reject(),
-        Standing::Harmless => action == Action::Reject,
-        Standing::Late | Standing::Unconfirmed => false,
-    };
-    finding.outcome = if rejects { Outcome::Rejected } else { Outcome::Warned };
-    if finding.standing == Standing::Late {
-        finding.cure = "The Secret is expected to be created or filled after the pod.".into();
-        finding.command = None;
-    }
-}
-
-fn in_order(mut groups: Vec<Group>) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    while let Some(first) = (0..groups.len()).min_by_key(|index| groups[*index].position) {
-        let mut next = groups.remove(first).findings;
-        if findings.is_empty() { findings = next } else { findings.append(&mut next) }
-    }
-    findings
 }

@@ -1,19 +1,19 @@
 //! What a check is.
 
 use crate::{
+    check_id::CheckId,
+    defect::Defect,
     facts::{Facts, secret_change::SecretChange},
-    finding::Finding,
     kubernetes::account::Account,
     lookup::Lookups,
     repair::Repair,
-    settings::{Settings, action::Action},
+    settings::{action::Action, for_pod::Enforcement},
 };
 
-/// A check, with its entry in the manual. The prose is Markdown, and is left out of the module.
+/// A check, with its entry in the manual. The prose is Markdown.
 #[derive(Clone, Copy)]
-#[non_exhaustive]
 pub struct Check {
-    pub id: &'static str,
+    pub id: CheckId,
     pub default: Action,
     pub topic: Topic,
     /// One sentence.
@@ -23,11 +23,13 @@ pub struct Check {
     pub cure: &'static str,
     /// What its repair does. Empty if it has none.
     pub repair_summary: &'static str,
-    pub(crate) repair: Option<Repair>,
+    #[doc(hidden)]
+    pub repair: Option<Repair>,
     /// It finds what no node could run, or what is forbidden. So it rejects the pod of a
     /// controller even under `enforceOn: changes`.
-    pub(crate) stops_replacements: bool,
-    pub(crate) find: Find,
+    pub stops_replacements: bool,
+    #[doc(hidden)]
+    pub find: Find,
 }
 
 /// A section of the manual.
@@ -47,23 +49,24 @@ pub enum Topic {
 
 /// What a check looks at, which also decides when it runs.
 #[derive(Clone, Copy)]
-pub(crate) enum Find {
-    InPod(fn(&Facts) -> Vec<Finding>),
+pub enum Find {
+    InPod(fn(&Facts) -> Vec<Defect>),
     /// The account is read for it only if somebody would hear of the finding.
-    InAccount(fn(&Facts, &Account) -> Vec<Finding>),
+    InAccount(fn(&Facts, &Account) -> Vec<Defect>),
     /// After the others, since registries are the slowest to answer.
-    InRegistries(fn(&Facts) -> Vec<Finding>),
+    InRegistries(fn(&Facts) -> Vec<Defect>),
     /// Last, when every question has been asked. It is told whether the pod may have no token.
-    InFailures(fn(&Lookups, &dyn Fn() -> bool) -> Vec<Finding>),
-    InSecretChange(fn(&SecretChange) -> Vec<Finding>),
+    InFailures(fn(&Lookups, bool) -> Vec<Defect>),
+    InSecretChange(fn(&SecretChange) -> Vec<Defect>),
     /// `podcreds` has the function.
     Elsewhere,
 }
 
 impl Check {
-    /// What a check need not state: it warns, and has no repair.
-    pub(crate) const PLAIN: Check = Check {
-        id: "",
+    /// What a check need not state: it warns, and has no repair. Every check states its own id.
+    #[doc(hidden)]
+    pub const PLAIN: Check = Check {
+        id: CheckId::LookupFailed,
         default: Action::Warn,
         topic: Topic::CommandLine,
         summary: "",
@@ -83,11 +86,7 @@ impl Check {
         if self.repair.is_some() { &ALL } else { &ALL[..3] }
     }
 
-    pub(crate) fn action(&self, settings: &Settings) -> Action {
-        settings.chosen_action(self.id).unwrap_or(self.default)
-    }
-
-    pub(crate) const fn without_prose(self) -> Check {
-        Check { summary: "", symptom: "", cause: "", cure: "", repair_summary: "", ..self }
+    pub(crate) fn action(&self, enforcement: &Enforcement) -> Action {
+        enforcement.actions.get(&self.id).copied().unwrap_or(self.default)
     }
 }

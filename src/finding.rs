@@ -1,17 +1,16 @@
-//! What a check reports.
+//! What is reported.
 
 use std::borrow::Cow;
 
 use serde::Serialize;
 
-use crate::subject::Subject;
+use crate::{check_id::CheckId, defect::Standing, subject::Subject};
 
 /// One thing that is wrong. No field holds a Secret's value.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Finding {
-    /// The check's id.
-    pub check: &'static str,
+    pub check: CheckId,
     pub subject: Subject,
     /// One sentence that names the object and what is wrong.
     pub problem: String,
@@ -25,27 +24,6 @@ pub struct Finding {
     pub absent: Option<Subject>,
     pub standing: Standing,
     pub outcome: Outcome,
-    /// The id of a check that reports the same fault in better words.
-    pub(crate) yields_to: Option<&'static str>,
-    /// The id of a check that this may have kept from seeing a fault.
-    pub(crate) may_hide: Option<&'static str>,
-    /// Whether it rejects the pod of a controller under `enforceOn: changes`.
-    pub(crate) stops_replacements: bool,
-}
-
-/// How far a finding may be held against the pod.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Standing {
-    Firm,
-    /// Firm, but something that could not be read might have served for a repair.
-    PerhapsRepairable,
-    /// The pod runs in spite of it, or may well do so: `fix-or-reject` only warns.
-    Harmless,
-    /// About a Secret that is expected after the pod: it only warns.
-    Late,
-    /// Something that could not be read might excuse it: it only warns.
-    Unconfirmed,
 }
 
 /// What comes of a finding.
@@ -83,6 +61,11 @@ impl Outcome {
         }
     }
 
+    /// Whether a pod is refused, now or later, or would be without `warnOnly`.
+    pub(crate) fn is_a_refusal(self) -> bool {
+        matches!(self, Outcome::Rejected | Outcome::PodsWillBeRejected | Outcome::WouldReject)
+    }
+
     /// How the finding's line in a reply begins, after the id.
     pub(crate) fn label(self) -> &'static str {
         match self {
@@ -100,7 +83,7 @@ impl Finding {
     /// All of its text, as [`Line::text`](crate::Line::text) would have it if nothing were cut.
     pub fn message(&self) -> String {
         let label = if self.outcome.level() == Level::Repair { "" } else { self.outcome.label() };
-        [label, &self.sentences().concat()].concat()
+        format!("{label}{}", self.sentences().concat())
     }
 
     /// What is wrong, what to do or what was done, and the command. A warning may lose the last two.
@@ -108,37 +91,9 @@ impl Finding {
         let doubt = if self.standing == Standing::Unconfirmed { "Unconfirmed: " } else { "" };
         let command = self.command.as_ref().filter(|_| self.repair.is_none());
         [
-            [doubt, &self.problem].concat(),
-            [" ", self.repair.as_deref().unwrap_or(&self.cure)].concat(),
-            command.map(|command| [" Run: ", command].concat()).unwrap_or_default(),
+            format!("{doubt}{}", self.problem),
+            format!(" {}", self.repair.as_deref().unwrap_or(&self.cure)),
+            command.map(|command| format!(" Run: {command}")).unwrap_or_default(),
         ]
-    }
-
-    /// The same for two findings if their check and subject are.
-    pub(crate) fn identity(&self) -> String {
-        let Subject { kind, name, key } = &self.subject;
-        [name, key.as_deref().unwrap_or_default(), kind.name(), self.check].join("\0")
-    }
-
-    /// The runner fills in the check and the outcome.
-    pub(crate) fn new(
-        subject: Subject,
-        problem: String,
-        cure: impl Into<Cow<'static, str>>,
-    ) -> Self {
-        Finding {
-            check: "",
-            subject,
-            problem,
-            cure: cure.into(),
-            command: None,
-            repair: None,
-            absent: None,
-            standing: Standing::Firm,
-            outcome: Outcome::Warned,
-            yields_to: None,
-            may_hide: None,
-            stops_replacements: false,
-        }
     }
 }

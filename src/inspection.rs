@@ -1,10 +1,9 @@
 //! What a pod needs, for tools that ask their own questions of it.
 
-use std::collections::BTreeMap;
-
 use crate::{
-    admission::{pods::settings_for, unreadable::Unreadable},
-    checks,
+    admission::unreadable::Unreadable,
+    check::Check,
+    defect::Defect,
     facts::{
         Facts,
         api_token::ApiToken,
@@ -13,14 +12,17 @@ use crate::{
         secrets::named_by,
         tokens::Who,
     },
+    finding::Finding,
+    json,
     kubernetes::{
         keyring,
         pod::Object,
         secret_use::{SecretUse, Via},
     },
     lookup::{Lookups, host::Host},
-    settings::action::Action,
+    settings::{Settings, action::Action, for_pod::Enforcement},
     subject::Subject,
+    verdict::{Case, Circumstances, Request},
 };
 
 /// What a pod needs. It cannot be printed, since it holds passwords.
@@ -45,12 +47,27 @@ pub struct Inspection {
     pub finds_a_token: bool,
     /// A setting, or something in the pod, says that it needs the API.
     pub shows_a_need_for_the_api: bool,
-    /// With the overrides that choose this pod, as is `actions`.
-    pub warn_only: bool,
-    /// By the check's id.
-    pub actions: BTreeMap<&'static str, Action>,
+    enforcement: Enforcement,
 }
 
+#[doc(hidden)]
+impl Inspection {
+    pub fn ignores(&self, check: &Check) -> bool {
+        check.action(&self.enforcement) == Action::Ignore
+    }
+
+    /// The verdict on a defect that another program has seen in this pod.
+    pub fn finding(&self, check: &Check, defect: Defect) -> Option<Finding> {
+        let circumstances = Circumstances {
+            request: Request::Pod,
+            enforcement: &self.enforcement,
+            has_failed_lookups: true,
+        };
+        circumstances.findings(vec![Case::new(check, defect)]).pop()
+    }
+}
+
+/// One of a pod's images, and how the kubelet would pull it.
 #[non_exhaustive]
 pub struct InspectedImage {
     /// As the pod names it.
@@ -65,11 +82,13 @@ pub struct InspectedImage {
     /// By the settings, or the host.
     pub is_public: bool,
     pub is_private: bool,
-    /// What the kubelet tries, in its order. With none, it pulls anonymously.
+    /// What the kubelet tries, in its order.
     pub logins: Vec<Login>,
+    /// No key matches, or one that holds no login does. Otherwise there is no try without a login.
+    pub is_tried_anonymously: bool,
 }
 
-/// An empty user is an anonymous try.
+/// A user and a password, of which neither is empty.
 #[non_exhaustive]
 pub struct Login {
     /// The name of the pull Secret.
@@ -101,19 +120,37 @@ pub enum Usage {
     EnvFrom,
 }
 
-/// Reads a Pod or a template, which like the settings is JSON. It looks up the pull Secrets, however
-/// many, and otherwise only what decides whether the pod has a token.
+/// Reads a Pod or a template, which is JSON, and tells what it needs. It looks up the pull Secrets,
+/// however many, and otherwise only what decides whether the pod has a token.
+///
+/// ```
+/// use pod_credentials_policy::{Answer, Host, Query, Settings, Stage, inspect};
+///
+/// struct Empty;
+///
+/// impl Host for Empty {
+///     fn look_up(&self, _query: Query) -> Answer {
+///         Answer::Missing
+///     }
+/// }
+///
+/// let pod = r#"{"spec": {"containers": [{"image": "nginx", "envFrom": [{"secretRef": {"name": "db"}}]}]}}"#;
+/// let needs = inspect(pod, "shop", Stage::Template, &Settings::default(), &Empty)?;
+/// assert_eq!(needs.images[0].host, "docker.io");
+/// assert_eq!(needs.references[0].secret, "db");
+/// # Ok::<(), pod_credentials_policy::Unreadable>(())
+/// ```
 pub fn inspect(
     pod: &str,
     namespace: &str,
     stage: Stage,
-    settings: &str,
+    settings: &Settings,
     host: &dyn Host,
 ) -> Result<Inspection, Unreadable> {
-    let object: Object = serde_json::from_str(pod).map_err(|error| Unreadable::at(pod, &error))?;
+    let object: Object = json::read_or_locate(pod)?;
     let images = Images::of(&object.spec, stage);
     let judged = Pod::new(namespace, &object, &images, stage);
-    let settings = settings_for(judged, settings)?;
+    let settings = judged.settings(settings);
     let lookups = Lookups::new(host, namespace, true).of_any_number();
     let facts = Facts::new(judged, &settings, &lookups);
     let list = facts.pull_list();
@@ -134,8 +171,7 @@ pub fn inspect(
         finds_a_token: facts.token_gap(Who::AnyContainer).is_none(),
         shows_a_need_for_the_api: !facts.token_needs().is_empty()
             || !facts.likely_token_needs().is_empty(),
-        warn_only: settings.warn_only(),
-        actions: checks::ALL.iter().map(|check| (check.id, check.action(&settings))).collect(),
+        enforcement: settings.enforcement.clone(),
     })
 }
 
@@ -147,8 +183,9 @@ fn inspect_image(image: &PulledImage, list: &PullList) -> InspectedImage {
             configs.push(&**config);
         }
     }
+    let tried = keyring::tried_for(image.name, &configs);
     let logins =
-        keyring::tried_for(image.name, &configs).into_iter().map(|(position, entry)| Login {
+        tried.iter().filter(|(_, entry)| entry.is_login()).map(|&(position, entry)| Login {
             secret: names[position].clone(),
             user: entry.user.clone(),
             password: entry.password.clone(),
@@ -162,6 +199,7 @@ fn inspect_image(image: &PulledImage, list: &PullList) -> InspectedImage {
         is_public: image.is_public,
         is_private: image.is_private,
         logins: logins.collect(),
+        is_tried_anonymously: tried.is_empty() || tried.iter().any(|(_, entry)| !entry.is_login()),
     }
 }
 

@@ -5,7 +5,6 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
 use kubewarden_policy_sdk::{
     host_capabilities::{
         kubernetes::{
@@ -20,7 +19,7 @@ use kubewarden_policy_sdk::{
 };
 use serde_json::value::RawValue;
 
-use crate::{Host, Query};
+use crate::{Answer, Cause, Host, Query, error_text};
 
 #[expect(unsafe_code, reason = "waPC calls this function by its name")]
 #[unsafe(no_mangle)]
@@ -45,13 +44,15 @@ struct Kubewarden {
 }
 
 impl Host for Kubewarden {
-    fn get(&self, Query { kind, namespace, name, cached }: Query) -> Result<Vec<u8>> {
+    fn look_up(&self, Query { kind, namespace, name, cached }: Query) -> Answer {
         get(kind.name(), Some(namespace), name, cached)
     }
 
-    fn find_manifest(&self, image: &str) -> Result<()> {
-        get_manifest_digest(image).map_err(of_the_host)?;
-        Ok(())
+    fn find_manifest(&self, image: &str) -> Answer {
+        match get_manifest_digest(image) {
+            Ok(_) => Answer::Found(Vec::new()),
+            Err(error) => error_text::of_manifest(&text_of(error)),
+        }
     }
 
     fn elapsed(&self) -> Duration {
@@ -63,7 +64,7 @@ impl Host for Kubewarden {
         _ = host_call("kubewarden", "tracing", "log", entry);
     }
 
-    fn may_read_pods(&self, user: &str, verb: &str, namespace: &str) -> Result<bool> {
+    fn may_read_pods(&self, user: &str, verb: &str, namespace: &str) -> Result<bool, Cause> {
         let resource_attributes = ResourceAttributes {
             verb: verb.to_owned(),
             group: Some(String::new()),
@@ -76,32 +77,34 @@ impl Host for Kubewarden {
             groups: Some(groups_of(user)),
             resource_attributes,
         };
-        Ok(can_i(CanIRequest { subject_access_review, disable_cache: false })
-            .map_err(of_the_host)?
-            .allowed)
+        let status = can_i(CanIRequest { subject_access_review, disable_cache: false });
+        status.map(|status| status.allowed).map_err(|error| error_text::cause_in(&text_of(error)))
     }
 
     /// The SDK's list would build a tree of each pod, where a view that borrows the text will do.
-    fn list_pods(&self, namespace: &str, fields: &[String]) -> Result<Vec<u8>> {
-        let request = serde_json::to_vec(&ListResourcesByNamespaceRequest {
+    fn list_pods(&self, namespace: &str, fields: &[String]) -> Answer {
+        let request = ListResourcesByNamespaceRequest {
             api_version: "v1".to_owned(),
             kind: "Pod".to_owned(),
             namespace: namespace.to_owned(),
             label_selector: None,
             field_selector: None,
             field_masks: Some(fields.iter().cloned().collect()),
-        })?;
-        host_call("kubewarden", "kubernetes", "list_resources_by_namespace", &request)
-            .map_err(|error| anyhow!(error))
+        };
+        let request = serde_json::to_vec(&request).unwrap_or_default();
+        match host_call("kubewarden", "kubernetes", "list_resources_by_namespace", &request) {
+            Ok(json) => Answer::Found(json),
+            Err(error) => Answer::Failed(error_text::cause_in(&error.to_string())),
+        }
     }
 
-    fn get_namespace(&self, name: &str) -> Result<Vec<u8>> {
+    fn get_namespace(&self, name: &str) -> Answer {
         get("Namespace", None, name, false)
     }
 }
 
-fn get(kind: &str, namespace: Option<&str>, name: &str, cached: bool) -> Result<Vec<u8>> {
-    let object: Box<RawValue> = get_resource(&GetResourceRequest {
+fn get(kind: &str, namespace: Option<&str>, name: &str, cached: bool) -> Answer {
+    let request = GetResourceRequest {
         api_version: "v1".to_owned(),
         kind: kind.to_owned(),
         name: name.to_owned(),
@@ -109,14 +112,16 @@ fn get(kind: &str, namespace: Option<&str>, name: &str, cached: bool) -> Result<
         disable_cache: !cached,
         // Masks cannot leave out the metadata, nor name `.dockerconfigjson`.
         field_masks: None,
-    })
-    .map_err(of_the_host)?;
-    Ok(Box::<str>::from(object).into_boxed_bytes().into_vec())
+    };
+    match get_resource::<Box<RawValue>>(&request) {
+        Ok(json) => Answer::Found(Box::<str>::from(json).into_boxed_bytes().into_vec()),
+        Err(error) => error_text::of_object(&text_of(error), kind, name),
+    }
 }
 
-/// The SDK's own words speak of a host capability, whatever has failed.
-fn of_the_host(error: kubewarden_policy_sdk::Error) -> anyhow::Error {
-    anyhow!(std::error::Error::source(&error).map(ToString::to_string).unwrap_or_default())
+/// Only the host's words count. The SDK's speak of a host capability, whatever has failed.
+fn text_of(error: kubewarden_policy_sdk::Error) -> String {
+    std::error::Error::source(&error).map(ToString::to_string).unwrap_or_default()
 }
 
 /// The groups of a user have to be spelt out, since Kubewarden infers none.

@@ -32,3 +32,4 @@ mod workloads;
 
 pub use commands::run;
 pub use manifests::documents::count as read_documents;
+pub use workloads::checks::all as checks;

@@ -4,6 +4,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 use clap::{ValueEnum, ValueHint};
+use module_runner::Module;
 use pod_credentials_policy::is_object_name;
 use serde_json::Value;
 
@@ -11,7 +12,7 @@ use crate::{
     manifests::{self, settings::SettingsFile},
     output::{self, Format},
     report::{Report, Verdict},
-    workloads::judge::{Engine, Policy},
+    workloads::{checks, judge::Policy},
 };
 
 pub const WOULD_FAIL: u8 = 1;
@@ -85,17 +86,14 @@ impl Judging {
     }
 
     pub fn policy(&self, settings: Value) -> Result<Policy> {
-        let engine = self.module.as_deref().map_or(Ok(Engine::Native), Engine::load)?;
-        Policy::new(
-            engine,
-            settings,
-            &self.settings.as_deref().map(manifests::place_of).unwrap_or_default(),
-        )
+        let module = self.module.as_deref().map(Module::load).transpose()?;
+        let file = self.settings.as_deref().map(manifests::place_of).unwrap_or_default();
+        Policy::new(settings, &file, module)
     }
 
     /// Prints the report, and gives the exit code for it.
     pub fn conclude(&self, report: &Report) -> Result<ExitCode> {
-        output::write_report(report, self.output, self.verbose)?;
+        output::write_report(report, &checks::all(), self.output, self.verbose)?;
         let least = match self.fail_on {
             FailOn::Reject => Verdict::Rejected,
             FailOn::Warn => Verdict::Warned,

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
-use pod_credentials_policy::{Level, Line, Subject};
+use pod_credentials_policy::{CheckId, Level, Subject};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -69,12 +69,16 @@ pub enum RunState {
 
 #[derive(Clone, Serialize)]
 pub struct Finding {
-    pub check: String,
+    pub check: CheckId,
     pub level: Level,
     /// `None` if it was read from a module's reply.
     pub subject: Option<Subject>,
     /// These are the policy's own words.
     pub message: String,
+    /// The sentence of the message that says what is wrong.
+    #[serde(skip)]
+    #[allow(dead_code, reason = "only `live` needs it, and a build may leave that out")]
+    pub problem: String,
     /// What the command line has to add.
     pub hint: Option<String>,
     /// The owned object in which it was seen, if not in the reported one.
@@ -111,27 +115,29 @@ pub struct Summary {
 }
 
 impl Finding {
-    pub fn new(check: &str, level: Level, subject: Option<Subject>, message: String) -> Self {
-        Finding { check: check.to_owned(), level, subject, message, hint: None, seen_in: None }
+    pub fn of_a_module(check: CheckId, level: Level, text: &str) -> Self {
+        let (message, problem) = (text.to_owned(), text.to_owned());
+        Finding { check, level, subject: None, message, problem, hint: None, seen_in: None }
     }
 
     /// What stays the same from one replica to the next. A module's reply has only its text.
-    pub fn gist(&self) -> (String, Option<Subject>, Option<String>) {
+    pub fn gist(&self) -> (CheckId, Option<Subject>, Option<String>) {
         let text = self.subject.is_none().then(|| self.message.clone());
-        (self.check.clone(), self.subject.clone(), text)
+        (self.check, self.subject.clone(), text)
     }
 }
 
-impl From<&pod_credentials_policy::Finding> for Finding {
-    fn from(finding: &pod_credentials_policy::Finding) -> Self {
-        let subject = Some(finding.subject.clone());
-        Finding::new(finding.check, finding.outcome.level(), subject, finding.message())
-    }
-}
-
-impl From<Line<'_>> for Finding {
-    fn from(line: Line) -> Self {
-        Finding::new(line.check, line.level, None, line.text.to_owned())
+impl From<pod_credentials_policy::Finding> for Finding {
+    fn from(finding: pod_credentials_policy::Finding) -> Self {
+        Finding {
+            check: finding.check,
+            level: finding.outcome.level(),
+            message: finding.message(),
+            subject: Some(finding.subject),
+            problem: finding.problem,
+            hint: None,
+            seen_in: None,
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Kubewarden's host capabilities, answered by a [`Host`].
 
-use anyhow::{Context, Result, bail};
-use pod_credentials_policy::{Host, Kind, Query};
+use anyhow::{Context, Error, Result, anyhow, bail};
+use pod_credentials_policy::{Answer, Cause, Host, Kind, Query, error_text::PROMISED};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -23,15 +23,19 @@ pub fn answer(host: &dyn Host, capability: &str, body: &str) -> Result<Vec<u8>> 
     match capability {
         "kubernetes/get_resource" => {
             let GetResource { kind, namespace, name, disable_cache } = serde_json::from_str(body)?;
-            let Some(namespace) = namespace else { return host.get_namespace(&name) };
+            let absence = format!("Cannot find v1/{kind} named '{name}'");
+            let Some(namespace) = namespace else {
+                return in_words(host.get_namespace(&name), &absence);
+            };
             let known =
                 [Kind::Secret, Kind::ServiceAccount].into_iter().find(|one| one.name() == kind);
             let kind = known.with_context(|| format!("Cannot find resource v1/{kind}"))?;
-            host.get(Query { kind, namespace: &namespace, name: &name, cached: !disable_cache })
+            let query = Query { kind, namespace: &namespace, name: &name, cached: !disable_cache };
+            in_words(host.look_up(query), &absence)
         }
         "kubernetes/list_resources_by_namespace" => {
             let ListResources { namespace, field_masks } = serde_json::from_str(body)?;
-            host.list_pods(&namespace, &field_masks)
+            in_words(host.list_pods(&namespace, &field_masks), "Cannot find resource v1/Pod")
         }
         "kubernetes/can_i" => {
             let question: Value = serde_json::from_str(body)?;
@@ -39,18 +43,44 @@ pub fn answer(host: &dyn Host, capability: &str, body: &str) -> Result<Vec<u8>> 
             let access = &review["resource_attributes"];
             let [user, verb, namespace] = [&review["user"], &access["verb"], &access["namespace"]]
                 .map(|text| text.as_str().unwrap_or_default());
-            Ok(json!({"allowed": host.may_read_pods(user, verb, namespace)?})
-                .to_string()
-                .into_bytes())
+            let allowed = host.may_read_pods(user, verb, namespace).map_err(failure)?;
+            Ok(json!({"allowed": allowed}).to_string().into_bytes())
         }
         "tracing/log" => {
             host.log(body.as_bytes());
             Ok(Vec::new())
         }
         "oci/v1/manifest_digest" => {
-            host.find_manifest(&serde_json::from_str::<String>(body)?)?;
+            let image: String = serde_json::from_str(body)?;
+            in_words(
+                host.find_manifest(&image),
+                "OCI API errors: [OCI API error: manifest unknown]",
+            )?;
             Ok(br#"{"digest": ""}"#.to_vec())
         }
         _ => bail!("Policy has not been granted access to the '{capability}' host capability."),
     }
+}
+
+/// Kubewarden's words cannot carry what is known of an expected Secret.
+fn in_words(answer: Answer, absence: &str) -> Result<Vec<u8>> {
+    match answer {
+        Answer::Found(json) => Ok(json),
+        Answer::Missing => bail!("{absence}"),
+        Answer::Expected { .. } => bail!(PROMISED),
+        Answer::Failed(cause) => Err(failure(cause)),
+        _ => Err(failure(Cause::Other)),
+    }
+}
+
+fn failure(cause: Cause) -> Error {
+    anyhow!(match cause {
+        Cause::Forbidden => "ApiError: the object is forbidden",
+        Cause::KindNotGranted =>
+            "Policy has not been granted access to Kubernetes resources of this kind.",
+        Cause::CapabilityNotGranted =>
+            "Policy has not been granted access to this host capability.",
+        Cause::RegistryWantsLogin => "Not authorized",
+        _ => "the look-up failed",
+    })
 }

@@ -5,7 +5,9 @@ use serde_json::value::RawValue;
 
 use super::reply::Reply;
 use crate::{
-    finding::{Finding, Outcome, Standing},
+    check_id::CheckId,
+    defect::Standing,
+    finding::{Finding, Outcome},
     kubernetes::pod::Metadata,
     lookup::host::Host,
 };
@@ -18,12 +20,12 @@ pub struct Judgement {
     pub findings: Vec<Finding>,
     /// The Pod to admit in place of the one that was sent.
     pub repaired_pod: Option<Box<RawValue>>,
-    pub(crate) about: About,
+    pub(crate) trace: Trace,
 }
 
 /// The request, as the log names it.
 #[derive(Debug, Default, Serialize)]
-pub(crate) struct About {
+pub(crate) struct Trace {
     namespace: String,
     kind: &'static str,
     name: String,
@@ -41,10 +43,10 @@ struct LogEntry<'a> {
     outcome: &'static str,
     checks: &'a str,
     #[serde(flatten)]
-    about: &'a About,
+    trace: &'a Trace,
 }
 
-impl About {
+impl Trace {
     pub fn new(
         namespace: &str,
         kind: &'static str,
@@ -54,7 +56,7 @@ impl About {
     ) -> Self {
         // A mutating policy sees names before the API server has checked their length.
         let short = |name: &str| name[..name.floor_char_boundary(253)].to_owned();
-        About {
+        Trace {
             namespace: namespace.to_owned(),
             kind,
             name: short(if object.name.is_empty() { &object.generate_name } else { &object.name }),
@@ -74,16 +76,17 @@ impl Judgement {
     pub(crate) fn into_reply(self, host: &dyn Host) -> Reply {
         let mut reply = Reply::of(&self.findings);
         if !self.findings.is_empty() {
-            let mut ids: Vec<&str> = self.findings.iter().map(|finding| finding.check).collect();
+            let mut ids: Vec<&str> =
+                self.findings.iter().map(|finding| finding.check.name()).collect();
             ids.dedup();
             let checks = ids.join(",");
-            let (outcome, about) = (self.outcome_in_the_log(), &self.about);
+            let (outcome, trace) = (self.outcome_in_the_log(), &self.trace);
             let entry = LogEntry {
                 level: "info",
                 message: "pod-credentials",
                 outcome,
                 checks: &checks,
-                about,
+                trace,
             };
             host.log(&serde_json::to_vec(&entry).unwrap_or_default());
             reply.audit_annotations.insert("checks".to_owned(), checks);
@@ -98,7 +101,7 @@ impl Judgement {
 
     fn outcome_in_the_log(&self) -> &'static str {
         let gravest_first = [
-            (Outcome::Rejected, if self.about.is_audit { "audit-failed" } else { "rejected" }),
+            (Outcome::Rejected, if self.trace.is_audit { "audit-failed" } else { "rejected" }),
             (Outcome::WouldReject, "would-reject"),
             (Outcome::Repaired, "repaired"),
             (Outcome::WouldRepair, "would-repair"),
@@ -111,8 +114,8 @@ impl Judgement {
 
     fn is_an_inconclusive_audit(&self) -> bool {
         let is_inconclusive = |finding: &Finding| {
-            finding.check == "lookup-failed" || finding.standing == Standing::Unconfirmed
+            finding.check == CheckId::LookupFailed || finding.standing == Standing::Unconfirmed
         };
-        self.about.is_audit && self.findings.iter().all(is_inconclusive)
+        self.trace.is_audit && self.findings.iter().all(is_inconclusive)
     }
 }

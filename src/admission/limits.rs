@@ -97,21 +97,32 @@ fn cut(text: &str, width: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{CHECK_IDS, subject::Subject};
+    use crate::{check_id::CheckId, defect::Standing, subject::Subject};
 
-    fn finding(check: &'static str, problem: &str) -> Finding {
-        let command = Some("three".to_owned());
-        Finding { check, command, ..Finding::new(Subject::pod(), problem.to_owned(), "Two.") }
+    fn finding(check: CheckId, problem: &str) -> Finding {
+        Finding {
+            check,
+            subject: Subject::pod(),
+            problem: problem.to_owned(),
+            cure: "Two.".into(),
+            command: Some("three".to_owned()),
+            repair: None,
+            absent: None,
+            standing: Standing::Firm,
+            outcome: Outcome::Warned,
+        }
     }
 
     #[test]
     fn every_check_appears_and_the_rest_is_counted() {
-        let findings: Vec<Finding> =
-            CHECK_IDS.iter().flat_map(|check| vec![finding(check, &"é".repeat(300)); 50]).collect();
+        let findings: Vec<Finding> = CheckId::ALL
+            .iter()
+            .flat_map(|check| vec![finding(*check, &"é".repeat(300)); 50])
+            .collect();
         let warnings = warnings(&findings.iter().collect::<Vec<_>>());
-        assert_eq!(warnings.len(), CHECK_IDS.len());
+        assert_eq!(warnings.len(), CheckId::ALL.len());
         assert!(warnings.iter().map(|line| line.chars().count()).sum::<usize>() <= 4096);
-        for (line, check) in warnings.iter().zip(CHECK_IDS) {
+        for (line, check) in warnings.iter().zip(CheckId::ALL) {
             assert!(
                 line.starts_with(&format!("[{check}] é")) && line.ends_with("... (and 49 more)"),
                 "{line}"
@@ -121,11 +132,11 @@ mod tests {
 
     #[test]
     fn a_long_line_loses_whole_sentences_from_its_end() {
-        let line = |width, left_out| line(&finding("a", "One. 1."), width, left_out);
-        assert_eq!(line(27, 0), "[a] One. 1. Two. Run: three");
-        assert_eq!(line(26, 0), "[a] One. 1. Two.");
-        assert_eq!(line(15, 0), "[a] One. 1.");
-        assert_eq!(line(10, 0), "[a] One...");
-        assert_eq!(line(99, 2), "[a] One. 1. Two. (and 2 more)");
+        let line = |width, left_out| line(&finding(CheckId::PodStuck, "One. 1."), width, left_out);
+        assert_eq!(line(35, 0), "[pod-stuck] One. 1. Two. Run: three");
+        assert_eq!(line(34, 0), "[pod-stuck] One. 1. Two.");
+        assert_eq!(line(23, 0), "[pod-stuck] One. 1.");
+        assert_eq!(line(18, 0), "[pod-stuck] One...");
+        assert_eq!(line(99, 2), "[pod-stuck] One. 1. Two. (and 2 more)");
     }
 }

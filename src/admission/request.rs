@@ -6,20 +6,21 @@ use serde_json::{Value, value::RawValue};
 use super::kinds::PodKind;
 use crate::{
     json::{self, Lazy, Scalar, Text, or_default},
-    kubernetes::pod::Object,
+    kubernetes::pod::{Metadata, Object},
+    settings::Settings,
 };
 
 #[derive(Deserialize)]
 #[serde(expecting = "a map")]
-pub struct Payload<'a, O> {
+pub struct Payload<'a, O, S> {
     #[serde(borrow)]
-    pub request: Request<'a, O>,
-    settings: Option<&'a RawValue>,
+    pub request: AdmissionRequest<'a, O>,
+    pub settings: Option<S>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a map")]
-pub struct Request<'a, O> {
+pub struct AdmissionRequest<'a, O> {
     #[serde(borrow)]
     kind: GroupKind<'a>,
     pub operation: Text<'a>,
@@ -52,27 +53,39 @@ pub struct UserInfo<'a> {
     pub username: Text<'a>,
 }
 
-/// The payload, with its object unread.
-pub type Envelope<'a> = Payload<'a, &'a RawValue>;
+/// The payload, with its object and settings unread.
+pub type Envelope<'a> = Payload<'a, &'a RawValue, &'a RawValue>;
 
-impl<'a, O> Payload<'a, O> {
-    pub fn settings(&self) -> &'a str {
-        self.settings.map_or("null", RawValue::get)
+/// What a request is about, as far as the policy is concerned.
+pub enum About {
+    /// A pod that is yet to be made, or what makes pods.
+    Pod(&'static PodKind),
+    Secret,
+    Other,
+}
+
+impl Envelope<'_> {
+    pub fn read_settings(&self) -> Result<Settings, String> {
+        Settings::read(self.settings.map_or("null", RawValue::get))
     }
 }
 
-impl<O> Request<'_, O> {
-    /// `None` for a request that is not about a pod that is yet to be made.
-    pub fn pod_kind(&self) -> Option<&'static PodKind> {
-        let kind =
-            PodKind::named(&self.kind.kind).filter(|kind| *kind.group == *self.kind.group)?;
-        // A pod's credentials are frozen, and refusing its updates would strand its finalizers.
-        let is_judged = &*self.operation == "CREATE" || (self.is_update() && !kind.is_pod());
-        (is_judged && self.sub_resource.is_empty()).then_some(kind)
+impl<O> AdmissionRequest<'_, O> {
+    pub fn about(&self) -> About {
+        let GroupKind { group, kind } = &self.kind;
+        match PodKind::named(kind).filter(|known| *known.group == **group) {
+            _ if !self.sub_resource.is_empty() => About::Other,
+            Some(kind) if &*self.operation == "CREATE" => About::Pod(kind),
+            // A pod's credentials are frozen, and refusing its updates would strand its finalizers.
+            Some(kind) if self.is_update() && !kind.is_pod() => About::Pod(kind),
+            None if group.is_empty() && &**kind == "Secret" => About::Secret,
+            _ => About::Other,
+        }
     }
 
-    pub fn is_about_a_secret(&self) -> bool {
-        self.kind.group.is_empty() && &*self.kind.kind == "Secret" && self.sub_resource.is_empty()
+    /// The audit scanner sends what is stored as if nobody created it.
+    pub fn is_an_audit_of(&self, object: &Metadata) -> bool {
+        self.user_info.username.is_empty() && !object.resource_version.is_empty()
     }
 
     pub fn is_update(&self) -> bool {
@@ -99,13 +112,13 @@ pub fn pod_of<'object, 'a>(
     })
 }
 
-/// A mirror pod only reflects a node's file, and an owner has been judged with the same template.
+/// A mirror pod is the node's affair, and an owner has been judged with the same template.
 pub fn is_judged_elsewhere(object: &Object, kind: &PodKind) -> bool {
     let is_owned_by = |owner_kind: &str| {
         object.metadata.owner_references.iter().any(|owner| &*owner.kind == owner_kind)
     };
     match kind.name {
-        "Pod" => object.metadata.annotations.get("kubernetes.io/config.mirror").is_some(),
+        "Pod" => object.is_a_mirror(),
         "ReplicaSet" => is_owned_by("Deployment"),
         "Job" => is_owned_by("CronJob"),
         _ => false,

@@ -1,14 +1,13 @@
 //! The way of a request about a Secret. It must never wedge anything, so much is only warned about.
 
-use std::{cell::LazyCell, rc::Rc};
+use std::rc::Rc;
 
 use serde_json::value::RawValue;
 
 use super::{
-    enforcement,
-    judgement::{About, Judgement},
-    read_settings,
-    request::{Envelope, Request},
+    judgement::{Judgement, Trace},
+    request::AdmissionRequest,
+    review::circumstances,
     unreadable::Unreadable,
 };
 use crate::{
@@ -20,7 +19,8 @@ use crate::{
     json,
     kubernetes::{is_object_name, is_true, secret::Secret, stored::Stored},
     lookup::{Lookups, host::Host},
-    settings::Phase,
+    settings::Settings,
+    verdict::Request,
 };
 
 /// On a Secret, it turns a rejection into a warning.
@@ -31,14 +31,11 @@ const OWN_CONTROLLERS: [&str; 3] = [
     "system:serviceaccount:kube-system:namespace-controller",
 ];
 
-pub fn judge(payload: &Envelope, host: &dyn Host) -> Result<Judgement, Unreadable> {
-    let request = &payload.request;
-    let Ok(mut settings) = read_settings(payload.settings()) else {
-        return Ok(Judgement::default());
-    };
-    if settings.phase() != Phase::Secrets {
-        return Ok(Judgement::default());
-    }
+pub fn judge(
+    request: &AdmissionRequest<&RawValue>,
+    all_settings: &Settings,
+    host: &dyn Host,
+) -> Result<Judgement, Unreadable> {
     let (old, new) = match &*request.operation {
         "CREATE" => (None, Some(read(request.object)?)),
         "UPDATE" => (Some(read(request.old_object)?), Some(read(request.object)?)),
@@ -58,7 +55,7 @@ pub fn judge(payload: &Envelope, host: &dyn Host) -> Result<Judgement, Unreadabl
     if !is_object_name(namespace) {
         return Err(Unreadable::because("it has no valid namespace"));
     }
-    settings.apply_overrides(&|selector| selector.matches_every_pod_in(namespace));
+    let settings = all_settings.for_namespace(namespace);
     // A pod's other pull Secrets may have been changed a moment ago.
     let lookups = Lookups::new(host, namespace, false);
     let change = SecretChange {
@@ -66,19 +63,24 @@ pub fn judge(payload: &Envelope, host: &dyn Host) -> Result<Judgement, Unreadabl
         old: old.as_ref().map(|(_, secret)| Rc::clone(secret)),
         new: new.as_ref().map(|(_, secret)| Rc::clone(secret)),
         settings: &settings,
+        server_user: all_settings.server_user(),
         lookups: &lookups,
     };
-    let mut findings = assessment::of_secret(&change);
-    let is_audit = request.user_info.username.is_empty()
-        && change.old.is_none()
-        && !metadata.resource_version.is_empty();
-    if is_audit {
-        enforcement::fail_the_audit(&mut findings);
-    } else {
-        enforce(&mut findings, request, &change);
+    let cases = assessment::of_secret(&change);
+    let is_audit = change.old.is_none() && request.is_an_audit_of(metadata);
+    let asked = if is_audit { Request::Audit } else { Request::Secret { must_go_through: false } };
+    let mut circumstances = circumstances(asked, &settings, &lookups);
+    // That may take a look-up, so it is asked only if it can change the verdict.
+    if !is_audit && cases.iter().any(|case| circumstances.refuse(case)) {
+        circumstances.request =
+            Request::Secret { must_go_through: must_go_through(request, &change) };
     }
-    let about = About::new(namespace, "Secret", metadata, request.dry_run.is_true(), is_audit);
-    Ok(Judgement { findings, repaired_pod: None, about })
+    let mut findings = circumstances.findings(cases);
+    for finding in findings.iter_mut().filter(|one| one.outcome == Outcome::Rejected && !is_audit) {
+        offer_the_override(finding, &change);
+    }
+    let trace = Trace::new(namespace, "Secret", metadata, request.dry_run.is_true(), is_audit);
+    Ok(Judgement { findings, repaired_pod: None, trace })
 }
 
 /// serde's words could quote a value.
@@ -89,29 +91,17 @@ fn read(text: Option<&RawValue>) -> Result<(Stored<'_>, Rc<Secret>), Unreadable>
     Ok((stored, secret))
 }
 
-fn enforce(findings: &mut [Finding], request: &Request<&RawValue>, change: &SecretChange) {
-    let must_go_through = LazyCell::new(|| must_go_through(request, change));
-    for finding in findings.iter_mut().filter(|finding| finding.outcome == Outcome::Rejected) {
-        if finding.check == "lookup-failed" || *must_go_through {
-            finding.outcome = Outcome::Warned;
-        } else if change.settings.warn_only() {
-            finding.outcome = Outcome::WouldReject;
-        } else {
-            let annotation = [" ", OVERRIDE, "=true"].concat();
-            let cure = finding.cure.to_mut();
-            cure.push_str(
-                &[" To go ahead anyway, annotate the Secret with", &annotation, "."].concat(),
-            );
-            if change.old.is_some() {
-                let namespace = change.lookups.namespace;
-                finding.command =
-                    commands::kubectl(namespace, "annotate secret", change.name, &annotation);
-            }
-        }
+fn offer_the_override(finding: &mut Finding, change: &SecretChange) {
+    let annotation = format!(" {OVERRIDE}=true");
+    *finding.cure.to_mut() +=
+        &format!(" To go ahead anyway, annotate the Secret with{annotation}.");
+    if change.old.is_some() {
+        let namespace = change.lookups.namespace;
+        finding.command = commands::kubectl(namespace, "annotate secret", change.name, &annotation);
     }
 }
 
-fn must_go_through(request: &Request<&RawValue>, change: &SecretChange) -> bool {
+fn must_go_through(request: &AdmissionRequest<&RawValue>, change: &SecretChange) -> bool {
     let mut versions = change.old.iter().chain(&change.new);
     let is_overridden =
         versions.any(|secret| secret.annotations.get(OVERRIDE).is_some_and(|value| is_true(value)));

@@ -17,16 +17,13 @@ impl Unreadable {
     pub(crate) fn because(reason: &str) -> Self {
         Unreadable { path: String::new(), reason: reason.to_owned() }
     }
+}
 
-    pub(crate) fn at(payload: &str, error: &serde_json::Error) -> Self {
-        match Fault::locate(payload, error) {
-            Ok(Fault { path, reason }) => {
-                // serde's `invalid type: string "...", expected a map` quotes the value.
-                let start = reason.rfind(", expected ").map_or(0, |comma| comma + 2);
-                Unreadable { path, reason: reason[start..].to_owned() }
-            }
-            Err(error) => Unreadable::because(&format!("it is not JSON: {error}")),
-        }
+impl From<Fault> for Unreadable {
+    fn from(Fault { path, reason }: Fault) -> Self {
+        // serde's `invalid type: string "...", expected a map` quotes the value.
+        let start = reason.rfind(", expected ").map_or(0, |comma| comma + 2);
+        Unreadable { path, reason: reason[start..].to_owned() }
     }
 }
 

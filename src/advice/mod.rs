@@ -8,7 +8,7 @@ pub mod tokens;
 use std::{borrow::Cow, collections::BTreeSet};
 
 use crate::{
-    facts::variables::UnusualVariable, finding::Finding, kubernetes::is_object_name, words::Quoted,
+    defect::Defect, facts::variables::UnusualVariable, kubernetes::is_object_name, words::Quoted,
 };
 
 /// The end of a sentence about an object that is missing.
@@ -50,12 +50,12 @@ pub fn some_of(names: &BTreeSet<String>) -> String {
 }
 
 /// `fault` completes "but it".
-pub fn variable_finding(variable: &UnusualVariable, fault: &str, cure: &'static str) -> Finding {
+pub fn variable_defect(variable: &UnusualVariable, fault: &str, cure: &'static str) -> Defect {
     let problem = format!(
         "Container {} reads key {} of Secret {} as a variable, but it {fault}.",
         Quoted(variable.container),
         Quoted(&variable.key),
         Quoted(&variable.secret)
     );
-    Finding::new(variable.subject(), problem, cure)
+    Defect::new(variable.subject(), problem, cure)
 }

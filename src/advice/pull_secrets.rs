@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use super::{IMPOSSIBLE, absence, commands};
 use crate::{
+    defect::{Defect, Standing},
     facts::{
         Facts,
         pulls::{PullSecret, PulledImage, State},
     },
-    finding::{Finding, Standing},
     kubernetes::{
         docker_config::{CONFIG_JSON_TYPE, DockerConfig},
         registry_key::RegistryKey,
@@ -28,11 +28,11 @@ pub struct Fault<'a> {
 }
 
 /// One finding for each entry of the list whose state `is_wanted`.
-pub fn findings(
+pub fn defects(
     facts: &Facts,
     is_wanted: fn(&State) -> bool,
-    describe: fn(&Fault) -> Finding,
-) -> Vec<Finding> {
+    describe: fn(&Fault) -> Defect,
+) -> Vec<Defect> {
     let list = facts.pull_list();
     let faulty: Vec<_> = list.secrets.iter().filter(|secret| is_wanted(&secret.state)).collect();
     if faulty.is_empty() {
@@ -41,16 +41,16 @@ pub fn findings(
     let unsecured = (0..list.picks.len()).find(|image| !facts.pulls.secures(list, *image));
     let image = unsecured.map(|image| &facts.pulls.images[image]);
     let of_account = format!(" of ServiceAccount {}", Quoted(facts.spec().account_name()));
-    let mut findings = Vec::with_capacity(faulty.len());
+    let mut defects = Vec::with_capacity(faulty.len());
     for secret in faulty {
         let is_listed = facts.account().is_some_and(|account| account.lists(&secret.name));
         let of_account = if is_listed { &of_account } else { "" };
-        let mut finding =
+        let mut defect =
             describe(&Fault { secret, image, of_account, namespace: facts.pod.namespace });
-        finding.standing = standing(facts, secret, is_listed);
-        findings.push(finding);
+        defect.standing = standing(facts, secret, is_listed);
+        defects.push(defect);
     }
-    findings
+    defects
 }
 
 fn standing(facts: &Facts, secret: &PullSecret, is_the_accounts: bool) -> Standing {
@@ -72,10 +72,10 @@ fn standing(facts: &Facts, secret: &PullSecret, is_the_accounts: bool) -> Standi
 }
 
 impl Fault<'_> {
-    pub fn finding(&self, cure: impl Into<Cow<'static, str>>) -> Finding {
+    pub fn defect(&self, cure: impl Into<Cow<'static, str>>) -> Defect {
         let (name, fault) = (&self.secret.name, fault(self.secret, self.namespace));
         let problem = format!("Secret {}{} {fault}.", Quoted(name), self.of_account);
-        Finding::new(Subject::secret(name), problem, cure)
+        Defect::new(Subject::secret(name), problem, cure)
     }
 
     pub fn create_login(&self, name: &str) -> Option<String> {
@@ -123,15 +123,15 @@ fn password(secret: &str, key: &RegistryKey) -> (Subject, String) {
     (Subject::secret(secret).with_key(&registry), words)
 }
 
-pub fn expired(secret: &str, key: &RegistryKey) -> Finding {
+pub fn expired(secret: &str, key: &RegistryKey) -> Defect {
     let (subject, password) = password(secret, key);
     let cure = "Put a new token in the Secret, and check whatever should renew it.";
-    Finding::new(subject, password + " is a token that has expired.", cure)
+    Defect::new(subject, password + " is a token that has expired.", cure)
 }
 
-pub fn stray_newline(secret: &str, key: &RegistryKey) -> Finding {
+pub fn stray_newline(secret: &str, key: &RegistryKey) -> Defect {
     let (subject, password) = password(secret, key);
-    Finding::new(
+    Defect::new(
         subject,
         password + " ends in a newline.",
         "Encode it again with printf or echo -n.",

@@ -3,17 +3,18 @@
 use std::fmt::Display;
 
 use crate::{
+    check_id::CheckId,
+    defect::Defect,
     facts::{
         Facts,
         tokens::{Automount, Gap},
     },
-    finding::Finding,
     kubernetes::token::TOKEN_DIRECTORY,
     words::Quoted,
 };
 
 /// `verb` says how sure the need is.
-pub fn gap_finding(facts: &Facts, gap: Gap, verb: &str, reason: &str) -> Finding {
+pub fn gap_defect(facts: &Facts, gap: Gap, verb: &str, reason: &str) -> Defect {
     const SET_IT: &str = "Set automountServiceAccountToken: true on the pod.";
     let account = Quoted(facts.spec().account_name());
     let (cause, cure): (&dyn Display, _) = match gap.automount {
@@ -35,10 +36,10 @@ pub fn gap_finding(facts: &Facts, gap: Gap, verb: &str, reason: &str) -> Finding
         }
     };
     let problem = format!("{} {verb} the API ({reason}), but has no token: {cause}.", gap.subject);
-    Finding {
+    Defect {
         standing: gap.standing,
         absent: gap.absent,
-        yields_to: gap.is_in_a_token_secret.then_some("token-secret-invalid"),
-        ..Finding::new(gap.subject, problem, cure)
+        yields_to: gap.is_in_a_token_secret.then_some(CheckId::TokenSecretInvalid),
+        ..Defect::new(gap.subject, problem, cure)
     }
 }

@@ -1,15 +1,16 @@
 use crate::{
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     ecosystem::clouds::{self, AWS_ROLE, AZURE_CLIENT, AZURE_LABEL, GOOGLE_ACCOUNT},
     facts::{Facts, pod::Stage},
-    finding::Finding,
     kubernetes::account::Account,
     subject::Subject,
     words::{Quoted, edits_between, nearest},
 };
 
 pub const CHECK: Check = Check {
-    id: "cloud-identity-inactive",
+    id: CheckId::CloudIdentityInactive,
     topic: Topic::Tokens,
     summary: "The pod will not get the cloud identity that was meant for it.",
     symptom: "403 from the cloud's API, or calls that are made as the node.",
@@ -28,13 +29,13 @@ pub const CHECK: Check = Check {
 /// Slips of the keyboard, of which `eks.amazon.com` for `eks.amazonaws.com` has three.
 const MOST_SLIPS: usize = 4;
 
-fn find(facts: &Facts, account: &Account) -> Vec<Finding> {
+fn find(facts: &Facts, account: &Account) -> Vec<Defect> {
     let (metadata, spec) = (facts.metadata(), facts.spec());
     let has = |key: &str| account.annotations.get(key).is_some_and(|value| !value.is_empty());
     let name = Quoted(spec.account_name());
-    let mut findings = Vec::new();
+    let mut defects = Vec::new();
     let mut report = |key: &str, problem: String, cure: String| {
-        findings.push(Finding::new(Subject::account(name.0).with_key(key), problem, cure));
+        defects.push(Defect::new(Subject::account(name.0).with_key(key), problem, cure));
     };
     if has(AZURE_CLIENT) && !clouds::can_reach_azure(metadata, spec) {
         report(
@@ -93,7 +94,7 @@ fn find(facts: &Facts, account: &Account) -> Vec<Finding> {
             );
         }
     }
-    findings
+    defects
 }
 
 fn near_miss<'a>(account: &'a Account, key: &str) -> Option<&'a str> {

@@ -1,14 +1,15 @@
 use crate::{
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::Facts,
-    finding::Finding,
     settings::action::Action,
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: "image-invalid",
+    id: CheckId::ImageInvalid,
     default: Action::Reject,
     topic: Topic::Images,
     summary: "The kubelet cannot parse an image's name.",
@@ -22,12 +23,12 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let invalid = facts.pod.images.all.iter().filter_map(|image| {
         let reason = image.name.as_ref().err()?;
         let problem =
             format!("{} has the invalid image {}: {reason}.", image.named_by(), Quoted(image.text));
-        Some(Finding::new(Subject::image(image.text), problem, "Write it as HOST/PATH:TAG."))
+        Some(Defect::new(Subject::image(image.text), problem, "Write it as HOST/PATH:TAG."))
     });
     invalid.collect()
 }

@@ -1,7 +1,8 @@
 use crate::{
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::Facts,
-    finding::Finding,
     kubernetes::image::ImageName,
     lookup::answer::Cause,
     settings::action::Action,
@@ -10,7 +11,7 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: "image-not-found",
+    id: CheckId::ImageNotFound,
     default: Action::Reject,
     topic: Topic::Images,
     summary: "The registry does not have an image.",
@@ -24,29 +25,29 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
-    let mut findings = Vec::new();
+fn find(facts: &Facts) -> Vec<Defect> {
+    let mut defects = Vec::new();
     for (image, name) in facts.pod.images.valid() {
         if image.is_pulled
             && may_ask_about(facts, name)
             && facts.lookups.registry_lacks(&name.manifest())
         {
             let (named_by, text) = (image.named_by(), Quoted(image.text));
-            findings.push(Finding::new(
+            defects.push(Defect::new(
                 Subject::image(image.text),
                 format!("{named_by} has the image {text}, which the registry does not have."),
                 "Push it, or correct its name or tag: no pull Secret will help.",
             ));
         }
     }
-    findings
+    defects
 }
 
 fn may_ask_about(facts: &Facts, image: &ImageName) -> bool {
     let mut patterns =
-        facts.settings.verified_images().iter().filter(|pattern| pattern.matches(image)).peekable();
+        facts.settings.verified_images.iter().filter(|pattern| pattern.matches(image)).peekable();
     let is_listed = patterns.peek().is_some();
-    let names_the_registry = patterns.any(|pattern| !pattern.has_open_host);
+    let names_the_registry = patterns.any(|pattern| !pattern.has_open_host());
     if is_listed && !names_the_registry {
         facts.lookups.note_failure(SubjectKind::Image, &image.manifest(), Cause::OpenHostPattern);
     }

@@ -1,7 +1,8 @@
 use crate::{
     check::{Check, Find, Topic},
-    facts::variables::{MOST_IMPORTS, MOST_SOURCES},
-    finding::Finding,
+    check_id::CheckId,
+    defect::Defect,
+    facts::variables::{MOST_IMPORTS, MOST_PREFIXED, MOST_SOURCES},
     kubernetes::keyring::{MOST_KEYS_FOR_A_HOST, MOST_PAIRS},
     lookup::{
         Failure, LONGEST_WAIT, Lookups, MOST_MIB, MOST_OBJECTS,
@@ -12,7 +13,7 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: "lookup-failed",
+    id: CheckId::LookupFailed,
     topic: Topic::Lookups,
     summary: "An object or image could not be checked.",
     symptom: "This warning, and other findings marked \"Unconfirmed\". What could not be read is \
@@ -25,23 +26,18 @@ pub const CHECK: Check = Check {
         `tokens.forbidden`, since what was not read could be a token. A pull Secret may have 200 \
         keys for one host, where a key with `*` counts for each, and 5,000 for all of a pod's \
         images together. A container may have 200 entries in `envFrom`, and a pod's different \
-        lists of them 5,000 keys of Secrets.",
+        lists of them 5,000 keys of Secrets, of which 2,000 with a `prefix`.",
     cure: "Grant what the message names.",
     find: Find::InFailures(find),
     ..Check::PLAIN
 };
 
-fn find(lookups: &Lookups, forbids_tokens: &dyn Fn() -> bool) -> Vec<Finding> {
-    let forbids_tokens = forbids_tokens();
+fn find(lookups: &Lookups, forbids_tokens: bool) -> Vec<Defect> {
     let failures = lookups.failures();
     failures.iter().map(|failure| describe(failure, lookups.namespace, forbids_tokens)).collect()
 }
 
-fn describe(
-    Failure { subject, cause }: &Failure,
-    namespace: &str,
-    forbids_tokens: bool,
-) -> Finding {
+fn describe(Failure { subject, cause }: &Failure, namespace: &str, forbids_tokens: bool) -> Defect {
     let (reason, cure) = explain(*cause, subject, namespace);
     let problem = match (subject.kind, cause) {
         (SubjectKind::Pod, _) => {
@@ -61,9 +57,9 @@ fn describe(
     } else {
         ""
     };
-    Finding {
-        may_hide: may_hide_a_token.then_some("token-forbidden"),
-        ..Finding::new(subject.clone(), problem, format!("{rule}{cure}"))
+    Defect {
+        may_hide: may_hide_a_token.then_some(CheckId::TokenForbidden),
+        ..Defect::new(subject.clone(), problem, format!("{rule}{cure}"))
     }
 }
 
@@ -133,7 +129,7 @@ fn explain(cause: Cause, subject: &Subject, namespace: &str) -> (String, String)
         ),
         (Cause::Limit(Limit::Variables), _) => (
             &format!(
-                "it has over {MOST_SOURCES} entries in envFrom, or the pod over {MOST_IMPORTS} variables from them"
+                "it has over {MOST_SOURCES} entries in envFrom, or the pod over {MOST_IMPORTS} variables from them, or over {MOST_PREFIXED} with a prefix"
             ),
             "Take fewer Secrets whole.",
         ),

@@ -1,14 +1,10 @@
-//! The checks, a file each. A check turns facts into findings: it reads no action, edits no pod, and
+//! The checks, a file each. A check turns facts into defects: it reads no action, edits no pod, and
 //! knows no other check but by its id.
 
 mod cloud_identity_inactive;
-mod field_misplaced;
-mod hook_order;
 mod image_invalid;
 mod image_not_found;
 mod lookup_failed;
-mod pod_stuck;
-mod pull_denied;
 mod pull_secret_empty;
 mod pull_secret_expired;
 mod pull_secret_faulty;
@@ -37,12 +33,11 @@ mod token_likely_needed;
 mod token_long_lived;
 mod token_missing;
 mod token_secret_invalid;
-mod token_unused;
 
-use crate::{check::Check, settings::parse::KnownChecks};
+use crate::{check::Check, check_id::CheckId, settings::action::Action};
 
-/// In the order of a reply, and of the manual.
-const LIST: &[Check] = &[
+/// The checks that the module runs, in the order of their ids.
+pub static CHECKS: &[Check] = &[
     pull_secret_empty::CHECK,
     pull_secret_missing::CHECK,
     pull_secret_unusable::CHECK,
@@ -75,39 +70,20 @@ const LIST: &[Check] = &[
     secret_in_use::CHECK,
     pull_secret_faulty::CHECK,
     lookup_failed::CHECK,
-    field_misplaced::CHECK,
-    hook_order::CHECK,
-    token_unused::CHECK,
-    pull_denied::CHECK,
-    pod_stuck::CHECK,
 ];
 
-pub static ALL: [Check; LIST.len()] = {
-    let mut all = [Check::PLAIN; LIST.len()];
-    let mut position = 0;
-    while position < LIST.len() {
-        let check = LIST[position];
-        all[position] = if cfg!(target_family = "wasm") { check.without_prose() } else { check };
-        position += 1;
+impl Check {
+    /// `None` for a check that only `podcreds` runs.
+    pub fn of(id: CheckId) -> Option<&'static Check> {
+        CHECKS.iter().find(|check| check.id == id)
     }
-    all
-};
+}
 
-pub const IDS: [&str; LIST.len()] = {
-    let mut ids = [""; LIST.len()];
-    let mut position = 0;
-    while position < LIST.len() {
-        ids[position] = LIST[position].id;
-        position += 1;
+/// Whether the settings may give the check this action.
+pub fn takes(id: CheckId, action: Action) -> Result<(), &'static str> {
+    if Check::of(id).unwrap_or(&Check::PLAIN).actions().contains(&action) {
+        Ok(())
+    } else {
+        Err("this check has no repair. Use ignore, warn or reject")
     }
-    ids
-};
-
-pub const KNOWN: KnownChecks = KnownChecks {
-    ids: &IDS,
-    has_repair: |id| named(id).is_some_and(|check| check.repair.is_some()),
-};
-
-pub fn named(id: &str) -> Option<&'static Check> {
-    ALL.iter().find(|check| check.id == id)
 }

@@ -1,15 +1,16 @@
 use crate::{
     advice::pull_secrets::{self, Fault},
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::{Facts, pulls::State},
-    finding::Finding,
     repair::Repair,
     settings::action::Action,
     subject::Subject,
 };
 
 pub const CHECK: Check = Check {
-    id: "pull-secret-empty",
+    id: CheckId::PullSecretEmpty,
     default: Action::Fix,
     topic: Topic::PullSecrets,
     summary: "An entry of `imagePullSecrets` has no name.",
@@ -23,12 +24,12 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
-    pull_secrets::findings(facts, |state| matches!(state, State::Unnamed), describe)
+fn find(facts: &Facts) -> Vec<Defect> {
+    pull_secrets::defects(facts, |state| matches!(state, State::Unnamed), describe)
 }
 
-fn describe(fault: &Fault) -> Finding {
-    Finding::new(
+fn describe(fault: &Fault) -> Defect {
+    Defect::new(
         Subject::secret(""),
         format!("An imagePullSecrets entry{} has no name.", fault.of_account),
         "Remove it: a pod with any entry of its own gets none of its account's pull Secrets.",

@@ -1,12 +1,13 @@
 use crate::{
     advice::pull_secrets,
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::{Facts, pulls::has_expired},
-    finding::Finding,
 };
 
 pub const CHECK: Check = Check {
-    id: "pull-secret-expired",
+    id: CheckId::PullSecretExpired,
     topic: Topic::PullSecrets,
     summary: "The password for an image is a token that has expired.",
     symptom: "Pulls that used to work fail with 401 or 403.",
@@ -16,7 +17,7 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let logins = facts.used_logins().into_iter();
     let expired = logins.filter(|login| has_expired(login.entry, facts.lookups));
     expired.map(|login| pull_secrets::expired(login.secret, login.key)).collect()

@@ -1,12 +1,13 @@
 use crate::{
     advice::pull_secrets,
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::{
         lateness::is_late_for_every_pod,
         pulls::{ends_in_a_stray_newline, has_expired},
         secret_change::SecretChange,
     },
-    finding::Finding,
     kubernetes::{
         docker_config::{CONFIG_KEYS, DockerConfig},
         secret::Config,
@@ -15,7 +16,7 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: "pull-secret-faulty",
+    id: CheckId::PullSecretFaulty,
     topic: Topic::SecretRequests,
     summary: "A pull Secret is written that will not work.",
     symptom: "`ImagePullBackOff` in the pods that name it, at their next pull.",
@@ -27,7 +28,7 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(change: &SecretChange) -> Vec<Finding> {
+fn find(change: &SecretChange) -> Vec<Defect> {
     let Some(secret) = change.new.as_deref() else { return Vec::new() };
     let fault = match secret.config() {
         Config::Parsed(config) if config.logins().next().is_some() => {
@@ -45,17 +46,17 @@ fn find(change: &SecretChange) -> Vec<Finding> {
     };
     let subject = Subject::secret(change.name);
     let problem = format!("{subject} {fault}.");
-    vec![Finding::new(subject, problem, "Make it with kubectl create secret docker-registry.")]
+    vec![Defect::new(subject, problem, "Make it with kubectl create secret docker-registry.")]
 }
 
-fn in_logins(change: &SecretChange, config: &DockerConfig) -> Vec<Finding> {
-    let mut findings = Vec::new();
+fn in_logins(change: &SecretChange, config: &DockerConfig) -> Vec<Defect> {
+    let mut defects = Vec::new();
     for (login, key) in config.logins().filter_map(|login| Some((login, login.key.as_ref()?))) {
         if has_expired(login, change.lookups) {
-            findings.push(pull_secrets::expired(change.name, key));
+            defects.push(pull_secrets::expired(change.name, key));
         } else if ends_in_a_stray_newline(login) {
-            findings.push(pull_secrets::stray_newline(change.name, key));
+            defects.push(pull_secrets::stray_newline(change.name, key));
         }
     }
-    findings
+    defects
 }

@@ -4,8 +4,9 @@ use crate::{
         pull_secrets::{self, Fault},
     },
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::{Facts, pulls::State},
-    finding::Finding,
     repair::Repair,
     settings::action::Action,
     subject::Subject,
@@ -13,7 +14,7 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: "pull-secret-missing",
+    id: CheckId::PullSecretMissing,
     default: Action::FixOrReject,
     topic: Topic::PullSecrets,
     summary: "A pull Secret does not exist.",
@@ -32,24 +33,24 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let is_missing = |state: &State| matches!(state, State::Absent | State::Impossible);
-    pull_secrets::findings(facts, is_missing, describe)
+    pull_secrets::defects(facts, is_missing, describe)
 }
 
-fn describe(fault: &Fault) -> Finding {
+fn describe(fault: &Fault) -> Defect {
     let name = &fault.secret.name;
     if matches!(fault.secret.state, State::Impossible) {
-        return fault.finding(cure_for_the_name(name));
+        return fault.defect(cure_for_the_name(name));
     }
-    let finding = match fault.image {
-        _ if !fault.of_account.is_empty() => fault.finding("Create it."),
-        Some(image) if image.is_private => fault.finding(format!("Create it for {}.", Quoted(image.text))),
-        Some(image) => fault.finding(format!(
+    let defect = match fault.image {
+        _ if !fault.of_account.is_empty() => fault.defect("Create it."),
+        Some(image) if image.is_private => fault.defect(format!("Create it for {}.", Quoted(image.text))),
+        Some(image) => fault.defect(format!(
             "Create it. If {} needs no login, remove the entry, or list the image under images.public.",
             Quoted(image.text)
         )),
-        None => fault.finding("Create it, or remove it from imagePullSecrets."),
+        None => fault.defect("Create it, or remove it from imagePullSecrets."),
     };
-    Finding { command: fault.create_login(name), absent: Some(Subject::secret(name)), ..finding }
+    Defect { command: fault.create_login(name), absent: Some(Subject::secret(name)), ..defect }
 }

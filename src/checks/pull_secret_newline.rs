@@ -1,12 +1,13 @@
 use crate::{
     advice::pull_secrets,
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::{Facts, pulls::ends_in_a_stray_newline},
-    finding::Finding,
 };
 
 pub const CHECK: Check = Check {
-    id: "pull-secret-newline",
+    id: CheckId::PullSecretNewline,
     topic: Topic::PullSecrets,
     summary: "The password for an image ends in a newline.",
     symptom: "401, with a password that works in `docker login`.",
@@ -17,7 +18,7 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let logins = facts.used_logins().into_iter();
     let spoilt = logins.filter(|login| ends_in_a_stray_newline(login.entry));
     spoilt.map(|login| pull_secrets::stray_newline(login.secret, login.key)).collect()

@@ -7,8 +7,9 @@ use crate::{
         pull_secrets::fault,
     },
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::{Facts, coverage::MissingLogin, pulls::State},
-    finding::Finding,
     repair::Repair,
     settings::action::Action,
     subject::{Subject, SubjectKind},
@@ -16,7 +17,7 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: "pull-secret-required",
+    id: CheckId::PullSecretRequired,
     default: Action::FixOrReject,
     topic: Topic::PullSecrets,
     summary: "An image under `images.private` has no login, or only one that has expired.",
@@ -33,25 +34,25 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let numbered = facts.missing_logins().iter().enumerate();
     numbered
         .map(|(count, missing)| describe(facts, missing, count < near_miss::MOST_IMAGES))
         .collect()
 }
 
-fn describe(facts: &Facts, missing: &MissingLogin, seeks_a_near_miss: bool) -> Finding {
+fn describe(facts: &Facts, missing: &MissingLogin, seeks_a_near_miss: bool) -> Defect {
     let image = facts.pulls.images[missing.image].text;
     let has_expired = facts.pull_list().picks[missing.image].has_expired();
     let login = if has_expired { "a valid login" } else { "a login" };
     let problem =
         format!("No pull Secret of the pod has {login} for the private image {}.", Quoted(image));
     let (cure, command) = cure(facts, missing, seeks_a_near_miss);
-    Finding {
+    Defect {
         command,
         standing: missing.standing,
         absent: missing.absent.clone(),
-        ..Finding::new(Subject::image(image), problem, cure)
+        ..Defect::new(Subject::image(image), problem, cure)
     }
 }
 

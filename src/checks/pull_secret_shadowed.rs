@@ -1,13 +1,14 @@
 use crate::{
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::{Defect, Standing},
     facts::Facts,
-    finding::{Finding, Standing},
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: "pull-secret-shadowed",
+    id: CheckId::PullSecretShadowed,
     topic: Topic::PullSecrets,
     summary: "The pod's own `imagePullSecrets` hide the ServiceAccount's Secret that has an \
         image's login.",
@@ -19,7 +20,7 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     if !facts.names_pull_secrets() {
         return Vec::new();
     }
@@ -28,7 +29,7 @@ fn find(facts: &Facts) -> Vec<Finding> {
         return Vec::new();
     }
     let standing = if list.is_partly_unknown { Standing::Unconfirmed } else { Standing::Firm };
-    let mut findings = Vec::new();
+    let mut defects = Vec::new();
     for secret in facts.account_pull_list().secrets.iter().filter(|secret| secret.is_usable()) {
         if let Some(image) = doubtful.iter().find(|image| list.would_cover(**image, secret)) {
             let (name, account) = (Quoted(&secret.name), Quoted(facts.spec().account_name()));
@@ -38,11 +39,11 @@ fn find(facts: &Facts) -> Vec<Finding> {
                 Quoted(facts.pulls.images[*image].text)
             );
             let cure = format!("Add {name} to the pod's list.");
-            findings.push(Finding {
+            defects.push(Defect {
                 standing,
-                ..Finding::new(Subject::secret(&secret.name), problem, cure)
+                ..Defect::new(Subject::secret(&secret.name), problem, cure)
             });
         }
     }
-    findings
+    defects
 }

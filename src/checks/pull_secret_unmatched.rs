@@ -6,15 +6,16 @@ use crate::{
         near_miss,
     },
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::{Defect, Standing},
     facts::{Facts, pulls::PullSecret},
-    finding::{Finding, Standing},
     kubernetes::{image::ImageName, keyring::Pick},
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: "pull-secret-unmatched",
+    id: CheckId::PullSecretUnmatched,
     topic: Topic::PullSecrets,
     summary: "A pull Secret has no login for any of the pod's images, and an image may need one.",
     symptom: "`ImagePullBackOff` with \"no basic auth credentials\", though the Secret looks \
@@ -29,7 +30,7 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     // A Secret may be meant for an image that is not known yet.
     if facts.inherits_pull_secrets() || !facts.pod.images.are_known() {
         return Vec::new();
@@ -43,7 +44,7 @@ fn find(facts: &Facts) -> Vec<Finding> {
         .take(near_miss::MOST_IMAGES)
         .map(|image| facts.pulls.images[*image].name)
         .collect();
-    let mut findings = Vec::new();
+    let mut defects = Vec::new();
     for secret in list.secrets.iter().filter(|secret| is_idle(secret)) {
         let standing = match facts.account() {
             Some(account) if account.lists(&secret.name) => continue,
@@ -60,13 +61,13 @@ fn find(facts: &Facts) -> Vec<Finding> {
         });
         let cure =
             format!("Name a Secret for {}, or list it under images.public.", Quoted(first.text));
-        findings.push(Finding {
+        defects.push(Defect {
             standing,
             command: create_login(facts.pod.namespace, NEW_NAME, Some(first.name)),
-            ..Finding::new(Subject::secret(&secret.name), problem, cure)
+            ..Defect::new(Subject::secret(&secret.name), problem, cure)
         });
     }
-    findings
+    defects
 }
 
 fn is_idle(secret: &Rc<PullSecret>) -> bool {

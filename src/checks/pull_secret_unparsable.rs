@@ -4,15 +4,16 @@ use crate::{
         pull_secrets::{self, Fault},
     },
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::{Facts, pulls::State},
-    finding::Finding,
     repair::Repair,
     settings::action::Action,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: "pull-secret-unparsable",
+    id: CheckId::PullSecretUnparsable,
     default: Action::FixOrReject,
     topic: Topic::PullSecrets,
     summary: "The kubelet cannot parse a pull Secret.",
@@ -29,16 +30,16 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
-    pull_secrets::findings(facts, |state| matches!(state, State::Unparsable(_)), describe)
+fn find(facts: &Facts) -> Vec<Defect> {
+    pull_secrets::defects(facts, |state| matches!(state, State::Unparsable(_)), describe)
 }
 
-fn describe(fault: &Fault) -> Finding {
-    let finding = match fault.image {
+fn describe(fault: &Fault) -> Defect {
+    let defect = match fault.image {
         Some(image) => {
-            fault.finding(format!("Correct it, or name a new Secret for {}.", Quoted(image.text)))
+            fault.defect(format!("Correct it, or name a new Secret for {}.", Quoted(image.text)))
         }
-        None => fault.finding("Remove it from imagePullSecrets, correct it, or name a new Secret."),
+        None => fault.defect("Remove it from imagePullSecrets, correct it, or name a new Secret."),
     };
-    Finding { command: fault.create_login(NEW_NAME), ..finding }
+    Defect { command: fault.create_login(NEW_NAME), ..defect }
 }

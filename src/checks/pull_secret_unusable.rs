@@ -4,15 +4,16 @@ use crate::{
         pull_secrets::{self, Fault},
     },
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::{Facts, pulls::State},
-    finding::Finding,
     repair::Repair,
     settings::action::Action,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: "pull-secret-unusable",
+    id: CheckId::PullSecretUnusable,
     default: Action::FixOrReject,
     topic: Topic::PullSecrets,
     summary: "A pull Secret has the wrong type, or holds no login.",
@@ -31,17 +32,17 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let is_unusable = |state: &State| matches!(state, State::WrongType(_) | State::NoLogin(_));
-    pull_secrets::findings(facts, is_unusable, describe)
+    pull_secrets::defects(facts, is_unusable, describe)
 }
 
-fn describe(fault: &Fault) -> Finding {
-    let finding = match fault.image {
+fn describe(fault: &Fault) -> Defect {
+    let defect = match fault.image {
         Some(image) => {
-            fault.finding(format!("Name a new Secret with a login for {}.", Quoted(image.text)))
+            fault.defect(format!("Name a new Secret with a login for {}.", Quoted(image.text)))
         }
-        None => fault.finding("Remove it from imagePullSecrets, or name a new Secret."),
+        None => fault.defect("Remove it from imagePullSecrets, or name a new Secret."),
     };
-    Finding { command: fault.create_login(NEW_NAME), ..finding }
+    Defect { command: fault.create_login(NEW_NAME), ..defect }
 }

@@ -1,14 +1,15 @@
 use crate::{
-    advice::variable_finding,
+    advice::variable_defect,
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::Facts,
-    finding::Finding,
     kubernetes::value::Shape,
     settings::action::Action,
 };
 
 pub const CHECK: Check = Check {
-    id: "secret-env-binary",
+    id: CheckId::SecretEnvBinary,
     default: Action::Reject,
     topic: Topic::Secrets,
     summary: "A Secret's value with a NUL byte is used as an environment variable.",
@@ -21,8 +22,8 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let cure = "Mount it as a file, and read only the other keys as variables.";
     let variables = facts.variables_shaped(Shape::HoldsNul);
-    variables.map(|variable| variable_finding(variable, "holds a NUL byte", cure)).collect()
+    variables.map(|variable| variable_defect(variable, "holds a NUL byte", cure)).collect()
 }

@@ -1,13 +1,14 @@
 use crate::{
-    advice::variable_finding,
+    advice::variable_defect,
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::Facts,
-    finding::Finding,
     kubernetes::value::Shape,
 };
 
 pub const CHECK: Check = Check {
-    id: "secret-env-invalid",
+    id: CheckId::SecretEnvInvalid,
     topic: Topic::Secrets,
     summary: "A Secret's value that is used as a variable is not UTF-8, or is over Linux's 128 \
         KiB.",
@@ -20,14 +21,14 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let garbled = facts.variables_shaped(Shape::NotUtf8).map(|variable| {
         let cure =
             "If it is plain text under data, move it to stringData. Otherwise mount it as a file.";
-        variable_finding(variable, "is not UTF-8", cure)
+        variable_defect(variable, "is not UTF-8", cure)
     });
     let too_long = facts.variables_shaped(Shape::TooLongForAVariable).map(|variable| {
-        variable_finding(variable, "is over Linux's limit of 128 KiB", "Mount it as a file.")
+        variable_defect(variable, "is over Linux's limit of 128 KiB", "Mount it as a file.")
     });
     garbled.chain(too_long).collect()
 }

@@ -1,13 +1,14 @@
 use crate::{
-    advice::variable_finding,
+    advice::variable_defect,
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::Facts,
-    finding::Finding,
     kubernetes::value::Shape,
 };
 
 pub const CHECK: Check = Check {
-    id: "secret-env-newline",
+    id: CheckId::SecretEnvNewline,
     topic: Topic::Secrets,
     summary: "A one-line value that is used as a variable ends in a line break.",
     symptom: "A password or token is refused, though it looks right, or a client complains of an \
@@ -20,8 +21,8 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let cure = "Unless the line break is meant, store the value with printf or echo -n.";
     let variables = facts.variables_shaped(Shape::EndsInLineBreak);
-    variables.map(|variable| variable_finding(variable, "ends in a line break", cure)).collect()
+    variables.map(|variable| variable_defect(variable, "ends in a line break", cure)).collect()
 }

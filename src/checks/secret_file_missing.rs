@@ -1,10 +1,13 @@
-use std::{cell::LazyCell, collections::BTreeSet};
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashSet;
 
 use crate::{
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     ecosystem::path_variables,
     facts::{Facts, secret_files::AbsentFile, variables::UnusualVariable},
-    finding::Finding,
     kubernetes::{
         files::{Mounts, cleaned},
         pod::Container,
@@ -15,7 +18,7 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: "secret-file-missing",
+    id: CheckId::SecretFileMissing,
     topic: Topic::Secrets,
     summary: "A `subPath`, or a variable that must hold a path, names no file of a Secret's \
         volume.",
@@ -34,7 +37,7 @@ pub const CHECK: Check = Check {
 /// A file that a container expects in a volume, with a sentence on where it says so.
 type Expectation<'facts> = (AbsentFile<'facts>, String);
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let mut absent = Vec::new();
     if facts.mounts_a_secret() {
         for container in facts.spec().all_containers() {
@@ -46,10 +49,10 @@ fn find(facts: &Facts) -> Vec<Finding> {
     let absent =
         absent.map(|(count, (file, problem))| describe(&file, problem, count < MOST_OFFERS));
     let contents = facts.variables_shaped(Shape::Document);
-    let mut seen = BTreeSet::new();
+    let mut seen = FxHashSet::default();
     absent
         .chain(contents.map(content_for_a_path))
-        .filter(|finding| seen.insert(finding.subject.clone()))
+        .filter(|defect| seen.insert(defect.subject.clone()))
         .collect()
 }
 
@@ -97,7 +100,7 @@ fn in_variables<'facts, 'a>(
     absent.collect()
 }
 
-fn content_for_a_path(variable: &UnusualVariable) -> Finding {
+fn content_for_a_path(variable: &UnusualVariable) -> Defect {
     let problem = format!(
         "Container {} sets {} to the content of key {} of Secret {}, but it must hold the path of a file.",
         Quoted(variable.container),
@@ -106,10 +109,10 @@ fn content_for_a_path(variable: &UnusualVariable) -> Finding {
         Quoted(&variable.secret)
     );
     let cure = "Mount the Secret as a volume, and set the variable to that file's path.";
-    Finding::new(variable.subject(), problem, cure)
+    Defect::new(variable.subject(), problem, cure)
 }
 
-fn describe(absent: &AbsentFile, problem: String, offers_the_nearest: bool) -> Finding {
+fn describe(absent: &AbsentFile, problem: String, offers_the_nearest: bool) -> Defect {
     let near = offers_the_nearest.then(|| nearest(&absent.file, absent.others())).flatten();
     let cure = match (near, absent.others().next()) {
         (Some(near), _) => format!("Did you mean {}?", Quoted(near)),
@@ -117,5 +120,5 @@ fn describe(absent: &AbsentFile, problem: String, offers_the_nearest: bool) -> F
         (None, None) => "Add that key to the Secret.".to_owned(),
     };
     let subject = Subject::volume(absent.volume).with_key(&absent.file);
-    Finding { standing: absent.standing, ..Finding::new(subject, problem, cure) }
+    Defect { standing: absent.standing, ..Defect::new(subject, problem, cure) }
 }

@@ -1,16 +1,17 @@
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::{Facts, secret_files::SecretFile},
-    finding::Finding,
     kubernetes::{pod::Container, user::PodUser, volume::Volume},
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: "secret-file-unreadable",
+    id: CheckId::SecretFileUnreadable,
     topic: Topic::Secrets,
     summary: "The mode of a mounted Secret's file shuts out the container's user.",
     symptom: "\"permission denied\" for a file that is there.",
@@ -23,13 +24,13 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
-    let mut findings = Vec::new();
+fn find(facts: &Facts) -> Vec<Defect> {
+    let mut defects = Vec::new();
     if !facts.mounts_a_secret() || !facts.spec().volumes.iter().any(Volume::restricts_a_secret) {
-        return findings;
+        return defects;
     }
     let pod = PodUser::of(facts.spec());
-    let (mut reported, mut closed) = (BTreeSet::new(), BTreeMap::new());
+    let (mut reported, mut closed) = (FxHashSet::default(), FxHashMap::default());
     for container in facts.spec().all_containers() {
         let Some(user) = pod.user_in(container) else { continue };
         for mount in container.volume_mounts.iter() {
@@ -39,14 +40,14 @@ fn find(facts: &Facts) -> Vec<Finding> {
             if let Some(file) = files.as_ref().and_then(|files| files.first_under(mount))
                 && reported.insert(volume)
             {
-                findings.push(describe(container, &mount.name, &file));
+                defects.push(describe(container, &mount.name, &file));
             }
         }
     }
-    findings
+    defects
 }
 
-fn describe(container: &Container, volume: &str, file: &SecretFile) -> Finding {
+fn describe(container: &Container, volume: &str, file: &SecretFile) -> Defect {
     let problem = format!(
         "Container {} runs as a non-root user, who cannot read Secret {} in volume {}: it belongs \
          to root, with mode {:04o}.",
@@ -55,7 +56,7 @@ fn describe(container: &Container, volume: &str, file: &SecretFile) -> Finding {
         Quoted(volume),
         file.mode
     );
-    Finding::new(
+    Defect::new(
         Subject::volume(volume),
         problem,
         "Set the pod's securityContext.fsGroup, or the mode 0444.",

@@ -1,13 +1,14 @@
 use crate::{
     advice::some_of,
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::secret_change::SecretChange,
-    finding::Finding,
     subject::Subject,
 };
 
 pub const CHECK: Check = Check {
-    id: "secret-in-use",
+    id: CheckId::SecretInUse,
     topic: Topic::SecretRequests,
     summary: "Deleting or changing a Secret would leave a live pod unable to start again.",
     symptom: "Pods run on, and fail weeks later at their next restart, or a new pod hangs in \
@@ -20,7 +21,7 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(change: &SecretChange) -> Vec<Finding> {
+fn find(change: &SecretChange) -> Vec<Defect> {
     let losses = change.losses();
     if losses.workloads.is_empty() {
         return Vec::new();
@@ -34,5 +35,5 @@ fn find(change: &SecretChange) -> Vec<Finding> {
         format!("key {} of {secret}", some_of(&losses.keys))
     };
     let problem = format!("Without {loss}, {} cannot start again.", some_of(&losses.workloads));
-    vec![Finding::new(secret, problem, "Keep it, or put it back, until no pod needs it.")]
+    vec![Defect::new(secret, problem, "Keep it, or put it back, until no pod needs it.")]
 }

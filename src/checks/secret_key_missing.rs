@@ -1,15 +1,18 @@
-use std::{cell::LazyCell, collections::HashSet};
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashSet;
 
 use crate::{
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::{Facts, secrets::named_by},
-    finding::Finding,
     subject::Subject,
     words::{MOST_OFFERS, Quoted, nearest},
 };
 
 pub const CHECK: Check = Check {
-    id: "secret-key-missing",
+    id: CheckId::SecretKeyMissing,
     topic: Topic::Secrets,
     summary: "A Secret lacks a key that the pod reads.",
     symptom: "`CreateContainerConfigError` with \"couldn't find key\", or `FailedMount` with \
@@ -20,11 +23,11 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
-    let mut findings = Vec::new();
+fn find(facts: &Facts) -> Vec<Defect> {
+    let mut defects = Vec::new();
     for (used, _, secret) in facts.required_secrets() {
         let standing = LazyCell::new(|| facts.standing_of_absence(used.name, Some(&secret)));
-        let mut reported = HashSet::new();
+        let mut reported = FxHashSet::default();
         for usage in used.required() {
             for key in usage.keys().filter(|key| !secret.has_key(key) && reported.insert(*key)) {
                 let problem = format!(
@@ -33,19 +36,19 @@ fn find(facts: &Facts) -> Vec<Finding> {
                     Quoted(key),
                     Quoted(used.name)
                 );
-                let near = (findings.len() < MOST_OFFERS).then(|| nearest(key, secret.keys()));
+                let near = (defects.len() < MOST_OFFERS).then(|| nearest(key, secret.keys()));
                 let subject = Subject::secret(used.name).with_key(key);
-                findings.push(Finding {
+                defects.push(Defect {
                     standing: *standing,
                     yields_to: facts
                         .is_token_source(used.name, Some(key))
-                        .then_some("token-secret-invalid"),
-                    ..Finding::new(subject, problem, cure(near.flatten()))
+                        .then_some(CheckId::TokenSecretInvalid),
+                    ..Defect::new(subject, problem, cure(near.flatten()))
                 });
             }
         }
     }
-    findings
+    defects
 }
 
 fn cure(near: Option<&str>) -> String {

@@ -1,18 +1,19 @@
 use crate::{
     advice::{absence, commands::create_secret, cure_for_the_name},
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::{
         Facts,
         secrets::{absent_secret, named_by},
     },
-    finding::Finding,
     kubernetes::secret_use::SecretUse,
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: "secret-missing",
+    id: CheckId::SecretMissing,
     topic: Topic::Secrets,
     summary: "A Secret of a volume, `env` or `envFrom` does not exist.",
     symptom: "`FailedMount` for a volume, `CreateContainerConfigError` for a variable.",
@@ -23,9 +24,9 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let namespace = facts.pod.namespace;
-    let mut findings = Vec::new();
+    let mut defects = Vec::new();
     for used in facts.used_secrets() {
         let name = used.name;
         if let Some(usage) = used.required().next()
@@ -38,14 +39,14 @@ fn find(facts: &Facts) -> Vec<Finding> {
                 Some(_) => "Create it, or correct the name.",
                 None => cure_for_the_name(name),
             };
-            findings.push(Finding {
+            defects.push(Defect {
                 command: create_secret(namespace, name, used.required().flat_map(SecretUse::keys)),
                 absent,
                 standing: facts.standing_of_absence(name, None),
-                yields_to: facts.is_token_source(name, None).then_some("token-secret-invalid"),
-                ..Finding::new(Subject::secret(name), problem, cure)
+                yields_to: facts.is_token_source(name, None).then_some(CheckId::TokenSecretInvalid),
+                ..Defect::new(Subject::secret(name), problem, cure)
             });
         }
     }
-    findings
+    defects
 }

@@ -1,15 +1,16 @@
 use crate::{
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     ecosystem::telegraf,
     facts::{Facts, pod::Stage, secrets::named_by},
-    finding::Finding,
     kubernetes::secret::Secret,
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: "secret-terminating",
+    id: CheckId::SecretTerminating,
     topic: Topic::Secrets,
     summary: "A Secret that the pod needs is about to vanish.",
     symptom: "A StatefulSet's pod hangs in `FailedMount` after a restart, now and then.",
@@ -20,8 +21,8 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
-    let mut findings = Vec::new();
+fn find(facts: &Facts) -> Vec<Defect> {
+    let mut defects = Vec::new();
     for (used, usage, secret) in facts.required_secrets() {
         let why = if secret.being_deleted {
             "is being deleted"
@@ -30,13 +31,13 @@ fn find(facts: &Facts) -> Vec<Finding> {
         } else {
             continue;
         };
-        findings.push(Finding::new(
+        defects.push(Defect::new(
             Subject::secret(used.name),
             format!("{} needs Secret {}, which {why}.", named_by(usage), Quoted(used.name)),
             "Once it is gone, create it again, or delete the pod so that both are made anew.",
         ));
     }
-    findings
+    defects
 }
 
 fn is_left_from_an_earlier_pod(facts: &Facts, secret: &Secret) -> bool {

@@ -1,12 +1,13 @@
 use crate::{
     advice::{absence, commands::kubectl},
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::{Facts, pod::Stage},
-    finding::Finding,
 };
 
 pub const CHECK: Check = Check {
-    id: "service-account-missing",
+    id: CheckId::ServiceAccountMissing,
     topic: Topic::Tokens,
     summary: "A workload's ServiceAccount does not exist.",
     symptom: "A Deployment has no pods, and its ReplicaSet has a `FailedCreate` event.",
@@ -16,7 +17,7 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     // The API server refuses a Pod without an account before it calls any webhook.
     if facts.pod.stage != Stage::Template {
         return Vec::new();
@@ -26,9 +27,9 @@ fn find(facts: &Facts) -> Vec<Finding> {
     let problem =
         format!("{account} {}, so no pod can be created.", absence(&account.name, namespace));
     let command = kubectl(namespace, "create serviceaccount", &account.name, "");
-    vec![Finding {
+    vec![Defect {
         absent: command.is_some().then(|| account.clone()),
         command,
-        ..Finding::new(account, problem, "Create it, or correct serviceAccountName.")
+        ..Defect::new(account, problem, "Create it, or correct serviceAccountName.")
     }]
 }

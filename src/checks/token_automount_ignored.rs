@@ -1,14 +1,15 @@
 use crate::{
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::Facts,
-    finding::Finding,
     repair::Repair,
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: "token-automount-ignored",
+    id: CheckId::TokenAutomountIgnored,
     topic: Topic::Tokens,
     summary: "The pod turns automount off, and still has the injected token.",
     symptom: "A token in a pod that says `automountServiceAccountToken: false`.",
@@ -22,7 +23,7 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let Some(volume) = facts.ignored_automount() else { return Vec::new() };
     let problem = format!(
         "The pod sets automountServiceAccountToken: false, but still has the injected token \
@@ -31,5 +32,5 @@ fn find(facts: &Facts) -> Vec<Finding> {
     );
     let cure = "Remove that volume and its mounts, or set the field before the pod is admitted.";
     // Not the volume, whose name differs from pod to pod.
-    vec![Finding::new(Subject::pod(), problem, cure)]
+    vec![Defect::new(Subject::pod(), problem, cure)]
 }

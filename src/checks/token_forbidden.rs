@@ -1,7 +1,8 @@
 use crate::{
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::{Defect, Standing},
     facts::{Facts, api_token::ApiToken},
-    finding::{Finding, Standing},
     repair::Repair,
     settings::action::Action,
     subject::Subject,
@@ -9,7 +10,7 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: "token-forbidden",
+    id: CheckId::TokenForbidden,
     default: Action::FixOrReject,
     topic: Topic::Tokens,
     summary: "A pod under `tokens.forbidden` gets an API token.",
@@ -25,14 +26,14 @@ pub const CHECK: Check = Check {
     find: Find::InPod(find),
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let token = if facts.forbids_tokens() { facts.api_token() } else { None };
     token.map(|token| describe(facts, token)).into_iter().collect()
 }
 
-fn describe(facts: &Facts, token: ApiToken) -> Finding {
+fn describe(facts: &Facts, token: ApiToken) -> Defect {
     let of_its_own = |subject: Subject, source: String| {
-        Finding::new(
+        Defect::new(
             subject,
             source + ", but the pod falls under tokens.forbidden.",
             "Remove it, or have the pod listed under tokens.required.",
@@ -49,12 +50,12 @@ fn describe(facts: &Facts, token: ApiToken) -> Finding {
         ),
         ApiToken::Automounted => automounted(facts),
         ApiToken::PerhapsAutomounted => {
-            Finding { standing: Standing::Unconfirmed, ..automounted(facts) }
+            Defect { standing: Standing::Unconfirmed, ..automounted(facts) }
         }
     }
 }
 
-fn automounted(facts: &Facts) -> Finding {
+fn automounted(facts: &Facts) -> Defect {
     let account = Subject::account(facts.spec().account_name());
     let why = facts.why_it_wants_a_token().map(|why| format!(" {why}")).unwrap_or_default();
     let problem =
@@ -66,5 +67,5 @@ fn automounted(facts: &Facts) -> Finding {
     } else {
         "Set automountServiceAccountToken: false, or have the pod listed under tokens.required."
     };
-    Finding::new(account, problem, cure)
+    Defect::new(account, problem, cure)
 }

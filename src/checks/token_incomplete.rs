@@ -1,9 +1,10 @@
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use crate::{
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::Facts,
-    finding::Finding,
     kubernetes::{
         token::{AUTHORITY_FILE, TokenFile, TokenView, has_the_injected_token},
         volume::{ProjectedToken, Volume},
@@ -13,7 +14,7 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: "token-incomplete",
+    id: CheckId::TokenIncomplete,
     topic: Topic::Tokens,
     summary: "A projection in the token's folder will not do for the API.",
     symptom: "\"x509: certificate signed by unknown authority\", or 401, from a container that \
@@ -26,20 +27,20 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let is_handmade =
         |volume: &Volume| volume.tokens().next().is_some() && !has_the_injected_token(volume);
     if !facts.spec().volumes.iter().any(is_handmade) {
         return Vec::new();
     }
-    let mut findings: Vec<Finding> = for_another_audience(facts);
-    findings.extend(facts.token_views().iter().filter_map(|view| without_authority(facts, view)));
-    let mut seen = BTreeSet::new();
-    findings.retain(|finding| seen.insert(finding.subject.clone()));
-    findings
+    let mut defects: Vec<Defect> = for_another_audience(facts);
+    defects.extend(facts.token_views().iter().filter_map(|view| without_authority(facts, view)));
+    let mut seen = FxHashSet::default();
+    defects.retain(|defect| seen.insert(defect.subject.clone()));
+    defects
 }
 
-fn without_authority(facts: &Facts, view: &TokenView) -> Option<Finding> {
+fn without_authority(facts: &Facts, view: &TokenView) -> Option<Defect> {
     let TokenFile::Projected(token, volume) = view.file else { return None };
     // Whoever takes a token for another audience has no use for the API server's certificate.
     if !facts.settings.is_api_audience(&token.audience)
@@ -52,14 +53,14 @@ fn without_authority(facts: &Facts, view: &TokenView) -> Option<Finding> {
         "{subject} gives container {} a token, but no ca.crt to verify the API server with.",
         Quoted(&view.container.name)
     );
-    Some(Finding::new(
+    Some(Defect::new(
         subject.with_key("ca.crt"),
         problem,
         "Add the ConfigMap kube-root-ca.crt to its sources.",
     ))
 }
 
-fn for_another_audience(facts: &Facts) -> Vec<Finding> {
+fn for_another_audience(facts: &Facts) -> Vec<Defect> {
     let likely = facts.likely_api_needs();
     let unmet = facts.token_needs().iter().chain(&likely).filter_map(|need| {
         let mut foreign = None;
@@ -79,12 +80,12 @@ fn for_another_audience(facts: &Facts) -> Vec<Finding> {
     unmet.collect()
 }
 
-fn describe_audience(token: &ProjectedToken, volume: &Volume, reason: &str) -> Finding {
+fn describe_audience(token: &ProjectedToken, volume: &Volume, reason: &str) -> Defect {
     let problem = format!(
         "The pod needs the API ({reason}), but the token from volume {} is for the audience {}.",
         Quoted(&volume.name),
         Quoted(&token.audience)
     );
     let cure = "Mount it at another path, or list the audience under tokens.apiAudiences.";
-    Finding::new(Subject::volume(&volume.name).with_key("token"), problem, cure)
+    Defect::new(Subject::volume(&volume.name).with_key("token"), problem, cure)
 }

@@ -1,12 +1,13 @@
 use crate::{
-    advice::tokens::gap_finding,
+    advice::tokens::gap_defect,
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::Facts,
-    finding::Finding,
 };
 
 pub const CHECK: Check = Check {
-    id: "token-likely-needed",
+    id: CheckId::TokenLikelyNeeded,
     topic: Topic::Tokens,
     summary: "A container has no token, and probably needs one.",
     symptom: "A crash loop with \"open /var/run/secrets/kubernetes.io/serviceaccount/token: no \
@@ -20,12 +21,12 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let mut needs = facts.likely_token_needs();
     needs.retain(|need| !facts.surely_needs_a_token(need.who));
     let unmet = needs.iter().filter_map(|need| {
         let gap = facts.token_gap(need.who)?;
-        Some(gap_finding(facts, gap, "probably needs", need.reason))
+        Some(gap_defect(facts, gap, "probably needs", need.reason))
     });
     unmet.collect()
 }

@@ -1,14 +1,15 @@
 use crate::{
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::{Facts, secrets::named_by},
-    finding::Finding,
     kubernetes::{token::is_injected, volume::ProjectedToken},
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: "token-long-lived",
+    id: CheckId::TokenLongLived,
     topic: Topic::Tokens,
     summary: "The pod uses a token that lives too long.",
     symptom: "None, but a stolen token stays valid.",
@@ -19,19 +20,19 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = in_secrets(facts).collect();
-    if let Some(limit) = facts.settings.max_token_seconds() {
-        findings.extend(in_projections(facts, limit));
+fn find(facts: &Facts) -> Vec<Defect> {
+    let mut defects: Vec<Defect> = in_secrets(facts).collect();
+    if let Some(limit) = facts.settings.max_token_seconds {
+        defects.extend(in_projections(facts, limit));
     }
-    findings
+    defects
 }
 
-fn in_secrets(facts: &Facts) -> impl Iterator<Item = Finding> {
+fn in_secrets(facts: &Facts) -> impl Iterator<Item = Defect> {
     facts.used_secrets().iter().filter_map(|used| {
         let (name, usage) = (used.name, used.exposure()?);
         facts.secret(name).found().filter(|secret| secret.is_token())?;
-        Some(Finding::new(
+        Some(Defect::new(
             Subject::secret(name),
             format!(
                 "{} uses the token in Secret {}, which never expires.",
@@ -44,7 +45,7 @@ fn in_secrets(facts: &Facts) -> impl Iterator<Item = Finding> {
     })
 }
 
-fn in_projections(facts: &Facts, limit: u64) -> impl Iterator<Item = Finding> {
+fn in_projections(facts: &Facts, limit: u64) -> impl Iterator<Item = Defect> {
     facts.spec().volumes.iter().filter_map(move |volume| {
         let seconds = u64::try_from(volume.tokens().map(ProjectedToken::seconds).max()?).ok()?;
         (seconds > limit && !is_injected(volume)).then(|| {
@@ -53,7 +54,7 @@ fn in_projections(facts: &Facts, limit: u64) -> impl Iterator<Item = Finding> {
                 "{subject} projects a token for {seconds} seconds, beyond tokens.maxExpirationSeconds."
             );
             let cure = format!("Set expirationSeconds to {limit} or less: the kubelet renews the token.");
-            Finding::new(subject, problem, cure)
+            Defect::new(subject, problem, cure)
         })
     })
 }

@@ -1,14 +1,15 @@
 use crate::{
-    advice::tokens::gap_finding,
+    advice::tokens::gap_defect,
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::Facts,
-    finding::Finding,
     repair::Repair,
     settings::action::Action,
 };
 
 pub const CHECK: Check = Check {
-    id: "token-missing",
+    id: CheckId::TokenMissing,
     default: Action::Reject,
     topic: Topic::Tokens,
     summary: "A container needs the API, as Argo's executor or by `tokens.required`, and has no \
@@ -25,10 +26,10 @@ pub const CHECK: Check = Check {
     find: Find::InPod(find),
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
+fn find(facts: &Facts) -> Vec<Defect> {
     let unmet = facts.token_needs().iter().filter_map(|need| {
         let gap = facts.token_gap(need.who)?;
-        Some(gap_finding(facts, gap, "needs", need.reason))
+        Some(gap_defect(facts, gap, "needs", need.reason))
     });
     unmet.collect()
 }

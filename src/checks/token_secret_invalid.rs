@@ -1,13 +1,14 @@
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use crate::{
     advice::{absence, commands::kubectl},
     check::{Check, Find, Topic},
+    check_id::CheckId,
+    defect::Defect,
     facts::{
         Facts,
         secrets::{absent_secret, named_by},
     },
-    finding::Finding,
     kubernetes::{secret::INVALIDATED, token::TokenFile},
     lookup::Lookup,
     settings::action::Action,
@@ -16,7 +17,7 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: "token-secret-invalid",
+    id: CheckId::TokenSecretInvalid,
     default: Action::Reject,
     topic: Topic::Tokens,
     summary: "A Secret that should supply the token cannot.",
@@ -31,39 +32,39 @@ pub const CHECK: Check = Check {
     ..Check::PLAIN
 };
 
-fn find(facts: &Facts) -> Vec<Finding> {
-    let mut findings = if facts.mounts_a_secret() { without_a_token(facts) } else { Vec::new() };
-    findings.extend(invalidated(facts));
-    findings
+fn find(facts: &Facts) -> Vec<Defect> {
+    let mut defects = if facts.mounts_a_secret() { without_a_token(facts) } else { Vec::new() };
+    defects.extend(invalidated(facts));
+    defects
 }
 
-fn without_a_token(facts: &Facts) -> Vec<Finding> {
-    let (mut findings, mut seen) = (Vec::new(), BTreeSet::new());
+fn without_a_token(facts: &Facts) -> Vec<Defect> {
+    let (mut defects, mut seen) = (Vec::new(), FxHashSet::default());
     for view in facts.token_views() {
         let TokenFile::Key(reference, key) = view.file else { continue };
         let name = &*reference.name;
         if reference.optional || name.is_empty() || !seen.insert((name, key)) {
             continue;
         }
-        let finding = |fault: &str, cure: &'static str| {
+        let defect = |fault: &str, cure: &'static str| {
             let container = Subject::container(&view.container.name);
             let problem =
                 format!("{container} takes its token from Secret {}, which {fault}.", Quoted(name));
-            Finding::new(Subject::secret(name).with_key(key), problem, cure)
+            Defect::new(Subject::secret(name).with_key(key), problem, cure)
         };
         match facts.secret(name) {
-            Lookup::Missing => findings.push(Finding {
+            Lookup::Missing => defects.push(Defect {
                 standing: facts.standing_of_absence(name, None),
                 absent: absent_secret(name),
-                ..finding(
+                ..defect(
                     &absence(name, facts.pod.namespace),
                     "Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 \
                      stopped making such Secrets itself.",
                 )
             }),
-            Lookup::Found(secret) if !secret.has_value(key) => findings.push(Finding {
+            Lookup::Found(secret) if !secret.has_value(key) => defects.push(Defect {
                 standing: facts.standing_of_absence(name, Some(&secret)),
-                ..finding(
+                ..defect(
                     &format!("has no key {}", Quoted(key)),
                     "Project a token, or mount a Secret of type kubernetes.io/service-account-token.",
                 )
@@ -71,10 +72,10 @@ fn without_a_token(facts: &Facts) -> Vec<Finding> {
             Lookup::Found(_) | Lookup::Unknown => {}
         }
     }
-    findings
+    defects
 }
 
-fn invalidated(facts: &Facts) -> impl Iterator<Item = Finding> {
+fn invalidated(facts: &Facts) -> impl Iterator<Item = Defect> {
     facts.used_secrets().iter().filter_map(|used| {
         let (name, usage) = (used.name, used.exposure()?);
         facts.secret(name).found().filter(|secret| secret.is_invalidated_token())?;
@@ -83,14 +84,14 @@ fn invalidated(facts: &Facts) -> impl Iterator<Item = Finding> {
             named_by(usage),
             Quoted(name)
         );
-        Some(Finding {
+        Some(Defect {
             command: kubectl(
                 facts.pod.namespace,
                 "label secret",
                 name,
                 &format!(" {INVALIDATED}-"),
             ),
-            ..Finding::new(Subject::secret(name), problem, "Project a token, or remove the label.")
+            ..Defect::new(Subject::secret(name), problem, "Project a token, or remove the label.")
         })
     })
 }

@@ -27,9 +27,9 @@ impl<'a> Facts<'a> {
     pub fn forbids_tokens(&self) -> bool {
         let is_chosen = |selector| self.pod.is_chosen_by(selector);
         let by_account =
-            self.settings.forbids_default_account() && self.spec().account_name() == "default";
-        (by_account || self.settings.token_forbidden().iter().any(is_chosen))
-            && !self.settings.token_required().iter().any(is_chosen)
+            self.settings.forbids_default_account && self.spec().account_name() == "default";
+        (by_account || self.settings.token_forbidden.iter().any(is_chosen))
+            && !self.settings.token_required.iter().any(is_chosen)
     }
 
     /// The first way in which it gets one. Those that no repair takes away come first.

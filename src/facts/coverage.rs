@@ -7,7 +7,7 @@ use super::{
     pulls::{PullList, PullSecret, State},
 };
 use crate::{
-    finding::Standing,
+    defect::Standing,
     kubernetes::{docker_config::Entry, registry_key::RegistryKey},
     subject::Subject,
 };

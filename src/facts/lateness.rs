@@ -1,24 +1,24 @@
 //! Which Secrets are expected to be created or filled after the pod.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use crate::{
     ecosystem::{openshift, replicators, secrets_store, spark},
     kubernetes::{is_object_name, pod::Object, secret::Secret},
-    settings::Settings,
+    settings::{for_pod::PodSettings, pattern::any_name_matches},
 };
 
 /// The methods are for a Secret that is absent (`None`), or lacks what the pod needs of it.
 pub struct Lateness<'a> {
-    settings: &'a Settings,
+    settings: &'a PodSettings<'a>,
     is_spark_driver: bool,
     mounts_the_store: bool,
     /// The store cannot make these, as it needs them in order to mount.
-    logins_of_the_store: BTreeSet<String>,
+    logins_of_the_store: FxHashSet<String>,
 }
 
 impl<'a> Lateness<'a> {
-    pub fn of(pod: &Object, settings: &'a Settings) -> Self {
+    pub fn of(pod: &Object, settings: &'a PodSettings<'a>) -> Self {
         let stores = secrets_store::mounted_volumes(&pod.spec);
         let logins = stores.iter().filter_map(|volume| volume.plugin_secret());
         let logins_of_the_store = logins.map(|reference| reference.name.to_owned()).collect();
@@ -46,9 +46,9 @@ impl<'a> Lateness<'a> {
     }
 }
 
-pub fn is_late_for_every_pod(name: &str, secret: Option<&Secret>, settings: &Settings) -> bool {
+pub fn is_late_for_every_pod(name: &str, secret: Option<&Secret>, settings: &PodSettings) -> bool {
     is_object_name(name)
         && (openshift::makes_pull_secret(name)
-            || settings.lists_as_late(name)
+            || any_name_matches(settings.late_secrets, name)
             || secret.is_some_and(replicators::will_fill))
 }

@@ -13,11 +13,9 @@ mod token_hints;
 pub mod tokens;
 pub mod variables;
 
-use std::{
-    cell::OnceCell,
-    collections::{BTreeMap, BTreeSet},
-    rc::Rc,
-};
+use std::{cell::OnceCell, rc::Rc};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use coverage::MissingLogin;
 use pod::Pod;
@@ -34,13 +32,13 @@ use crate::{
         token::TokenView,
     },
     lookup::{Lookup, Lookups},
-    settings::Settings,
+    settings::for_pod::PodSettings,
     subject::Subject,
 };
 
 pub struct Facts<'a> {
     pub pod: Pod<'a>,
-    pub settings: &'a Settings,
+    pub settings: &'a PodSettings<'a>,
     pub lookups: &'a Lookups<'a>,
     pub pulls: Rc<Pulls<'a>>,
     account: OnceCell<Option<Rc<Account>>>,
@@ -52,16 +50,16 @@ pub struct Facts<'a> {
     used_secrets: OnceCell<Vec<UsedSecret<'a>>>,
     files: OnceCell<Files<'a>>,
     importers: OnceCell<Vec<Importers<'a>>>,
-    import_count: OnceCell<usize>,
+    imports_too_many: OnceCell<bool>,
     unusual_variables: OnceCell<Vec<UnusualVariable<'a>>>,
     token_views: OnceCell<Vec<TokenView<'a>>>,
     token_needs: OnceCell<Vec<Need>>,
     /// The keys of each Secret that are mounted as a token.
-    token_sources: OnceCell<BTreeMap<&'a str, BTreeSet<&'a str>>>,
+    token_sources: OnceCell<FxHashMap<&'a str, FxHashSet<&'a str>>>,
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(pod: Pod<'a>, settings: &'a Settings, lookups: &'a Lookups<'a>) -> Self {
+    pub fn new(pod: Pod<'a>, settings: &'a PodSettings<'a>, lookups: &'a Lookups<'a>) -> Self {
         Facts::with_pulls(pod, settings, lookups, Rc::new(Pulls::new(pod, settings, lookups)))
     }
 
@@ -83,7 +81,7 @@ impl<'a> Facts<'a> {
 
     fn with_pulls(
         pod: Pod<'a>,
-        settings: &'a Settings,
+        settings: &'a PodSettings<'a>,
         lookups: &'a Lookups<'a>,
         pulls: Rc<Pulls<'a>>,
     ) -> Self {
@@ -101,7 +99,7 @@ impl<'a> Facts<'a> {
             used_secrets: OnceCell::new(),
             files: OnceCell::new(),
             importers: OnceCell::new(),
-            import_count: OnceCell::new(),
+            imports_too_many: OnceCell::new(),
             unusual_variables: OnceCell::new(),
             token_views: OnceCell::new(),
             token_needs: OnceCell::new(),

@@ -1,6 +1,6 @@
 //! The pod under judgement, and its images.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use crate::{
     ecosystem::istio,
@@ -8,7 +8,7 @@ use crate::{
         image::ImageName,
         pod::{Object, Spec},
     },
-    settings::selector::Selector,
+    settings::{Settings, for_pod::PodSettings, selector::Selector},
     subject::{Subject, SubjectKind},
 };
 
@@ -61,6 +61,11 @@ impl<'a> Pod<'a> {
         Pod { namespace, object, images, stage, inherits: stage == Stage::Template }
     }
 
+    /// The settings, with the overrides that choose this pod.
+    pub fn settings<'settings>(&self, all: &'settings Settings) -> PodSettings<'settings> {
+        all.for_pod(|selector| self.is_chosen_by(selector))
+    }
+
     pub fn is_chosen_by(&self, selector: &Selector) -> bool {
         selector.matches(self.namespace, self.object, self.images.valid().map(|(_, name)| name))
     }
@@ -75,7 +80,7 @@ impl Image<'_> {
 impl<'a> Images<'a> {
     pub fn of(spec: &'a Spec<'a>, stage: Stage) -> Self {
         let mut images = Images::default();
-        let mut positions: BTreeMap<&str, usize> = BTreeMap::new();
+        let mut positions: FxHashMap<&str, usize> = FxHashMap::default();
         let mut add = |text: &'a str, pull_policy: &str, named_by: (SubjectKind, &'a str)| {
             if text == istio::PLACEHOLDER_IMAGE {
                 images.has_placeholder = true;

@@ -1,10 +1,8 @@
 //! What a list of pull Secrets does for a pod's images.
 
-use std::{
-    cell::RefCell,
-    collections::{BTreeMap, BTreeSet},
-    rc::Rc,
-};
+use std::{cell::RefCell, rc::Rc};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{lateness::Lateness, pod::Pod};
 use crate::{
@@ -20,7 +18,7 @@ use crate::{
         Lookup, Lookups,
         answer::{Cause, Limit},
     },
-    settings::Settings,
+    settings::{for_pod::PodSettings, pattern::any_image_matches},
     subject::SubjectKind,
 };
 
@@ -30,7 +28,7 @@ pub struct Pulls<'a> {
     pub lateness: Lateness<'a>,
     images_are_known: bool,
     /// Those that exist, whose logins are dear to match.
-    secrets: RefCell<BTreeMap<String, Rc<PullSecret>>>,
+    secrets: RefCell<FxHashMap<String, Rc<PullSecret>>>,
     lookups: &'a Lookups<'a>,
 }
 
@@ -114,13 +112,13 @@ impl PullList {
 }
 
 impl<'a> Pulls<'a> {
-    pub fn new(pod: Pod<'a>, settings: &'a Settings, lookups: &'a Lookups<'a>) -> Self {
+    pub fn new(pod: Pod<'a>, settings: &'a PodSettings<'a>, lookups: &'a Lookups<'a>) -> Self {
         let mut images = Vec::new();
         for (image, name) in pod.images.valid() {
             let is_private = settings.private_rules(name).next().is_some();
             let is_public = !is_private
                 && (registries::is_always_public(&name.repository)
-                    || settings.lists_as_public(name)
+                    || any_image_matches(settings.public_images, name)
                     || lookups.host.is_public(image.text));
             let (text, is_pulled) = (image.text, image.is_pulled);
             images.push(PulledImage { text, name, is_private, is_public, is_pulled });
@@ -135,7 +133,7 @@ impl<'a> Pulls<'a> {
     }
 
     pub fn list_named<'name>(&self, names: impl Iterator<Item = &'name str>) -> PullList {
-        let mut seen = BTreeSet::new();
+        let mut seen = FxHashSet::default();
         self.list_of(names.filter(|name| seen.insert(*name)).map(|name| self.secret(name)))
     }
 

@@ -1,10 +1,8 @@
 //! A request that writes or deletes a Secret, and what live pods would lose by it.
 
-use std::{
-    collections::{BTreeSet, HashSet},
-    rc::Rc,
-};
+use std::{collections::BTreeSet, rc::Rc};
 
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::{
@@ -20,7 +18,7 @@ use crate::{
         secret_use::{SecretUse, used_secrets},
     },
     lookup::{Lookup, Lookups, answer::Cause},
-    settings::Settings,
+    settings::for_pod::PodSettings,
     subject::SubjectKind,
 };
 
@@ -30,7 +28,9 @@ pub struct SecretChange<'a> {
     pub old: Option<Rc<Secret>>,
     /// `None` if it is being deleted.
     pub new: Option<Rc<Secret>>,
-    pub settings: &'a Settings,
+    pub settings: &'a PodSettings<'a>,
+    /// The user that the policy server acts as.
+    pub server_user: &'a str,
     pub lookups: &'a Lookups<'a>,
 }
 
@@ -61,7 +61,7 @@ impl SecretChange<'_> {
         if !takes_a_key && !takes_a_login {
             return losses;
         }
-        let user = self.settings.server_user();
+        let user = self.server_user;
         let list =
             self.lookups.pods(user).and_then(|json| String::from_utf8(json).or(Err(Cause::Other)));
         let Some(Pods { items: Some(pods) }) =
@@ -90,8 +90,8 @@ impl SecretChange<'_> {
     }
 
     fn takes_a_login(&self, old: &Secret) -> bool {
-        let registries = |secret: &Secret| -> HashSet<String> {
-            let Config::Parsed(config) = secret.config() else { return HashSet::new() };
+        let registries = |secret: &Secret| -> FxHashSet<String> {
+            let Config::Parsed(config) = secret.config() else { return FxHashSet::default() };
             config.logins().filter_map(|login| Some(login.key.as_ref()?.normalised())).collect()
         };
         let kept = self.new.as_deref().map(registries).unwrap_or_default();

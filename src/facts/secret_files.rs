@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, rc::Rc};
 
 use super::Facts;
 use crate::{
-    finding::Standing,
+    defect::Standing,
     kubernetes::{
         files::{Mounts, Origin, VolumeFiles, cleaned, first_in_folder},
         pod::{Container, Mount},

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Facts;
 use crate::{
-    finding::Standing,
+    defect::Standing,
     kubernetes::{
         files::Files,
         is_object_name,

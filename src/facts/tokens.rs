@@ -1,11 +1,11 @@
 //! Which containers need a token, and whether they will find one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Facts, pod::Stage, secrets::absent_secret};
 use crate::{
+    defect::Standing,
     ecosystem::argo,
-    finding::Standing,
     kubernetes::{
         image::ImageName,
         pod::Container,
@@ -125,7 +125,7 @@ impl<'a> Facts<'a> {
     /// Whether a container must take its token from this Secret, and if `key` is given, from that.
     pub fn is_token_source(&self, name: &str, key: Option<&str>) -> bool {
         let sources = self.token_sources.get_or_init(|| {
-            let mut sources: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+            let mut sources: FxHashMap<&str, FxHashSet<&str>> = FxHashMap::default();
             for view in if self.mounts_a_secret() { self.token_views() } else { &[] } {
                 if let TokenFile::Key(reference, key) = view.file
                     && !reference.optional
@@ -140,7 +140,7 @@ impl<'a> Facts<'a> {
 
     fn find_needs(&self) -> Vec<Need> {
         const BY_SETTING: &str = "tokens.required";
-        let mut selectors: Vec<_> = self.settings.token_required().iter().collect();
+        let mut selectors: Vec<_> = self.settings.token_required.iter().collect();
         selectors.retain(|selector| self.pod.is_chosen_by(selector));
         let step = argo::Step::of(self.metadata(), self.spec());
         if selectors.is_empty() && step.is_none() {

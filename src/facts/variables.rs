@@ -1,9 +1,8 @@
 //! The values that reach a pod's containers as variables.
 
-use std::{
-    collections::{BTreeMap, HashMap, HashSet},
-    rc::Rc,
-};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Facts;
 use crate::{
@@ -24,6 +23,8 @@ use crate::{
 pub const MOST_SOURCES: usize = 200;
 /// That a pod takes from Secrets by `envFrom`. Containers with the same list count once.
 pub const MOST_IMPORTS: usize = 5000;
+/// Of those, with a `prefix`. Each such name must be built.
+pub const MOST_PREFIXED: usize = 2000;
 
 /// A Secret's value that is no plain line, with the first container that gets it as a variable.
 pub struct UnusualVariable<'a> {
@@ -39,7 +40,7 @@ pub struct UnusualVariable<'a> {
 pub struct Importers<'a> {
     pub containers: Vec<&'a Container<'a>>,
     sources: &'a [EnvFrom<'a>],
-    secrets: BTreeMap<&'a str, Rc<Secret>>,
+    secrets: FxHashMap<&'a str, Rc<Secret>>,
 }
 
 impl UnusualVariable<'_> {
@@ -53,6 +54,11 @@ impl Importers<'_> {
         let names = self.sources.iter().filter_map(|source| source.secret_ref.as_ref());
         names.filter_map(|reference| self.secrets.get(&*reference.name)).map(Rc::as_ref)
     }
+
+    fn key_count(&self, source: &EnvFrom) -> usize {
+        let secret = source.secret_ref.as_ref().and_then(|secret| self.secrets.get(&*secret.name));
+        secret.map_or(0, |secret| secret.keys().len())
+    }
 }
 
 impl<'a> Facts<'a> {
@@ -61,7 +67,7 @@ impl<'a> Facts<'a> {
     }
 
     /// For each name in the container's `env`, the position of the definition that wins.
-    pub fn winning_variables(&self, container: &'a Container<'a>) -> HashMap<&'a str, usize> {
+    pub fn winning_variables(&self, container: &'a Container<'a>) -> FxHashMap<&'a str, usize> {
         winners(container, |reference| {
             self.secret(&reference.name)
                 .found()
@@ -72,7 +78,7 @@ impl<'a> Facts<'a> {
     /// Every container is in one group, and the groups are in the order of their first.
     pub fn importers(&self) -> &[Importers<'a>] {
         self.importers.get_or_init(|| {
-            let (mut groups, mut positions) = (Vec::<Importers>::new(), BTreeMap::new());
+            let (mut groups, mut positions) = (Vec::<Importers>::new(), FxHashMap::default());
             for container in self.spec().all_containers() {
                 let sources = &*container.env_from;
                 let list: Vec<(&str, Option<&str>)> = sources
@@ -97,16 +103,25 @@ impl<'a> Facts<'a> {
 
     /// What `envFrom` gives these containers. `None` past a cap, which is noted as a failure.
     pub fn imports<'group>(&self, group: &'group Importers<'a>) -> Option<Imports<'group>> {
-        let count = *self.import_count.get_or_init(|| {
-            let secrets = self.importers().iter().flat_map(Importers::secrets);
-            secrets.map(|secret| secret.keys().len()).sum()
-        });
-        if count > MOST_IMPORTS || group.sources.len() > MOST_SOURCES {
+        let has_too_many = *self.imports_too_many.get_or_init(|| self.passes_a_cap_on_imports());
+        if has_too_many || group.sources.len() > MOST_SOURCES {
             let (container, cause) = (&group.containers[0].name, Cause::Limit(Limit::Variables));
             self.lookups.note_failure(SubjectKind::Container, container, cause);
             return None;
         }
         Some(Imports::of(group.sources, |name| group.secrets.get(name).map(Rc::as_ref)))
+    }
+
+    fn passes_a_cap_on_imports(&self) -> bool {
+        let (mut all, mut prefixed) = (0, 0);
+        for group in self.importers() {
+            for source in group.sources {
+                let count = group.key_count(source);
+                all += count;
+                prefixed += if source.prefix.is_empty() { 0 } else { count };
+            }
+        }
+        all > MOST_IMPORTS || prefixed > MOST_PREFIXED
     }
 
     /// A document is among them only in a variable that must hold a path: others are fine for it.
@@ -123,7 +138,7 @@ impl<'a> Facts<'a> {
                     .found()
                     .is_some_and(|secret| secret.has_an_unusual_value())
         });
-        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
         for group in if has_one { self.importers() } else { &[] } {
             let imports_one = group.secrets().any(Secret::has_an_unusual_value);
             let imports = imports_one.then(|| self.imports(group)).flatten();
@@ -157,7 +172,7 @@ impl<'a> Facts<'a> {
     fn unusual_in_env<'b>(
         &self,
         container: &'b Container<'b>,
-        winners: &HashMap<&str, usize>,
+        winners: &FxHashMap<&str, usize>,
     ) -> impl Iterator<Item = SecretValue<'b>> {
         container.env.iter().enumerate().filter_map(|(position, variable)| {
             let SecretRef { name: secret, key, .. } = variable.secret()?;

@@ -1,52 +1,43 @@
-//! Where in a document serde met an error. It tells only a line and a column.
+//! Where in a document something is wrong.
 
-use serde_json::{Error, value::RawValue};
+use std::fmt;
 
-use super::{Members, Pairs, read};
-
-/// Deeper than any field that is read.
-const LONGEST_PATH: usize = 20;
+use serde::{Deserialize, de::IgnoredAny};
 
 pub struct Fault {
-    /// Such as `spec.containers[0].env`.
+    /// Such as `spec.containers[0].env`. Empty if the reason names no place.
     pub path: String,
     /// In serde's words, which may quote the value.
     pub reason: String,
 }
 
-impl Fault {
-    /// Fails if the document is not JSON at all.
-    pub fn locate(document: &str, error: &Error) -> Result<Self, Error> {
-        let root: &RawValue = serde_json::from_str(document)?;
-        let earlier_lines = document.split_inclusive('\n').take(error.line().saturating_sub(1));
-        let offset = earlier_lines.map(str::len).sum::<usize>() + error.column();
-        let (mut path, mut value) = (String::new(), root);
-        for _ in 0..LONGEST_PATH {
-            let Some((step, inner)) = step_towards(offset, value, document) else { break };
-            path += &step;
-            value = inner;
-        }
-        let words = error.to_string();
-        let reason = words.rsplit_once(" at line ").map_or(&*words, |(reason, _)| reason);
-        Ok(Fault { path: path.trim_start_matches('.').to_owned(), reason: reason.to_owned() })
+/// Keeping track of the path is slow, so it is done only after a first reading has failed.
+pub fn read_or_locate<'a, T: Deserialize<'a>>(document: &'a str) -> Result<T, Fault> {
+    serde_json::from_str(document).or_else(|_| {
+        serde_json::from_str::<IgnoredAny>(document)
+            .map_err(|error| format!("it is not JSON: {error}"))?;
+        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(document)).map_err(
+            |error| {
+                let (path, words) = (error.path().to_string(), error.inner().to_string());
+                let reason = words.rsplit_once(" at line ").map_or(&*words, |(reason, _)| reason);
+                Fault {
+                    path: path.trim_start_matches('.').escape_debug().to_string(),
+                    reason: reason.to_owned(),
+                }
+            },
+        )
+    })
+}
+
+impl<Reason: Into<String>> From<Reason> for Fault {
+    fn from(reason: Reason) -> Self {
+        Fault { path: String::new(), reason: reason.into() }
     }
 }
 
-fn step_towards<'a>(
-    offset: usize,
-    value: &'a RawValue,
-    document: &str,
-) -> Option<(String, &'a RawValue)> {
-    let spans = |inner: &RawValue| {
-        // Every value borrows its text from the document.
-        let start = inner.get().as_ptr().addr() - document.as_ptr().addr();
-        (start..=start + inner.get().len()).contains(&offset)
-    };
-    if let Ok(Pairs(members)) = Members::of(value) {
-        let (key, inner) = members.into_iter().find(|(_, inner)| spans(inner))?;
-        return Some((format!(".{}", key.escape_debug()), inner));
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let colon = if self.path.is_empty() { "" } else { ": " };
+        write!(formatter, "{}{colon}{}", self.path, self.reason)
     }
-    let entries: Vec<&RawValue> = read(value).ok()?;
-    let index = entries.iter().position(|inner| spans(inner))?;
-    Some((format!("[{index}]"), entries[index]))
 }

@@ -6,7 +6,7 @@ mod scalar;
 
 use std::{borrow::Cow, collections::BTreeMap, fmt, marker::PhantomData, ops::Deref};
 
-pub use fault::Fault;
+pub use fault::{Fault, read_or_locate};
 pub use fields::{Fields, value_at};
 pub use scalar::Scalar;
 use serde::{
@@ -182,10 +182,6 @@ impl<Key, Value> Default for Pairs<Key, Value> {
 }
 
 impl<'a> Members<'a> {
-    pub fn of(object: &'a RawValue) -> serde_json::Result<Self> {
-        read(object)
-    }
-
     pub fn get(&self, key: &str) -> Option<&'a RawValue> {
         self.0.iter().find(|(name, _)| &**name == key).map(|(_, value)| *value)
     }

@@ -1,6 +1,8 @@
 //! A ServiceAccount.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
 
 use super::{is_true, stored::Stored};
 
@@ -8,7 +10,7 @@ use super::{is_true, stored::Stored};
 #[derive(Default)]
 pub struct Account {
     pub pull_secrets: Vec<String>,
-    listed: BTreeSet<String>,
+    listed: FxHashSet<String>,
     pub automount: Option<bool>,
     pub labels: BTreeMap<String, String>,
     pub annotations: BTreeMap<String, String>,

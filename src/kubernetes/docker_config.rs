@@ -1,17 +1,12 @@
 //! The content of a pull Secret, read by the rules of the kubelet and of Go's `encoding/json`.
 
-use std::{
-    borrow::Cow,
-    cell::OnceCell,
-    collections::{BTreeMap, HashSet},
-    fmt,
-    time::SystemTime,
-};
+use std::{borrow::Cow, cell::OnceCell, fmt, time::SystemTime};
 
 use base64::{
     Engine, alphabet,
     engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
 };
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{
     Deserialize, Deserializer,
     de::{Error, Visitor},
@@ -34,7 +29,7 @@ pub type Unparsable = &'static str;
 pub struct DockerConfig {
     pub entries: Vec<Entry>,
     /// The positions of the entries whose keys spell out a host and port.
-    by_host: BTreeMap<String, Vec<usize>>,
+    by_host: FxHashMap<String, Vec<usize>>,
     /// The positions of those with a `*` in their host.
     with_wildcard: Vec<usize>,
     /// It leaves its passwords with `credsStore` or `credHelpers`, which the kubelet never runs.
@@ -115,7 +110,7 @@ impl DockerConfig {
 
 fn last_of_each_key(mut entries: Vec<(String, Entry)>) -> Vec<Entry> {
     if entries.len() > 1 {
-        let mut seen = HashSet::with_capacity(entries.len());
+        let mut seen = FxHashSet::default();
         entries.reverse();
         entries.retain_mut(|(key, _)| seen.insert(std::mem::take(key)));
         entries.reverse();

@@ -1,10 +1,9 @@
 //! How the kubelet builds a container's variables: all of `envFrom`, then all of `env`, where the
 //! last definition of a name wins.
 
-use std::{
-    borrow::Cow,
-    collections::{HashMap, HashSet},
-};
+use std::borrow::Cow;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     pod::{Container, EnvFrom},
@@ -16,7 +15,7 @@ use super::{
 /// The variables that a container's `envFrom` defines.
 #[derive(Default)]
 pub struct Imports<'a> {
-    names: HashSet<Cow<'a, str>>,
+    names: FxHashSet<Cow<'a, str>>,
     /// The prefixes of the sources whose keys are not known, such as ConfigMaps.
     open_prefixes: Vec<&'a str>,
     /// The values that are no plain line, and that no later source replaces.
@@ -37,7 +36,9 @@ impl<'a> SecretValue<'a> {
     pub fn name(&self) -> Cow<'a, str> {
         match self.name {
             ("", name) => name.into(),
-            (prefix, key) => [prefix, key].concat().into(),
+            (prefix, key) => {
+                (String::with_capacity(prefix.len() + key.len()) + prefix + key).into()
+            }
         }
     }
 }
@@ -45,6 +46,8 @@ impl<'a> SecretValue<'a> {
 impl<'a> Imports<'a> {
     pub fn of(sources: &'a [EnvFrom<'a>], secrets: impl Fn(&str) -> Option<&'a Secret>) -> Self {
         let (mut imports, mut may_be_replaced) = (Imports::default(), Vec::<&str>::new());
+        let known = sources.iter().filter_map(|source| secrets(&source.secret_ref.as_ref()?.name));
+        imports.names.reserve(known.map(|secret| secret.keys().len()).sum());
         // From the end, so that the first definition to be met is the one that wins.
         for EnvFrom { prefix, secret_ref } in sources.iter().rev() {
             let Some(reference) = secret_ref else {
@@ -80,7 +83,7 @@ impl<'a> Imports<'a> {
 pub fn winners<'a>(
     container: &'a Container<'a>,
     exists: impl Fn(&SecretRef) -> bool,
-) -> HashMap<&'a str, usize> {
+) -> FxHashMap<&'a str, usize> {
     let defined = container.env.iter().zip(0..).filter(|(variable, _)| {
         variable.secret().is_none_or(|reference| !reference.optional || exists(reference))
     });

@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, collections::BTreeMap};
 
+use rustc_hash::FxHashMap;
+
 use super::{
     pod::{Container, Mount, Spec},
     secret_ref::{Item, SecretRef},
@@ -16,7 +18,7 @@ pub const ROOT_AUTHORITY: (&str, &str) = ("kube-root-ca.crt", "ca.crt");
 const DEEPEST_MOUNT: usize = 32;
 
 /// By the name of the volume.
-pub struct Files<'a>(BTreeMap<&'a str, VolumeFiles<'a>>);
+pub struct Files<'a>(FxHashMap<&'a str, VolumeFiles<'a>>);
 
 pub struct VolumeFiles<'a> {
     pub volume: &'a Volume<'a>,
@@ -38,7 +40,7 @@ pub enum Origin<'a> {
 }
 
 /// A container's mounts, by their path. Of two at one path, the last hides the other.
-pub struct Mounts<'a>(BTreeMap<Cow<'a, str>, &'a Mount<'a>>);
+pub struct Mounts<'a>(FxHashMap<Cow<'a, str>, &'a Mount<'a>>);
 
 /// Where a path of a container leads.
 pub struct Place<'a> {

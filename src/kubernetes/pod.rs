@@ -1,7 +1,6 @@
 //! The fields of a pod that a check reads. All others are skipped while parsing.
 
-use std::collections::BTreeSet;
-
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::{secret_ref::SecretRef, volume::Volume};
@@ -20,6 +19,11 @@ pub struct Object<'a> {
 }
 
 impl Object<'_> {
+    /// A mirror pod only reflects a node's file.
+    pub fn is_a_mirror(&self) -> bool {
+        self.metadata.annotations.get("kubernetes.io/config.mirror").is_some()
+    }
+
     /// Whether it will never start another container: it is finished, or being deleted.
     pub fn is_over(&self) -> bool {
         let status = self.status.members();
@@ -120,7 +124,7 @@ impl<'a> Spec<'a> {
             let mounts = self.all_containers().flat_map(|container| {
                 container.volume_mounts.iter().chain(container.volume_devices.iter())
             });
-            let mounted: BTreeSet<&str> = mounts.map(|mount| &*mount.name).collect();
+            let mounted: FxHashSet<&str> = mounts.map(|mount| &*mount.name).collect();
             volumes.retain(|volume| mounted.contains(&*volume.name));
         }
         volumes

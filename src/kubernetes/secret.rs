@@ -123,6 +123,10 @@ impl Secret {
                 .all(|(one, other)| one.encoded == other.encoded)
     }
 
+    pub fn value(&self, key: &str) -> Option<Vec<u8>> {
+        self.data.get(key).map(Value::decoded)
+    }
+
     pub fn shape(&self, key: &str) -> Shape {
         self.data.get(key).map_or(Shape::Plain, Value::shape)
     }
@@ -147,7 +151,7 @@ impl Secret {
         self.config.get_or_init(|| match (&self.r#type, self.config_key()) {
             (Some(r#type), None) => Config::Ignored(r#type.clone()),
             (Some(r#type), Some(key)) if self.known == Known::Values => {
-                let text = self.data.get(key).map(Value::decoded).unwrap_or_default();
+                let text = self.value(key).unwrap_or_default();
                 DockerConfig::parse(&text, r#type == CONFIG_JSON_TYPE)
                     .map_or_else(Config::Unparsable, |config| Config::Parsed(Rc::new(config)))
             }

@@ -1,6 +1,6 @@
 //! The Secrets that the kubelet reads to start a pod, pull Secrets apart.
 
-use std::collections::{BTreeSet, HashMap};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     files::cleaned,
@@ -41,7 +41,7 @@ impl<'a> UsedSecret<'a> {
             Via::Files(volume) if usage.reference.items.is_empty() => Some(&*volume.name),
             _ => None,
         });
-        let volumes: BTreeSet<&str> = whole.collect();
+        let volumes: FxHashSet<&str> = whole.collect();
         spec.all_containers()
             .flat_map(|container| container.volume_mounts.iter())
             .filter(move |mount| !mount.sub_path.is_empty() && volumes.contains(&*mount.name))
@@ -70,7 +70,7 @@ impl<'a> SecretUse<'a> {
 /// are left out.
 pub fn used_secrets<'a>(spec: &'a Spec<'a>) -> Vec<UsedSecret<'a>> {
     let mut secrets: Vec<UsedSecret> = Vec::new();
-    let mut positions: HashMap<&str, usize> = HashMap::new();
+    let mut positions: FxHashMap<&str, usize> = FxHashMap::default();
     let mut add = |reference: &'a SecretRef<'a>, via: Via<'a>| {
         let name = &*reference.name;
         if !name.is_empty() {

@@ -14,7 +14,7 @@ pub struct PodUser<'a> {
 }
 
 /// A user who is known not to own the files.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct User {
     may_be_in_group_0: bool,
 }

@@ -2,29 +2,42 @@
 
 use std::time::{Duration, SystemTime};
 
-use super::{
-    answer::{Answer, Query},
-    error_text,
-};
+use super::answer::{Answer, Cause, Query};
 
-/// All the I/O there is. Errors of type `anyhow::Error` are told apart by their text, as
-/// Kubewarden's are.
+/// All the I/O there is. Only [`look_up`](Host::look_up) is needed to judge a pod.
+///
+/// ```
+/// use pod_credentials_policy::{Answer, Host, Kind, Query};
+///
+/// /// A cluster whose only Secret is `db`, with the key `password`.
+/// struct Cluster;
+///
+/// impl Host for Cluster {
+///     fn look_up(&self, query: Query) -> Answer {
+///         match (query.kind, query.name) {
+///             (Kind::Secret, "db") => {
+///                 Answer::Found(br#"{"metadata": {"name": "db"}, "data": {"password": "eA=="}}"#.into())
+///             }
+///             _ => Answer::Missing,
+///         }
+///     }
+/// }
+/// ```
 pub trait Host {
-    /// The object as JSON. Any error but the two of [`Query`] leaves it unknown, and is reported.
-    /// A host that has its own [`look_up`](Host::look_up) can return [`Answer::into_result`].
-    fn get(&self, query: Query) -> anyhow::Result<Vec<u8>>;
+    /// A Secret or a ServiceAccount.
+    fn look_up(&self, query: Query) -> Answer;
 
-    /// What the policy calls. The default reads it from the result of [`get`](Host::get).
-    fn look_up(&self, query: Query) -> Answer {
-        error_text::of_object(self.get(query), query.kind.name(), query.name)
+    /// Whether the registry has this manifest. The content of [`Answer::Found`] is not read.
+    fn find_manifest(&self, _image: &str) -> Answer {
+        Answer::Failed(Cause::CapabilityNotGranted)
     }
 
-    /// Succeeds if the registry has this manifest.
-    fn find_manifest(&self, image: &str) -> anyhow::Result<()>;
+    /// A clock that never goes back, by which look-ups have a deadline. The default sets none.
+    fn elapsed(&self) -> Duration {
+        Duration::ZERO
+    }
 
-    /// A clock that never goes back. Only the time that passes during look-ups counts.
-    fn elapsed(&self) -> Duration;
-
+    /// The time, by which tokens expire.
     fn now(&self) -> SystemTime {
         SystemTime::now()
     }
@@ -38,17 +51,17 @@ pub trait Host {
     fn log(&self, _entry: &[u8]) {}
 
     /// Whether RBAC lets `user` do `verb` to the pods of the namespace.
-    fn may_read_pods(&self, _user: &str, _verb: &str, _namespace: &str) -> anyhow::Result<bool> {
-        Err(error_text::not_granted("kubernetes/can_i"))
+    fn may_read_pods(&self, _user: &str, _verb: &str, _namespace: &str) -> Result<bool, Cause> {
+        Err(Cause::CapabilityNotGranted)
     }
 
     /// A list of the namespace's pods, as JSON. Only `fields` and the metadata need be in it.
-    fn list_pods(&self, _namespace: &str, _fields: &[String]) -> anyhow::Result<Vec<u8>> {
-        Err(error_text::not_granted("kubernetes/list_resources_by_namespace"))
+    fn list_pods(&self, _namespace: &str, _fields: &[String]) -> Answer {
+        Answer::Failed(Cause::CapabilityNotGranted)
     }
 
-    /// The Namespace as JSON, never from a cache.
-    fn get_namespace(&self, _name: &str) -> anyhow::Result<Vec<u8>> {
-        Err(error_text::not_granted("kubernetes/get_resource"))
+    /// The Namespace, never from a cache.
+    fn get_namespace(&self, _name: &str) -> Answer {
+        Answer::Failed(Cause::CapabilityNotGranted)
     }
 }

@@ -152,7 +152,7 @@ impl<'a> Lookups<'a> {
         if let Some(is_absent) = self.manifests.borrow().get(image) {
             return *is_absent;
         }
-        let answer = self.ask_anew(|| error_text::of_manifest(self.host.find_manifest(image)));
+        let answer = self.ask_anew(|| self.host.find_manifest(image));
         if let Answer::Failed(cause) = answer {
             self.note_failure(SubjectKind::Image, image, cause);
         }
@@ -163,8 +163,7 @@ impl<'a> Lookups<'a> {
 
     pub fn namespace_is_being_deleted(&self) -> bool {
         let name = self.namespace;
-        let answer =
-            self.ask(|| error_text::of_object(self.host.get_namespace(name), "Namespace", name));
+        let answer = self.ask(|| self.host.get_namespace(name));
         let Answer::Found(json) = answer else { return false };
         Stored::read(&json, "Namespace", name)
             .is_some_and(|namespace| !namespace.metadata.deletion_timestamp.is_empty())
@@ -178,11 +177,10 @@ impl<'a> Lookups<'a> {
                 match self.host.may_read_pods(user, verb, self.namespace) {
                     Ok(true) => {}
                     Ok(false) => return Answer::Failed(Cause::Forbidden),
-                    Err(error) => return error_text::failure(&error),
+                    Err(cause) => return Answer::Failed(cause),
                 }
             }
-            let list = self.host.list_pods(self.namespace, &pod_fields::that_name_secrets());
-            list.map_or_else(|error| error_text::failure(&error), Answer::Found)
+            self.host.list_pods(self.namespace, &pod_fields::that_name_secrets())
         });
         match answer {
             Answer::Found(json) => Ok(json),

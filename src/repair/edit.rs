@@ -1,7 +1,8 @@
 //! Carrying out a plan on the pod's JSON.
 
-use std::{borrow::Cow, collections::BTreeSet};
+use std::borrow::Cow;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::{
     Result,
@@ -10,6 +11,7 @@ use serde_json::{
 
 use super::{Plan, TokenEdit, pull_list::ListEdit};
 use crate::{
+    check_id::CheckId,
     json::Fields,
     kubernetes::{pod::Object, token::is_injected},
 };
@@ -19,8 +21,13 @@ pub const ANNOTATION: &str = "pod-credentials/repairs";
 /// The API server's limit on the keys and values of all annotations together.
 const MOST_ANNOTATION_BYTES: usize = 256 * 1024;
 
+/// The checks whose repairs the annotation lists. Each of its lines starts with `[ID]`.
+pub fn repairs_in(annotation: &str) -> impl Iterator<Item = CheckId> {
+    annotation.lines().filter_map(|line| line.strip_prefix('[')?.split_once(']')?.0.parse().ok())
+}
+
 #[derive(Serialize)]
-struct Entry<'a> {
+struct Named<'a> {
     name: &'a str,
 }
 
@@ -61,14 +68,14 @@ fn edit_pull_secrets(spec: &mut Fields, pod: &Object, edit: &ListEdit) -> Result
         pod.spec.image_pull_secrets.iter().map(|entry| !edit.drops(&entry.name)).collect();
     let mut entries = spec.kept_entries("imagePullSecrets", &keeps)?;
     for name in edit.added() {
-        entries.push(Cow::Owned(to_raw_value(&Entry { name })?));
+        entries.push(Cow::Owned(to_raw_value(&Named { name })?));
     }
     spec.set_list("imagePullSecrets", &entries)
 }
 
 fn remove_injected_volumes(spec: &mut Fields, pod: &Object) -> Result<()> {
     let volumes = pod.spec.volumes.iter().filter(|volume| is_injected(volume));
-    let injected: BTreeSet<&str> = volumes.map(|volume| &*volume.name).collect();
+    let injected: FxHashSet<&str> = volumes.map(|volume| &*volume.name).collect();
     if injected.is_empty() {
         return Ok(());
     }

@@ -3,14 +3,16 @@
 mod edit;
 mod pull_list;
 
-use std::{borrow::Cow, collections::BTreeSet};
+use std::borrow::Cow;
 
-pub use edit::ANNOTATION;
+use rustc_hash::FxHashSet;
+
+pub use edit::{ANNOTATION, repairs_in};
 use pull_list::ListEdit;
 
 use crate::{
+    defect::{Defect, Standing},
     facts::{Facts, api_token::ApiToken, pulls::PullList, tokens::Gap},
-    finding::{Finding, Standing},
     words::Quoted,
 };
 
@@ -35,7 +37,7 @@ pub struct Plan {
 
 enum TokenEdit {
     /// Turns automount on. That does not help the containers of these names.
-    Mount { not_helped: BTreeSet<String> },
+    Mount { not_helped: FxHashSet<String> },
     /// Turns it off, and removes the injected volume.
     Remove { as_forbidden: bool, as_ignored: bool },
 }
@@ -78,8 +80,8 @@ impl Plan {
     }
 
     /// A sentence on what is changed, if the plan mends this finding of the check with that repair.
-    pub fn change_for(&self, repair: Repair, finding: &Finding) -> Option<Cow<'static, str>> {
-        let name = &finding.subject.name;
+    pub fn change_for(&self, repair: Repair, defect: &Defect) -> Option<Cow<'static, str>> {
+        let name = &defect.subject.name;
         match (repair, &self.token) {
             _ if !self.makes(repair) => None,
             (Repair::AppendLogin, _) => {
@@ -116,7 +118,7 @@ fn mount_token(facts: &Facts, allowed: &[Repair]) -> Option<TokenEdit> {
             && gap.standing != Standing::Unconfirmed
             && !gap.is_in_a_token_secret
     };
-    let (mut helps, mut not_helped) = (false, BTreeSet::new());
+    let (mut helps, mut not_helped) = (false, FxHashSet::default());
     for gap in facts.token_needs().iter().filter_map(|need| facts.token_gap(need.who)) {
         if is_helped(&gap) {
             helps = true;

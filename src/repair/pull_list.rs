@@ -1,9 +1,8 @@
 //! The change to a pod's list of pull Secrets: first append, then drop.
 
-use std::{
-    collections::{BTreeMap, HashSet},
-    rc::Rc,
-};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Repair;
 use crate::{
@@ -23,8 +22,8 @@ pub struct ListEdit {
     inherited: Vec<String>,
     appended: Vec<String>,
     /// For each image that gains a login, the Secret that has it.
-    pub gained: BTreeMap<String, String>,
-    dropped: HashSet<String>,
+    pub gained: FxHashMap<String, String>,
+    dropped: FxHashSet<String>,
     drops_impossible_names: bool,
 }
 
@@ -100,7 +99,7 @@ impl ListEdit {
     }
 
     fn append(&mut self, facts: &Facts, list: &mut PullList) {
-        let mut tried = HashSet::new();
+        let mut tried = FxHashSet::default();
         for missing in facts.missing_logins() {
             let Some(offer) = missing.safe_offer() else { continue };
             if !list.covers(missing.image)

@@ -1,18 +1,19 @@
-//! The settings, and what they come to for one pod.
+//! The settings, as they are written.
 
 pub mod action;
-pub mod parse;
+pub mod for_pod;
+mod parse;
 pub mod pattern;
 pub mod selector;
 
 use std::{collections::BTreeMap, num::NonZeroU64};
 
 use action::Action;
-use pattern::{ImagePattern, NameGlob, any_image_matches, any_name_matches};
+use pattern::{ImagePattern, NameGlob};
 use selector::Selector;
 use serde::Deserialize;
 
-use crate::kubernetes::image::ImageName;
+use crate::check_id::CheckId;
 
 /// The settings of pod-credentials-policy. All are optional.
 #[derive(Default, Deserialize)]
@@ -74,7 +75,7 @@ pub enum Workloads {
 /// The action of each check.
 #[derive(Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-struct Checks(#[cfg_attr(feature = "schema", schemars(with = "()"))] BTreeMap<String, Action>);
+struct Checks(#[cfg_attr(feature = "schema", schemars(with = "()"))] BTreeMap<CheckId, Action>);
 
 #[derive(Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -133,136 +134,56 @@ struct Override {
     late_secrets: Option<Vec<NameGlob>>,
 }
 
+/// What the top of the settings and an override have in common.
+struct Layer<'a> {
+    warn_only: Option<bool>,
+    workloads: Option<Workloads>,
+    enforce_on: Option<EnforceOn>,
+    annotate: Option<bool>,
+    checks: Option<&'a Checks>,
+    images: Option<&'a Images>,
+    tokens: Option<&'a Tokens>,
+    late_secrets: Option<&'a [NameGlob]>,
+}
+
 impl Settings {
-    /// Applies the overrides whose selectors `chosen` accepts.
-    pub fn apply_overrides(&mut self, chosen: &dyn Fn(&Selector) -> bool) {
-        fn set<T>(setting: &mut Option<T>, value: Option<T>) {
-            if value.is_some() {
-                *setting = value;
-            }
-        }
-
-        for layer in
-            self.overrides.take().into_iter().flatten().filter(|layer| chosen(&layer.r#match))
-        {
-            set(&mut self.warn_only, layer.warn_only);
-            set(&mut self.workloads, layer.workloads);
-            set(&mut self.enforce_on, layer.enforce_on);
-            set(&mut self.annotate, layer.annotate);
-            set(&mut self.late_secrets, layer.late_secrets);
-            self.checks.get_or_insert_default().0.extend(layer.checks.unwrap_or_default().0);
-
-            let Images { public, private, verify } = layer.images.unwrap_or_default();
-            let images = self.images.get_or_insert_default();
-            set(&mut images.public, public);
-            set(&mut images.private, private);
-            set(&mut images.verify, verify);
-
-            let Tokens {
-                required,
-                forbidden,
-                forbid_default_account,
-                max_expiration_seconds,
-                api_audiences,
-            } = layer.tokens.unwrap_or_default();
-            let tokens = self.tokens.get_or_insert_default();
-            set(&mut tokens.required, required);
-            set(&mut tokens.forbidden, forbidden);
-            set(&mut tokens.forbid_default_account, forbid_default_account);
-            set(&mut tokens.max_expiration_seconds, max_expiration_seconds);
-            set(&mut tokens.api_audiences, api_audiences);
-        }
-    }
-
-    pub fn phase(&self) -> Phase {
+    pub(crate) fn phase(&self) -> Phase {
         self.phase.unwrap_or(Phase::Both)
     }
 
-    pub fn warn_only(&self) -> bool {
-        self.warn_only.unwrap_or(false)
-    }
-
-    pub fn workloads(&self) -> Workloads {
-        self.workloads.unwrap_or(Workloads::Warn)
-    }
-
-    pub fn cache(&self) -> bool {
+    pub(crate) fn cache(&self) -> bool {
         self.cache.unwrap_or(true)
     }
 
-    pub fn enforce_on(&self) -> EnforceOn {
-        self.enforce_on.unwrap_or(EnforceOn::Pods)
-    }
-
-    pub fn annotate(&self) -> bool {
-        self.annotate.unwrap_or(false)
-    }
-
-    pub fn server_user(&self) -> &str {
+    pub(crate) fn server_user(&self) -> &str {
         self.server_user.as_deref().unwrap_or("system:serviceaccount:kubewarden:pod-credentials")
     }
 
-    /// `None` leaves the check at its default.
-    pub fn chosen_action(&self, check: &str) -> Option<Action> {
-        self.checks.as_ref()?.0.get(check).copied()
-    }
-
-    pub fn lists_as_public(&self, image: &ImageName) -> bool {
-        any_image_matches(list(&self.images, |images| &images.public), image)
-    }
-
-    pub fn private_rules<'a>(
-        &'a self,
-        image: &'a ImageName,
-    ) -> impl Iterator<Item = &'a PrivateRule> {
-        list(&self.images, |images| &images.private)
-            .iter()
-            .filter(|rule| rule.r#match.matches(image))
-    }
-
-    pub fn verified_images(&self) -> &[ImagePattern] {
-        list(&self.images, |images| &images.verify)
-    }
-
-    pub fn token_required(&self) -> &[Selector] {
-        list(&self.tokens, |tokens| &tokens.required)
-    }
-
-    pub fn token_forbidden(&self) -> &[Selector] {
-        list(&self.tokens, |tokens| &tokens.forbidden)
-    }
-
-    pub fn forbids_default_account(&self) -> bool {
-        self.tokens.as_ref().is_some_and(|tokens| tokens.forbid_default_account == Some(true))
-    }
-
-    pub fn forbid_no_tokens(&mut self) {
-        if let Some(tokens) = &mut self.tokens {
-            (tokens.forbidden, tokens.forbid_default_account) = (None, None);
+    fn layer(&self) -> Layer<'_> {
+        Layer {
+            warn_only: self.warn_only,
+            workloads: self.workloads,
+            enforce_on: self.enforce_on,
+            annotate: self.annotate,
+            checks: self.checks.as_ref(),
+            images: self.images.as_ref(),
+            tokens: self.tokens.as_ref(),
+            late_secrets: self.late_secrets.as_deref(),
         }
-    }
-
-    pub fn max_token_seconds(&self) -> Option<u64> {
-        Some(self.tokens.as_ref()?.max_expiration_seconds?.get())
-    }
-
-    pub fn is_api_audience(&self, audience: &str) -> bool {
-        audience.is_empty()
-            || match self.tokens.as_ref().and_then(|tokens| tokens.api_audiences.as_ref()) {
-                Some(audiences) => audiences.iter().any(|listed| listed == audience),
-                None => matches!(
-                    audience,
-                    "https://kubernetes.default.svc"
-                        | "https://kubernetes.default.svc.cluster.local"
-                ),
-            }
-    }
-
-    pub fn lists_as_late(&self, secret: &str) -> bool {
-        any_name_matches(self.late_secrets.as_deref().unwrap_or_default(), secret)
     }
 }
 
-fn list<Section, T>(section: &Option<Section>, field: fn(&Section) -> &Option<Vec<T>>) -> &[T] {
-    section.as_ref().and_then(|section| field(section).as_deref()).unwrap_or_default()
+impl Override {
+    fn layer(&self) -> Layer<'_> {
+        Layer {
+            warn_only: self.warn_only,
+            workloads: self.workloads,
+            enforce_on: self.enforce_on,
+            annotate: self.annotate,
+            checks: self.checks.as_ref(),
+            images: self.images.as_ref(),
+            tokens: self.tokens.as_ref(),
+            late_secrets: self.late_secrets.as_deref(),
+        }
+    }
 }

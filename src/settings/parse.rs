@@ -1,118 +1,128 @@
-//! Reading the settings, with errors that give the path and the nearest valid word.
+//! Reading and validating the settings, with errors that give the path and the nearest valid word.
 
-use super::{Checks, Images, Settings, Tokens, list};
+use super::{
+    Layer, PrivateRule, Settings,
+    action::Action,
+    pattern::{ImagePattern, NameGlob},
+    selector::Selector,
+};
 use crate::{
-    json::Fault,
+    check_id::CheckId,
+    json::{self, Fault},
     kubernetes::is_object_name,
     words::{Quoted, nearest},
 };
 
-/// What the settings must know of the checks.
-#[derive(Clone, Copy)]
-pub struct KnownChecks {
-    pub ids: &'static [&'static str],
-    pub has_repair: fn(&str) -> bool,
-}
+/// Whether a check takes an action. The error says what else to use.
+type Takes = fn(CheckId, Action) -> Result<(), &'static str>;
 
 impl Settings {
-    pub fn parse(text: &str, known: KnownChecks) -> Result<Self, String> {
+    /// Reads them without the rules that [`validate`](Settings::validate) holds.
+    pub(crate) fn read(text: &str) -> Result<Self, String> {
         if text.trim_start().starts_with('[') {
             return Err("the settings must be a map, not a list".to_owned());
         }
-        let settings: Option<Settings> =
-            serde_json::from_str(text).map_err(|error| describe(text, &error))?;
-        let settings = settings.unwrap_or_default();
-        check_layer(&settings.checks, &settings.images, &settings.tokens, known)?;
-        if settings.server_user.as_deref() == Some("") {
+        json::read_or_locate::<Option<Settings>>(text)
+            .map(Option::unwrap_or_default)
+            .map_err(describe)
+    }
+
+    /// Holds the rules that the types cannot state.
+    pub(crate) fn validate(&self, takes: Takes) -> Result<(), String> {
+        if self.server_user.as_deref() == Some("") {
             return Err("serverUser: name a user, or leave it out".to_owned());
         }
-        for (index, layer) in settings.overrides.iter().flatten().enumerate() {
-            let selector =
-                layer.r#match.fault().map_or(Ok(()), |fault| Err(format!("match: {fault}")));
-            selector
-                .and_then(|()| check_layer(&layer.checks, &layer.images, &layer.tokens, known))
-                .map_err(|fault| format!("overrides[{index}].{fault}"))?;
-        }
-        Ok(settings)
+        let overrides = || {
+            each("overrides", self.overrides.as_deref(), |one| {
+                within("match", check_selector(&one.r#match))?;
+                check_layer(one.layer(), takes)
+            })
+        };
+        check_layer(self.layer(), takes)
+            .and_then(|()| overrides())
+            .map_err(|fault| fault.to_string())
     }
 }
 
-/// The rules that the types cannot state.
-fn check_layer(
-    checks: &Option<Checks>,
-    images: &Option<Images>,
-    tokens: &Option<Tokens>,
-    known: KnownChecks,
-) -> Result<(), String> {
-    for (check, action) in checks.iter().flat_map(|checks| &checks.0) {
-        if !known.ids.contains(&check.as_str()) {
-            return Err(format!(
-                "checks.{}: {}",
-                check.escape_debug(),
-                not_known(check, known.ids)
-            ));
-        }
-        if action.repairs() && !(known.has_repair)(check) {
-            return Err(format!(
-                "checks.{check}: this check has no repair. Use ignore, warn or reject"
-            ));
-        }
+fn check_layer(layer: Layer, takes: Takes) -> Result<(), Fault> {
+    for (check, action) in layer.checks.iter().flat_map(|checks| &checks.0) {
+        within(&format!("checks.{check}"), takes(*check, *action))?;
     }
-    for (index, rule) in list(images, |images| &images.private).iter().enumerate() {
-        if let Some(name) = rule.pull_secret.as_ref().filter(|name| !is_object_name(name)) {
-            return Err(format!(
-                "images.private[{index}].pullSecret: {} cannot be the name of a Secret",
-                Quoted(name)
-            ));
-        }
+    if let Some(images) = layer.images {
+        each("images.public", images.public.as_deref(), ImagePattern::check)?;
+        each("images.private", images.private.as_deref(), check_rule)?;
+        each("images.verify", images.verify.as_deref(), check_verified)?;
     }
-    if let Some(index) =
-        list(images, |images| &images.verify).iter().position(|pattern| pattern.matches_any_host)
-    {
-        return Err(format!(
-            "images.verify[{index}]: name the registry, or any pod could make the policy server \
-             call any host"
-        ));
+    if let Some(tokens) = layer.tokens {
+        each("tokens.required", tokens.required.as_deref(), check_selector)?;
+        each("tokens.forbidden", tokens.forbidden.as_deref(), check_selector)?;
     }
-    for (field, selectors) in [
-        ("required", list(tokens, |tokens| &tokens.required)),
-        ("forbidden", list(tokens, |tokens| &tokens.forbidden)),
-    ] {
-        if let Some((index, fault)) = selectors
-            .iter()
-            .enumerate()
-            .find_map(|(index, selector)| Some((index, selector.fault()?)))
-        {
-            return Err(format!("tokens.{field}[{index}]: {fault}"));
+    each("lateSecrets", layer.late_secrets, NameGlob::check)
+}
+
+fn check_rule(rule: &PrivateRule) -> Result<(), Fault> {
+    within("match", rule.r#match.check())?;
+    match rule.pull_secret.as_ref().filter(|name| !is_object_name(name)) {
+        Some(name) => {
+            within("pullSecret", Err(format!("{} cannot be the name of a Secret", Quoted(name))))
         }
+        None => Ok(()),
+    }
+}
+
+fn check_verified(pattern: &ImagePattern) -> Result<(), String> {
+    pattern.check()?;
+    if pattern.matches_any_host() {
+        return Err(
+            "name the registry, or any pod could make the policy server call any host".into()
+        );
     }
     Ok(())
 }
 
-fn describe(text: &str, error: &serde_json::Error) -> String {
-    let Fault { mut path, reason } = match Fault::locate(text, error) {
-        Ok(fault) => fault,
-        Err(error) => return format!("the settings are not JSON: {error}"),
-    };
-    let words = match unknown_word(&reason) {
+fn check_selector(selector: &Selector) -> Result<(), Fault> {
+    each("namespaces", selector.namespaces.as_deref(), NameGlob::check)?;
+    each("serviceAccounts", selector.service_accounts.as_deref(), NameGlob::check)?;
+    each("images", selector.images.as_deref(), ImagePattern::check)?;
+    for (field, map) in [("labels", &selector.labels), ("annotations", &selector.annotations)] {
+        for (key, glob) in map.iter().flatten() {
+            within(&format!("{field}.{}", key.escape_debug()), glob.check())?;
+        }
+    }
+    selector.fault().map_or(Ok(()), |fault| Err(fault.into()))
+}
+
+fn each<T, E: Into<Fault>>(
+    field: &str,
+    list: Option<&[T]>,
+    check: impl Fn(&T) -> Result<(), E>,
+) -> Result<(), Fault> {
+    let mut entries = list.unwrap_or_default().iter().enumerate();
+    entries.try_for_each(|(index, entry)| within(&format!("{field}[{index}]"), check(entry)))
+}
+
+/// Puts a step before the path of a fault.
+fn within(step: &str, checked: Result<(), impl Into<Fault>>) -> Result<(), Fault> {
+    checked.map_err(|fault| {
+        let Fault { path, reason } = fault.into();
+        let dot = if path.is_empty() { "" } else { "." };
+        Fault { path: format!("{step}{dot}{path}"), reason }
+    })
+}
+
+fn describe(Fault { path, reason }: Fault) -> String {
+    let reason = match unknown_word(&reason) {
         Some((word, valid)) => {
-            if reason.starts_with("unknown field") {
-                path = format!("{path}.{}", word.escape_debug());
-            }
-            not_known(word, &valid)
+            let near = nearest(word, valid.iter().copied());
+            let offer = near.map(|near| format!(" Did you mean {}?", Quoted(near)));
+            let (offer, valid) = (offer.unwrap_or_default(), valid.join(", "));
+            format!("{} is not known.{offer} Valid here: {valid}", Quoted(word))
         }
         // All that serde_json says of a number or a list in the place of one of a few words.
         None if reason == "expected value" => "expected a word".to_owned(),
         None => reason,
     };
-    if path.is_empty() { words } else { format!("{}: {words}", path.trim_start_matches('.')) }
-}
-
-fn not_known(word: &str, valid: &[&str]) -> String {
-    let offer =
-        nearest(word, valid.iter().copied()).map(|near| format!(" Did you mean {}?", Quoted(near)));
-    let (offer, valid) = (offer.unwrap_or_default(), valid.join(", "));
-    format!("{} is not known.{offer} Valid here: {valid}", Quoted(word))
+    Fault { path, reason }.to_string()
 }
 
 /// Takes apart serde's "unknown field `x`, expected one of `a`, `b`".

@@ -16,15 +16,15 @@ use crate::{
 #[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "a map")]
 pub struct Selector {
     /// Any of these may match.
-    namespaces: Option<Vec<NameGlob>>,
+    pub(super) namespaces: Option<Vec<NameGlob>>,
     /// Any of these may match.
-    service_accounts: Option<Vec<NameGlob>>,
+    pub(super) service_accounts: Option<Vec<NameGlob>>,
     /// Any of these may match any of the pod's images.
     pub images: Option<Vec<ImagePattern>>,
     /// All of these must match.
-    labels: Option<BTreeMap<String, Glob>>,
+    pub(super) labels: Option<BTreeMap<String, Glob>>,
     /// All of these must match.
-    annotations: Option<BTreeMap<String, Glob>>,
+    pub(super) annotations: Option<BTreeMap<String, Glob>>,
 }
 
 impl Selector {

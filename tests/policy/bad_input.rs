@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use pod_credentials_policy::{Host, Query, evaluate};
+use pod_credentials_policy::{Answer, Host, Query, evaluate};
 use serde_json::{Value, json};
 
 use crate::{
@@ -91,12 +91,8 @@ fn only_the_wait_for_the_host_counts_towards_the_deadline() {
     struct Late(FakeHost);
 
     impl Host for Late {
-        fn get(&self, query: Query) -> anyhow::Result<Vec<u8>> {
-            self.0.get(query)
-        }
-
-        fn find_manifest(&self, image: &str) -> anyhow::Result<()> {
-            self.0.find_manifest(image)
+        fn look_up(&self, query: Query) -> Answer {
+            self.0.look_up(query)
         }
 
         fn elapsed(&self) -> Duration {

@@ -1,9 +1,8 @@
 //! What other programs get from the crate: findings as data, and what a pod needs.
 
-use std::time::Duration;
-
 use pod_credentials_policy::{
-    Answer, Host, Outcome, Query, Stage, Subject, Usage, evaluate, inspect, judge, slim_secret,
+    Answer, CheckId, Host, Outcome, Query, Settings, Stage, Subject, Usage, evaluate, inspect,
+    judge, slim_secret,
 };
 use serde_json::{Value, json};
 
@@ -16,21 +15,9 @@ struct Expecting {
 }
 
 impl Host for Expecting {
-    fn get(&self, query: Query) -> anyhow::Result<Vec<u8>> {
-        self.look_up(query).into_result(query)
-    }
-
     fn look_up(&self, _query: Query) -> Answer {
         let keys = self.keys.map(|keys| keys.iter().map(|key| key.to_string()).collect());
         Answer::Expected { r#type: self.r#type.map(str::to_owned), keys }
-    }
-
-    fn find_manifest(&self, _image: &str) -> anyhow::Result<()> {
-        Ok(())
-    }
-
-    fn elapsed(&self) -> Duration {
-        Duration::ZERO
     }
 }
 
@@ -53,7 +40,7 @@ fn findings_are_whole_where_the_reply_is_cut() {
     assert_eq!(reply.lines().next().unwrap().text, findings[0].message());
     assert_eq!(json!(reply.audit_annotations), json!({"checks": "secret-missing"}));
     let last = &findings[39];
-    assert_eq!((last.check, last.outcome), ("secret-missing", Outcome::Warned));
+    assert_eq!((last.check, last.outcome), (CheckId::SecretMissing, Outcome::Warned));
     assert_eq!(
         (&last.subject, last.absent.as_ref()),
         (&Subject::secret("s39"), Some(&Subject::secret("s39")))
@@ -91,7 +78,7 @@ fn only_what_is_known_of_an_expected_secret_is_held_against_a_pod() {
         (Expecting { r#type: Some("Opaque"), keys: None }, &["pull-secret-unusable"]),
     ] {
         let findings = judge(&payload, &host).unwrap().findings;
-        assert_eq!(findings.iter().map(|finding| finding.check).collect::<Vec<_>>(), checks);
+        assert_eq!(findings.iter().map(|finding| finding.check.name()).collect::<Vec<_>>(), checks);
     }
 }
 
@@ -108,7 +95,7 @@ fn an_inspection_gives_the_logins_in_the_kubelets_order() {
     ]);
     let container = json!({"name": "app", "image": "registry.example.com/team/app", "envFrom": [{"secretRef": {"name": "db"}}]});
     let template = json!({"spec": {"containers": [container]}}).to_string();
-    let pod = inspect(&template, "shop", Stage::Template, "{}", &host).unwrap();
+    let pod = inspect(&template, "shop", Stage::Template, &Settings::default(), &host).unwrap();
     let image = &pod.images[0];
     assert_eq!(
         (&*image.host, &*image.path, &*image.version),

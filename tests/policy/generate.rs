@@ -5,7 +5,7 @@ use base64::{
     prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD},
 };
 use fastrand::Rng;
-use pod_credentials_policy::settings_schema;
+use pod_credentials_policy::CHECKS;
 use serde_json::{Map, Value, json};
 
 use crate::host::{object, secret};
@@ -279,12 +279,10 @@ impl Generator {
     }
 
     fn settings(&mut self) -> Value {
-        static ACTIONS: std::sync::LazyLock<Value> =
-            std::sync::LazyLock::new(|| settings_schema()["$defs"]["Checks"]["properties"].take());
         let mut checks = Map::new();
-        for (check, schema) in ACTIONS.as_object().unwrap() {
+        for check in CHECKS {
             if self.one_in(4) {
-                checks.insert(check.clone(), self.pick(schema["enum"].as_array().unwrap()));
+                checks.insert(check.id.to_string(), json!(self.pick(check.actions())));
             }
         }
         let pattern = |this: &mut Self, _| this.pick(&["*", "*.example.com/*", "docker.io/*"]);

@@ -1,4 +1,4 @@
-//! A cluster in memory, which records what it is asked.
+//! A cluster in memory, which records what it is asked. It fails in Kubewarden's own words.
 
 use std::{
     sync::{
@@ -8,8 +8,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use anyhow::{Result, bail};
-use pod_credentials_policy::{Host, Query};
+use pod_credentials_policy::{Answer, Cause, Host, Query, error_text};
 use serde_json::{Value, json};
 
 #[derive(Default)]
@@ -37,9 +36,9 @@ impl FakeHost {
         FakeHost { objects, ..FakeHost::default() }
     }
 
-    fn counted(&self, answer: String) -> Vec<u8> {
+    fn counted(&self, answer: String) -> String {
         self.bytes.fetch_add(answer.len(), Ordering::Relaxed);
-        answer.into_bytes()
+        answer
     }
 
     pub fn asked(&self) -> Vec<String> {
@@ -48,34 +47,33 @@ impl FakeHost {
 }
 
 impl Host for FakeHost {
-    fn get(&self, query: Query) -> Result<Vec<u8>> {
-        let Query { kind, name, cached, .. } = query;
-        let suffix = if cached { "" } else { " uncached" };
-        self.asked.lock().unwrap().push(format!("{} {name}{suffix}", kind.name()));
-        if let Some(error) = &self.error {
-            bail!("{error}");
-        }
-        if let Some(body) = &self.body {
-            return Ok(body.to_string().into_bytes());
-        }
+    fn look_up(&self, Query { kind, namespace, name, cached }: Query) -> Answer {
+        let (kind, suffix) = (kind.name(), if cached { "" } else { " uncached" });
+        self.asked.lock().unwrap().push(format!("{kind} {name}{suffix}"));
         let mut objects = self.stale.iter().filter(|_| cached).chain(&self.objects);
-        let found =
-            objects.find(|one| one["kind"] == kind.name() && one["metadata"]["name"] == name);
-        let answer = found.map(Value::to_string).ok_or_else(|| query.not_found());
-        answer
-            .map(|json| self.counted(json))
-            .inspect_err(|error| _ = self.counted(error.to_string()))
+        let found = objects.find(|one| one["kind"] == kind && one["metadata"]["name"] == name);
+        let error = match (&self.error, self.body.as_ref().or(found)) {
+            (None, Some(object)) => return Answer::Found(self.counted(object.to_string()).into()),
+            (Some(error), _) => error.clone(),
+            (None, None) => format!(
+                "Callback evaluation failure: Cannot find v1/{kind} named '{name}' inside of namespace 'Some(\"{namespace}\")'"
+            ),
+        };
+        error_text::of_object(&self.counted(error), kind, name)
     }
 
     /// As the test cluster's registries answer a policy server that has no login.
-    fn find_manifest(&self, image: &str) -> Result<()> {
+    fn find_manifest(&self, image: &str) -> Answer {
         self.asked.lock().unwrap().push(format!("Image {image}"));
         if !image.starts_with("public.example.com/") {
-            bail!("Not authorized: url https://{image}");
+            error_text::of_manifest(&format!("Not authorized: url https://{image}"))
         } else if !image.ends_with(":1") {
-            bail!("Registry error: envelope: OCI API errors: [OCI API error: manifest unknown]");
+            error_text::of_manifest(
+                "Registry error: envelope: OCI API errors: [OCI API error: manifest unknown]",
+            )
+        } else {
+            Answer::Found(Vec::new())
         }
-        Ok(())
     }
 
     fn elapsed(&self) -> Duration {
@@ -86,21 +84,23 @@ impl Host for FakeHost {
         self.log.lock().unwrap().push(serde_json::from_slice(entry).unwrap());
     }
 
-    fn may_read_pods(&self, user: &str, _verb: &str, _namespace: &str) -> Result<bool> {
+    fn may_read_pods(&self, user: &str, _verb: &str, _namespace: &str) -> Result<bool, Cause> {
         Ok(self.pods.is_some() && user == "system:serviceaccount:kubewarden:pod-credentials")
     }
 
-    fn list_pods(&self, _namespace: &str, fields: &[String]) -> Result<Vec<u8>> {
+    fn list_pods(&self, _namespace: &str, fields: &[String]) -> Answer {
         self.asked.lock().unwrap().push("Pods".to_owned());
         let pods = self.pods.as_ref().expect("Kubewarden would never answer");
         let fields: Vec<&str> = fields.iter().map(String::as_str).chain(["metadata"]).collect();
         let items: Value = pods.iter().map(|pod| masked(pod, &fields)).collect();
-        Ok(self.counted(json!({"kind": "PodList", "items": items}).to_string()))
+        Answer::Found(self.counted(json!({"kind": "PodList", "items": items}).to_string()).into())
     }
 
-    fn get_namespace(&self, name: &str) -> Result<Vec<u8>> {
+    fn get_namespace(&self, name: &str) -> Answer {
         let given = self.objects.iter().find(|object| object["kind"] == "Namespace").cloned();
-        Ok(given.unwrap_or(object("Namespace", name, json!({}))).to_string().into_bytes())
+        Answer::Found(
+            given.unwrap_or(object("Namespace", name, json!({}))).to_string().into_bytes(),
+        )
     }
 
     fn now(&self) -> SystemTime {

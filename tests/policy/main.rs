@@ -5,7 +5,6 @@ mod cost;
 mod data;
 mod engine;
 mod generate;
-mod generated;
 mod host;
 mod kubelet;
 mod meter;

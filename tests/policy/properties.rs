@@ -2,7 +2,7 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use pod_credentials_policy::api_server::admit;
-use pod_credentials_policy::{Action, CHECKS, Reply, Topic, evaluate, slim_secret};
+use pod_credentials_policy::{Action, CHECKS, Reply, evaluate, slim_secret};
 use serde_json::{Value, json};
 
 use crate::{
@@ -175,14 +175,15 @@ fn a_milder_action_never_makes_a_verdict_stricter() {
         let actions = settings["checks"].as_object().unwrap();
         // `reject` refuses the pod as it is, which the repair of another check may have mended.
         let relies_on_repairs = actions.values().any(|action| action == "reject");
-        for check in CHECKS.iter().filter(|check| check.topic != Topic::CommandLine) {
-            let given =
-                actions.get(check.id).map(|action| serde_json::from_value(action.clone()).unwrap());
+        for check in CHECKS {
+            let given = actions
+                .get(check.id.name())
+                .map(|action| serde_json::from_value(action.clone()).unwrap());
             let action: Action = given.unwrap_or(check.default);
             let milder = MILDEST_FIRST.iter().take_while(|milder| **milder != action);
             for milder in milder.filter(|milder| check.actions().contains(milder)) {
                 world.settings = settings.clone();
-                world.settings["checks"][check.id] = json!(milder);
+                world.settings["checks"][check.id.name()] = json!(milder);
                 if action.repairs() && !milder.repairs() && relies_on_repairs {
                     continue;
                 }

@@ -17,7 +17,7 @@ use std::{
 
 use kubewarden_policy_sdk::response::ValidationResponse;
 use libtest_mimic::{Arguments, Trial};
-use pod_credentials_policy::{CHECKS, Reply, Topic};
+use pod_credentials_policy::{CHECKS, Reply};
 use serde_json::{Value, json};
 
 use crate::{engine::Engine, scenario::Scenario};
@@ -84,7 +84,7 @@ fn assert_the_sdk_reads_all_of(reply: &Reply) {
 }
 
 fn every_check_has_a_scenario() {
-    for check in CHECKS.iter().filter(|check| check.topic != Topic::CommandLine).map(|one| one.id) {
+    for check in CHECKS.iter().map(|one| one.id) {
         assert!(SCENARIOS.iter().any(|one| one.says.contains(&format!("[{check}]"))), "{check}");
     }
 }

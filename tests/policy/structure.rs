@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use pod_credentials_policy::CHECK_IDS;
+use pod_credentials_policy::CHECKS;
 use syn::{
     LitStr, Token, UseTree, braced, bracketed, parenthesized,
     parse::ParseStream,
@@ -21,6 +21,8 @@ const LAYERS: &[&str] = &[
     "json",
     "words",
     "subject",
+    "check_id",
+    "defect",
     "finding",
     "kubernetes",
     "ecosystem",
@@ -31,6 +33,7 @@ const LAYERS: &[&str] = &[
     "repair",
     "check",
     "checks",
+    "verdict",
     "assessment",
     "admission",
     "inspection",
@@ -238,7 +241,7 @@ fn a_check_is_one_file_that_knows_no_action_and_no_sibling() {
         names.push(name.replace('_', "-"));
     }
     names.sort();
-    let mut ids = CHECK_IDS.to_vec();
+    let mut ids: Vec<&str> = CHECKS.iter().map(|check| check.id.name()).collect();
     ids.sort();
     assert_eq!(names, ids);
 }

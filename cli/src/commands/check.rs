@@ -80,7 +80,7 @@ fn judge_input(judge: &Judge, workloads: &mut [Workload], report: &mut Report) -
     if workloads.is_empty() && report.errors.is_empty() && !report.summary.unchecked.is_empty() {
         report.errors.push(nothing_checked(report));
     }
-    let families = families(workloads)?;
+    let families = families(workloads);
     let objects = survey(judge, workloads, &families, &mut report.errors, |workload| {
         let mut judgement = judge.judge(workload)?;
         judgement.findings.extend(checks::of_workload(judge, workload)?);

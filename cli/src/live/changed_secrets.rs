@@ -52,7 +52,7 @@ pub fn judge_users(
             ),
         }
 
-        let mut families = families(&mut workloads)?;
+        let mut families = families(&mut workloads);
         families.retain(|family| !replaced.contains(&family.identity));
         let users = users_among(judge, &workloads, &families, &secrets);
         let users: Vec<Family> = users.into_iter().map(|(family, _)| family.clone()).collect();

@@ -21,7 +21,7 @@ use crate::{
     workloads::{
         cluster::{Cluster, ClusterReader},
         inventory::{Objects, Rbac},
-        judge::{Engine, Judge, Policy},
+        judge::{Judge, Policy},
         registries::Registries,
     },
 };
@@ -65,7 +65,7 @@ impl Session {
     }
 
     pub fn with_default_settings(connection: &Connection, pull: bool) -> Result<Self> {
-        Self::open(connection, Policy::new(Engine::Native, Value::Null, &Place::default())?, pull)
+        Self::open(connection, Policy::new(Value::Null, &Place::default(), None)?, pull)
     }
 
     pub fn judge(&self) -> Judge<'_> {

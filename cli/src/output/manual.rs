@@ -1,6 +1,6 @@
 //! The checks' entries in the manual.
 
-use pod_credentials_policy::{CHECKS, Check};
+use pod_credentials_policy::{Check, CheckId};
 
 /// Markdown that stands alone, without a heading.
 pub fn entry(check: &Check) -> String {
@@ -19,13 +19,16 @@ pub fn entry(check: &Check) -> String {
 }
 
 /// One check in full, or all in a line each.
-pub fn explain(id: Option<&str>) -> String {
-    match CHECKS.iter().find(|check| Some(check.id) == id) {
+pub fn explain(checks: &[Check], id: Option<CheckId>) -> String {
+    match checks.iter().find(|check| Some(check.id) == id) {
         Some(check) => {
             let action =
                 format!("Set `checks: {{{}: ACTION}}` in the settings to change it.", check.id);
             format!("{}\n\n{}. {action}\n", check.id, entry(check).replace("**", ""))
         }
-        None => CHECKS.iter().map(|check| format!("{:<25}{}\n", check.id, check.summary)).collect(),
+        None => checks
+            .iter()
+            .map(|check| format!("{:<25}{}\n", check.id.name(), check.summary))
+            .collect(),
     }
 }

@@ -8,6 +8,7 @@ pub mod text;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anyhow::Result;
+use pod_credentials_policy::Check;
 use serde::Serialize;
 
 use crate::report::Report;
@@ -19,12 +20,17 @@ pub enum Format {
     Sarif,
 }
 
-pub fn write_report(report: &Report, format: Format, verbose: bool) -> Result<()> {
+pub fn write_report(
+    report: &Report,
+    checks: &[Check],
+    format: Format,
+    verbose: bool,
+) -> Result<()> {
     report.errors.iter().for_each(|error| text::complain(&error.to_string()));
     print(|out| match format {
         Format::Text => text::write(out, report, verbose),
         Format::Json => write_json(out, report),
-        Format::Sarif => write_json(out, &sarif::log(report)),
+        Format::Sarif => write_json(out, &sarif::log(report, checks)),
     })
 }
 

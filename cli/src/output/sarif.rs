@@ -3,7 +3,7 @@
 use std::env;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use pod_credentials_policy::{CHECKS, Check, Level};
+use pod_credentials_policy::{Check, Level};
 use serde_json::{Value, json};
 
 use super::{chart_files::ChartFiles, manual};
@@ -12,7 +12,7 @@ use crate::report::{Finding, Identity, JudgedObject, Place, Report};
 const ESCAPED_IN_URI: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-pub fn log(report: &Report) -> Value {
+pub fn log(report: &Report, checks: &[Check]) -> Value {
     let charts = ChartFiles::default();
     let results = report
         .objects
@@ -31,7 +31,7 @@ pub fn log(report: &Report) -> Value {
             "tool": {"driver": {
                 "name": "podcreds",
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": CHECKS.iter().map(rule).collect::<Value>(),
+                "rules": checks.iter().map(rule).collect::<Value>(),
             }},
             "invocations": [{
                 "executionSuccessful": report.errors.is_empty(),

@@ -75,7 +75,7 @@ fn write_object(out: &mut dyn Write, object: &JudgedObject) -> io::Result<()> {
             Level::Repair => (CYAN, "repair"),
             Level::Reject => (RED, "reject"),
         };
-        let (check, message) = (inert(&finding.check), inert(&finding.message));
+        let (check, message) = (finding.check, inert(&finding.message));
         writeln!(out, "  {colour}{level:<6}{colour:#}  [{check}] {message}")?;
         let seen_in = finding.seen_in.as_ref().map(|owned| format!("Seen in {owned}."));
         for addition in seen_in.iter().chain(&finding.hint) {

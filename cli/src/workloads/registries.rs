@@ -36,11 +36,9 @@ impl From<&InspectedImage> for Manifest {
     }
 }
 
-impl Login {
-    /// `None` if either half is empty, for which a runtime pulls anonymously.
-    pub fn of(entry: &pod_credentials_policy::Login) -> Option<Self> {
-        (!entry.user.is_empty() && !entry.password.is_empty())
-            .then(|| Login { user: entry.user.clone(), password: entry.password.clone() })
+impl From<&pod_credentials_policy::Login> for Login {
+    fn from(login: &pod_credentials_policy::Login) -> Self {
+        Login { user: login.user.clone(), password: login.password.clone() }
     }
 }
 

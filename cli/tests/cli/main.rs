@@ -2,6 +2,7 @@
 
 mod check;
 mod folders;
+mod generated;
 mod input;
 mod inputs;
 mod kinds;

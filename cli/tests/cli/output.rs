@@ -2,7 +2,7 @@
 
 use std::{fs, process::Stdio};
 
-use pod_credentials_policy::CHECK_IDS;
+use pod_credentials_policy::CheckId;
 use serde_json::{Value, json};
 
 use crate::{finish, folders::folder, pod, podcreds, pulling, run};
@@ -46,7 +46,7 @@ fn sarif_points_at_the_file_and_names_a_known_rule() {
     let (rules, results) = (&log["runs"][0]["tool"]["driver"]["rules"], &log["runs"][0]["results"]);
     assert_eq!(
         (&log["version"], rules.as_array().unwrap().len()),
-        (&json!("2.1.0"), CHECK_IDS.len())
+        (&json!("2.1.0"), CheckId::ALL.len())
     );
     assert_eq!([&results[0]["level"], &results[1]["level"]], ["warning", "error"]);
     assert_eq!(results[1]["ruleId"], rules[1]["id"]);
@@ -120,11 +120,11 @@ fn a_closed_pipe_is_no_error() {
 fn explain_prints_entries_that_stand_alone() {
     let entry = run(&["explain", "pull-secret-newline"], "").out;
     assert!(entry.contains("- Cure: ") && entry.contains("- Default action: `warn`"), "{entry}");
-    for id in CHECK_IDS {
+    for id in CheckId::ALL.iter().map(|id| id.name()) {
         let entry = run(&["explain", id], "").out;
         assert!(entry.starts_with(id) && !entry.contains("](") && !entry.contains("**"), "{entry}");
     }
-    assert_eq!(run(&["explain"], "").out.lines().count(), CHECK_IDS.len());
+    assert_eq!(run(&["explain"], "").out.lines().count(), CheckId::ALL.len());
     let misspelt = run(&["explain", "secret-mising"], "");
     assert!(misspelt.code == 2 && misspelt.err.contains("similar value exists: 'secret-missing'"));
 }

@@ -67,7 +67,7 @@ fn dearest(world: &World, passes_a_cap: bool) -> u64 {
 fn no_shape_costs_more_than_its_size_allows() {
     let mut faults = Vec::new();
     for (name, largest_in_full, shape) in SHAPES {
-        for size in BTreeSet::from([50, *largest_in_full, 1000]) {
+        for size in BTreeSet::from([40, *largest_in_full, 1000]) {
             let mut world = World::new();
             shape(&mut world, size);
             let cost = dearest(&world, size > *largest_in_full);

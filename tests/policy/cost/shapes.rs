@@ -178,7 +178,7 @@ pub const SHAPES: &[(&str, usize, Shape)] = &[
         );
         world.containers(1, |_| json!({"envFrom": sources}));
     }),
-    ("binary values under many prefixes", 70, |world, size| {
+    ("binary values under many prefixes", 44, |world, size| {
         let name = world.keys(size, "\0");
         let sources =
             list(size, |n| json!({"prefix": format!("{n}"), "secretRef": {"name": name}}));

@@ -18,7 +18,7 @@ use crate::{
         cluster::Presence,
         inventory::Key,
         judge::Judge,
-        registries::{Login, Manifest, RegistryAnswer},
+        registries::{Manifest, RegistryAnswer},
     },
 };
 
@@ -76,8 +76,8 @@ pub fn image_uses(judge: &Judge, profile: &WorkloadProfile) -> Vec<ImageUse> {
     let mut image_uses = Vec::new();
     for Pod { needs, runs } in &profile.pods {
         for image in needs.images.iter().filter(|image| image.is_pulled && !image.is_public) {
-            let logins = image.logins.iter().filter(|entry| Login::of(entry).is_some());
-            let secrets: Vec<String> = logins.map(|entry| entry.secret.clone()).collect();
+            let secrets: Vec<String> =
+                image.logins.iter().map(|login| login.secret.clone()).collect();
             image_uses.push(ImageUse {
                 host: image.host.clone(),
                 path: image.path.clone(),

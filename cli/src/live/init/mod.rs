@@ -33,7 +33,7 @@ fn propose(api: &Api, judge: &Judge, namespace: Option<&str>) -> Result<Draft> {
     if namespace.is_none() {
         workloads.retain(|one| !SYSTEM_NAMESPACES.contains(&&*one.origin.identity.namespace));
     }
-    let families = families(&mut workloads)?;
+    let families = families(&mut workloads);
     let Bindings { rbac, gaps } = Bindings::read(api, namespace);
     let events = Events::new(api);
     let profiles =

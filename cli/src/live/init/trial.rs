@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result};
-use pod_credentials_policy::Level;
+use pod_credentials_policy::{CheckId, Level};
 use serde_json::{Value, json};
 
 use super::{
@@ -16,11 +16,10 @@ use crate::{
     words::some_of,
     workloads::{
         inventory::{Workload, family::Family},
-        judge::{Engine, Judge, Policy, survey},
+        judge::{Judge, Policy, survey},
     },
 };
 
-const TOKEN_FORBIDDEN: &str = "token-forbidden";
 /// Milder checks can change a repair, and so bring out another finding.
 const MOST_ROUNDS: usize = 4;
 
@@ -63,7 +62,7 @@ pub fn make_harmless(
         let (mut findings, mut errors) =
             (HashMap::<Identity, Vec<Finding>>::new(), BTreeSet::new());
         for settings in installs(&draft.settings())? {
-            let policy = Policy::new(Engine::Native, settings, &Place::default())?;
+            let policy = Policy::new(settings, &Place::default(), None)?;
             let (judge, mut problems) = (Judge { policy: &policy, ..*judge }, Vec::new());
             for object in
                 survey(&judge, workloads, families, &mut problems, |one| judge.judge(one))?
@@ -103,9 +102,9 @@ fn review<'a>(
         let is_bound = profile.accounts().into_iter().any(is_bound);
         let own = findings.get(identity).into_iter().flatten();
         let takes_token =
-            |one: &Finding| one.check == TOKEN_FORBIDDEN && one.level == Level::Repair;
+            |one: &Finding| one.check == CheckId::TokenForbidden && one.level == Level::Repair;
         let refuses = |one: &Finding| {
-            one.level == Level::Reject && !(is_blind && one.check == "lookup-failed")
+            one.level == Level::Reject && !(is_blind && one.check == CheckId::LookupFailed)
         };
         let harms: Vec<&Finding> =
             own.clone().filter(|one| refuses(one) || (is_bound && takes_token(one))).collect();
@@ -121,15 +120,12 @@ fn review<'a>(
 }
 
 fn exception(profile: &WorkloadProfile, harms: &[&Finding]) -> Proposal {
-    let checks: Value = checks_of(harms).into_iter().map(|check| (check, "warn")).collect();
-    let problems: BTreeSet<&str> = harms
-        .iter()
-        .map(|harm| harm.message.split_inclusive(". ").next().unwrap_or_default().trim())
-        .collect();
+    let checks: Value = checks_of(harms).into_iter().map(|check| (check.name(), "warn")).collect();
+    let problems: BTreeSet<&str> = harms.iter().map(|harm| harm.problem.as_str()).collect();
     let reason = format!("{}: {}", profile.identity, Vec::from_iter(problems).join(" "));
     Proposal::new(json!({"match": profile.selector(), "checks": checks}), reason)
 }
 
-fn checks_of<'a>(findings: &[&'a Finding]) -> BTreeSet<&'a str> {
-    findings.iter().map(|finding| finding.check.as_str()).collect()
+fn checks_of(findings: &[&Finding]) -> BTreeSet<CheckId> {
+    findings.iter().map(|finding| finding.check).collect()
 }

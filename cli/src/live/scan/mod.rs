@@ -7,7 +7,6 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish};
-use pod_credentials_policy::Subject;
 use serde_json::Value;
 
 use super::{
@@ -20,15 +19,14 @@ use crate::{
     report::{Finding, Identity, JudgedObject, Report, Verdict},
     threads,
     workloads::{
+        checks::pod_stuck,
         inventory::{
             Workload,
             family::{Family, families},
         },
-        judge::{Defect, Judge, Weight, hints::TOKEN_TAKERS, survey},
+        judge::{Judge, hints::TOKEN_TAKERS, survey},
     },
 };
-
-const POD_STUCK: &str = "pod-stuck";
 
 pub struct ClusterScan<'a> {
     pub api: &'a Api,
@@ -50,7 +48,7 @@ impl ClusterScan<'_> {
                 .push(format!("There is no pod or workload in {}.", scope_in_words(namespace)));
         }
         report.errors.extend(errors.into_iter().map(Into::into));
-        let mut families = families(&mut workloads)?;
+        let mut families = families(&mut workloads);
         if let Some(selector) = self.label_selector {
             scope::keep_labelled(api, namespace, selector, &workloads, &mut families, &mut report)?;
         }
@@ -94,7 +92,7 @@ impl ClusterScan<'_> {
 
         // The bindings are read only if a finding's hint could name one. The rest is remembered.
         let mut findings = objects.iter().flat_map(|object| &object.findings);
-        if !findings.any(|finding| TOKEN_TAKERS.contains(&finding.check.as_str())) {
+        if !findings.any(|finding| TOKEN_TAKERS.contains(&finding.check)) {
             return Ok(objects);
         }
         let bindings = Bindings::read(self.api, self.namespace);
@@ -111,14 +109,8 @@ impl ClusterScan<'_> {
     ) -> Option<Finding> {
         let (member, symptom) = health.obstacles().next()?;
         let pod = members[member].current_pod().ok()??;
-        let Identity { kind, namespace, name } = head;
-        let call = format!("{}/{name}", kind.to_lowercase());
-        let call = shlex::try_join(["podcreds", "why", &call, "-n", namespace]).ok()?;
-        let defect = Defect {
-            subject: Subject::pod(),
-            problem: format!("{}: {}.", symptom.place(), symptom.quote().trim_end_matches('.')),
-            cure: format!("Run: {call}"),
-        };
-        defect.finding(POD_STUCK, Weight::Firm, &self.judge.inspect(namespace, &pod)?)
+        let defect = pod_stuck::defect(head, &symptom.place(), &symptom.quote())?;
+        let pod = self.judge.inspect(&head.namespace, &pod)?;
+        pod.finding(&pod_stuck::CHECK, defect).map(Finding::from)
     }
 }

@@ -67,7 +67,7 @@ impl Users {
         };
         let key = Key { kind, namespace, name: &target.name };
         let Snapshot { mut workloads, errors } = Snapshot::take(api, Some(namespace))?;
-        let families = families(&mut workloads)?;
+        let families = families(&mut workloads);
         let users = users_among(judge, &workloads, &families, &[key]);
         let mut answer = Users {
             identity: Identity {

@@ -1,31 +1,35 @@
 //! Which of the evidence explains a symptom.
 
-use pod_credentials_policy::{CHECK_IDS, Kind, REPAIRS_ANNOTATION};
+use pod_credentials_policy::{CheckId, Kind, REPAIRS_ANNOTATION, repairs_in};
 
 use super::{Evidence, Explanation, failed_pull};
 use crate::{
     json::{annotation, text_at},
     live::health::{Stage, Symptom},
-    workloads::{cluster::Presence, inventory::Key},
+    workloads::{cluster::Presence, inventory::Key, judge::hints::TOKEN_TAKERS},
 };
 
 pub const NOT_ABOUT_CREDENTIALS: &str = "This is not about credentials.";
 
-const ACCOUNT_CHECKS: [&str; 1] = ["service-account-missing"];
-const SECRET_CHECKS: [&str; 4] =
-    ["secret-key-missing", "secret-missing", "secret-terminating", "token-secret-invalid"];
-const VALUE_CHECKS: [&str; 2] = ["secret-env-binary", "secret-env-invalid"];
+const ACCOUNT_CHECKS: [CheckId; 1] = [CheckId::ServiceAccountMissing];
+const SECRET_CHECKS: [CheckId; 4] = [
+    CheckId::SecretKeyMissing,
+    CheckId::SecretMissing,
+    CheckId::SecretTerminating,
+    CheckId::TokenSecretInvalid,
+];
+const VALUE_CHECKS: [CheckId; 2] = [CheckId::SecretEnvBinary, CheckId::SecretEnvInvalid];
 /// With these a container starts, and its program then lacks what it needs.
-const PROGRAM_CHECKS: [&str; 9] = [
-    "cloud-identity-inactive",
-    "secret-env-newline",
-    "secret-env-order",
-    "secret-file-missing",
-    "secret-file-unreadable",
-    "token-incomplete",
-    "token-likely-needed",
-    "token-missing",
-    "token-secret-invalid",
+const PROGRAM_CHECKS: [CheckId; 9] = [
+    CheckId::CloudIdentityInactive,
+    CheckId::SecretEnvNewline,
+    CheckId::SecretEnvOrder,
+    CheckId::SecretFileMissing,
+    CheckId::SecretFileUnreadable,
+    CheckId::TokenIncomplete,
+    CheckId::TokenLikelyNeeded,
+    CheckId::TokenMissing,
+    CheckId::TokenSecretInvalid,
 ];
 
 /// Gives at least one explanation, if only that credentials are not to blame.
@@ -46,8 +50,9 @@ pub fn or_else(causes: Vec<Explanation>, otherwise: impl Into<String>) -> Vec<Ex
 }
 
 fn refused_creation(message: &str, evidence: &Evidence) -> Vec<Explanation> {
-    let named = CHECK_IDS.iter().copied().filter(|check| message.contains(&format!("[{check}]")));
-    let named: Vec<&str> = named.collect();
+    let named =
+        CheckId::ALL.iter().copied().filter(|check| message.contains(&format!("[{check}]")));
+    let named: Vec<CheckId> = named.collect();
     if let Some(first) = named.first() {
         let refusal = format!("The policy refuses its pods. Run: podcreds explain {first}");
         [vec![Explanation::plain(refusal)], evidence.of_checks(&named)].concat()
@@ -129,7 +134,8 @@ fn absent_token(Evidence { judge, namespace, json, pod, .. }: &Evidence) -> Opti
     if pod.finds_a_token {
         return None;
     }
-    if annotation(json, REPAIRS_ANNOTATION).is_some_and(|repairs| repairs.contains("token-")) {
+    let mut repairs = repairs_in(annotation(json, REPAIRS_ANNOTATION).unwrap_or_default());
+    if repairs.any(|check| TOKEN_TAKERS.contains(&check)) {
         return Some(Explanation::plain(format!(
             "The pod has no token, since the policy took its token away (see its annotation \
              {REPAIRS_ANNOTATION}). If it calls the API, list it under tokens.required."

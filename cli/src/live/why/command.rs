@@ -12,7 +12,7 @@ use crate::{
     },
     manifests,
     options::{Connection, WOULD_FAIL},
-    workloads::judge::{Engine, Policy},
+    workloads::judge::Policy,
 };
 
 const AFTER_HELP: &str = "\
@@ -49,7 +49,7 @@ impl Why {
         let path = self.settings.as_deref();
         let file = path.map(manifests::settings::read).transpose()?.unwrap_or_default();
         let place = path.map(manifests::place_of).unwrap_or_default();
-        let policy = Policy::new(Engine::Native, file.settings, &place)?;
+        let policy = Policy::new(file.settings, &place, None)?;
         let session = Session::open(&self.connection, policy, self.pull)?;
 
         let diagnosis = Diagnosis::of(&session.api, &session.judge(), &session.namespace, &target)?;

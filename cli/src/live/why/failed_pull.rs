@@ -1,7 +1,7 @@
 //! Why an image is not pulled. The kubelet's words say of what kind the failure is, and the checks
 //! and the registry say who is to blame.
 
-use pod_credentials_policy::{InspectedImage, Subject};
+use pod_credentials_policy::{CheckId, InspectedImage, Subject};
 
 use super::{
     Evidence, Explanation,
@@ -11,10 +11,7 @@ use crate::{
     json::containers,
     live::health::Symptom,
     words::logins_of,
-    workloads::{
-        judge::pulls::{IMAGE_NOT_FOUND, Outcome, PULL_DENIED, Pulls},
-        registries::Login,
-    },
+    workloads::judge::pulls::{Outcome, Pulls},
 };
 
 /// These phrases are those of containerd, CRI-O and Docker.
@@ -34,15 +31,15 @@ const REFUSAL: [&str; 11] = [
     "unauthorized:",
 ];
 /// Each leaves an image without a login, or with a bad one.
-const NO_LOGIN_CHECKS: [&str; 6] = [
-    "pull-secret-empty",
-    "pull-secret-missing",
-    "pull-secret-required",
-    "pull-secret-shadowed",
-    "pull-secret-unmatched",
-    "pull-secret-unusable",
+const NO_LOGIN_CHECKS: [CheckId; 6] = [
+    CheckId::PullSecretEmpty,
+    CheckId::PullSecretMissing,
+    CheckId::PullSecretRequired,
+    CheckId::PullSecretShadowed,
+    CheckId::PullSecretUnmatched,
+    CheckId::PullSecretUnusable,
 ];
-const BAD_LOGIN_CHECKS: [&str; 2] = ["pull-secret-expired", "pull-secret-newline"];
+const BAD_LOGIN_CHECKS: [CheckId; 2] = [CheckId::PullSecretExpired, CheckId::PullSecretNewline];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Failure {
@@ -56,10 +53,10 @@ enum Failure {
 
 pub fn explain(symptom: &Symptom, evidence: &Evidence) -> Vec<Explanation> {
     if symptom.reason == "InvalidImageName" {
-        return evidence.of_checks(&["image-invalid"]);
+        return evidence.of_checks(&[CheckId::ImageInvalid]);
     } else if evidence.pod.fails_every_pull {
         return or_else(
-            evidence.of_checks(&["pull-secret-unparsable"]),
+            evidence.of_checks(&[CheckId::PullSecretUnparsable]),
             "A pull Secret cannot be parsed.",
         );
     }
@@ -69,7 +66,7 @@ pub fn explain(symptom: &Symptom, evidence: &Evidence) -> Vec<Explanation> {
     let pulls = Pulls::of(evidence.judge, &evidence.pod);
     let outcome =
         pulls.images.iter().find(|pull| pull.image.name == *name).map(|pull| &pull.outcome);
-    let of_registry = |check: &str| {
+    let of_registry = |check: CheckId| {
         let mut findings = evidence.of_checks(&[check]);
         findings.retain(|finding| finding.subject == Some(Subject::image(name)));
         findings
@@ -85,13 +82,13 @@ pub fn explain(symptom: &Symptom, evidence: &Evidence) -> Vec<Explanation> {
              fails too, the node gets another answer than this machine."
         )),
         (Failure::Absence, _) | (_, Some(Outcome::NoSuchManifest)) => or_else(
-            of_registry(IMAGE_NOT_FOUND),
+            of_registry(CheckId::ImageNotFound),
             format!(
                 "{host} has no image {name:?}. {NOT_ABOUT_CREDENTIALS} Push it, or correct its tag."
             ),
         ),
         (Failure::Refusal, _) | (_, Some(Outcome::Denied { .. })) => {
-            refusal(image, of_registry(PULL_DENIED), evidence)
+            refusal(image, of_registry(CheckId::PullDenied), evidence)
         }
         (Failure::Untold, _) => {
             plain("The kubelet no longer says why. Use --pull to ask the registry.".into())
@@ -105,8 +102,7 @@ fn refusal(
     evidence: &Evidence,
 ) -> Vec<Explanation> {
     let InspectedImage { host, name, logins, .. } = image;
-    let logins = logins.iter().filter(|entry| Login::of(entry).is_some());
-    let secrets: Vec<&str> = logins.map(|entry| entry.secret.as_str()).collect();
+    let secrets: Vec<&str> = logins.iter().map(|login| login.secret.as_str()).collect();
     if !secrets.is_empty() {
         let refusal = format!(
             "{host} refuses {} for {name:?}. Use --pull to tell a wrong password from a lack \

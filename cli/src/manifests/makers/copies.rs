@@ -1,17 +1,10 @@
 //! Makers that copy a Secret to other namespaces, or fill one that is annotated for them.
 
+use pod_credentials_policy::FILLER_MARKS;
 use serde_json::Value;
 
 use super::{Effect, MakerObject, Namespaces, Promise, sops};
 use crate::json::{annotation, entries, is_stored, keys, text_at, texts};
-
-/// A Secret with one of these gets keys that it does not show.
-const FILLED_BY_A_CONTROLLER: [&str; 4] = [
-    "reflector.v1.k8s.emberstack.com/reflects",
-    "replicator.v1.mittwald.de/replicate-from",
-    "secret-generator.v1.mittwald.de/autogenerate",
-    "secret-generator.v1.mittwald.de/type",
-];
 
 /// Where makers have the annotations that they put on their Secret.
 const SECRET_ANNOTATIONS: [&str; 5] = [
@@ -23,7 +16,7 @@ const SECRET_ANNOTATIONS: [&str; 5] = [
 ];
 
 pub fn annotated_secret(object: &MakerObject) -> Vec<Promise> {
-    let is_stub = FILLED_BY_A_CONTROLLER.iter().any(|key| annotation(object.json, key).is_some());
+    let is_stub = FILLER_MARKS.iter().any(|key| annotation(object.json, key).is_some());
     if is_stub && !is_stored(object.json) {
         return vec![object.namesake().with_effect(Effect::Fills)];
     }

@@ -1,15 +1,23 @@
-//! `field-misplaced`: a field about credentials stands where Kubernetes has none.
-
-use pod_credentials_policy::{Subject, SubjectKind};
+use pod_credentials_policy::{Check, CheckId, Defect, Subject, SubjectKind, Topic};
 use serde_json::Value;
 
-use super::{Defect, Manifest};
+use super::Manifest;
 use crate::{
     json::{any_field, entries, fields, keys},
     workloads::inventory::Form,
 };
 
-pub const ID: &str = "field-misplaced";
+pub const CHECK: Check = Check {
+    id: CheckId::FieldMisplaced,
+    topic: Topic::CommandLine,
+    summary: "A field about credentials stands where Kubernetes has none.",
+    symptom: "The field has no effect, or the API server refuses the object for an unknown \
+        field.",
+    cause: "Wrong indentation, such as `imagePullSecrets` inside a container, or a wrong name, \
+        such as `name` for `secretName` in a volume.",
+    cure: "Move it to the path that the message gives.",
+    ..Check::PLAIN
+};
 
 /// Each field of a pod's spec, and the names that people give it. Case is ignored.
 const POD_FIELDS: [(&str, &[&str]); 4] = [
@@ -222,7 +230,7 @@ fn names_a_secret(value: &Value) -> bool {
 
 fn no_such_field(path: &str, cure: String) -> Defect {
     let problem = format!("Kubernetes has no field {path}, so it is dropped or refused.");
-    Defect { subject: Subject::new(SubjectKind::Field, path), problem, cure }
+    Defect::new(Subject::new(SubjectKind::Field, path), problem, cure)
 }
 
 fn belongs_at(path: &str, right: &str) -> Defect {

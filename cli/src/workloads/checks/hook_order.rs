@@ -1,13 +1,21 @@
-//! `hook-order`: a hook that runs before the install needs what its chart creates later.
-
 use std::collections::BTreeSet;
 
-use pod_credentials_policy::{Kind, Subject};
+use pod_credentials_policy::{Check, CheckId, Defect, Kind, Subject, Topic};
 
-use super::{Defect, Manifest};
+use super::Manifest;
 use crate::workloads::inventory::{Hook, HookTime, Key, Origin, Tool, Workload};
 
-pub const ID: &str = "hook-order";
+pub const CHECK: Check = Check {
+    id: CheckId::HookOrder,
+    topic: Topic::CommandLine,
+    summary: "A chart's pre-install hook needs a Secret or ServiceAccount that the chart creates \
+        later.",
+    symptom: "The first `helm install` times out, though upgrades work.",
+    cause: "Helm runs pre-install hooks, by their weight, before it creates any ordinary \
+        resource. So does Argo CD with `PreSync` hooks, by their sync wave.",
+    cure: "Make that object such a hook too, with a lower `helm.sh/hook-weight` or sync wave.",
+    ..Check::PLAIN
+};
 
 pub fn check(manifest: &Manifest) -> Vec<Defect> {
     let Manifest { workload: Workload { origin, .. }, pod, cluster, .. } = manifest;
@@ -50,7 +58,7 @@ pub fn check(manifest: &Manifest) -> Vec<Defect> {
             "Make {} {:?} a {event} hook too, with a {order} below {weight}.",
             source.kind, source.name
         );
-        Some(Defect { subject, problem, cure })
+        Some(Defect::new(subject, problem, cure))
     };
     needs.filter_map(defect).collect()
 }

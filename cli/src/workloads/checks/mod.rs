@@ -1,28 +1,36 @@
-//! The checks that need the manifests, so that only `podcreds` has them. Their defaults and their
-//! entries in the manual are in the policy's list, with all others.
+//! The checks that only `podcreds` runs, a file each.
 
 mod field_misplaced;
 mod hook_order;
+pub mod pod_stuck;
 mod token_unused;
 
 use anyhow::Result;
-use pod_credentials_policy::{Action, Inspection, Kind};
+use pod_credentials_policy::{CHECKS, Check, Defect, Inspection, Kind};
 use serde_json::{Value, json};
 
 use super::{
     cluster::Cluster,
     inventory::{Listed, Rbac, Workload},
-    judge::{Defect, Judge, Weight},
+    judge::{Judge, pulls::PULL_DENIED},
 };
 use crate::report::{Finding, JudgedObject, Verdict};
 
-type Check = fn(&Manifest) -> Vec<Defect>;
+type Find = fn(&Manifest) -> Vec<Defect>;
 
-const CHECKS: [(&str, Check); 3] = [
-    (field_misplaced::ID, field_misplaced::check),
-    (hook_order::ID, hook_order::check),
-    (token_unused::ID, token_unused::check),
+const OF_MANIFESTS: [(Check, Find); 3] = [
+    (field_misplaced::CHECK, field_misplaced::check),
+    (hook_order::CHECK, hook_order::check),
+    (token_unused::CHECK, token_unused::check),
 ];
+
+/// The module's checks and those of `podcreds`, in the order of their ids.
+pub fn all() -> Vec<Check> {
+    let own = OF_MANIFESTS.iter().map(|(check, _)| check).chain([&PULL_DENIED, &pod_stuck::CHECK]);
+    let mut all: Vec<Check> = CHECKS.iter().chain(own).copied().collect();
+    all.sort_by_key(|check| check.id);
+    all
+}
 
 /// A workload that is yet to be applied.
 struct Manifest<'a> {
@@ -44,7 +52,10 @@ pub fn of_workload(judge: &Judge, workload: &Workload) -> Result<Vec<Finding>> {
     };
     let manifest =
         Manifest { workload, object, pointer, pod, cluster: judge.cluster, rbac: judge.rbac };
-    Ok(CHECKS.iter().flat_map(|(id, check)| findings(id, pod, || check(&manifest))).collect())
+    Ok(OF_MANIFESTS
+        .iter()
+        .flat_map(|(check, find)| findings(check, pod, || find(&manifest)))
+        .collect())
 }
 
 /// A Secret or an account is reported only if it has a finding.
@@ -61,7 +72,7 @@ pub fn of_credential(judge: &Judge, listed: &Listed) -> Option<JudgedObject> {
     // Overrides choose pods, so it gets the action that a bare pod beside it would.
     let pod =
         judge.inspect(&identity.namespace, &json!({"spec": {"serviceAccountName": account}}))?;
-    let findings = findings(field_misplaced::ID, &pod, || defects);
+    let findings = findings(&field_misplaced::CHECK, &pod, || defects);
     (!findings.is_empty()).then(|| JudgedObject {
         identity: identity.clone(),
         place: listed.origin.place.clone(),
@@ -72,9 +83,7 @@ pub fn of_credential(judge: &Judge, listed: &Listed) -> Option<JudgedObject> {
     })
 }
 
-fn findings(id: &str, pod: &Inspection, check: impl FnOnce() -> Vec<Defect>) -> Vec<Finding> {
-    if pod.actions.get(id) == Some(&Action::Ignore) {
-        return Vec::new();
-    }
-    check().into_iter().filter_map(|defect| defect.finding(id, Weight::Firm, pod)).collect()
+fn findings(check: &Check, pod: &Inspection, find: impl FnOnce() -> Vec<Defect>) -> Vec<Finding> {
+    let defects = if pod.ignores(check) { Vec::new() } else { find() };
+    defects.into_iter().filter_map(|defect| pod.finding(check, defect)).map(Finding::from).collect()
 }

@@ -1,10 +1,19 @@
-//! `token-unused`: a pod gets a token, and no binding names its account.
+use pod_credentials_policy::{Action, Check, CheckId, Defect, Subject, Topic};
 
-use pod_credentials_policy::Subject;
+use super::Manifest;
 
-use super::{Defect, Manifest};
-
-pub const ID: &str = "token-unused";
+pub const CHECK: Check = Check {
+    id: CheckId::TokenUnused,
+    default: Action::Ignore,
+    topic: Topic::CommandLine,
+    summary: "A pod gets a token, and no binding in the input names its ServiceAccount.",
+    symptom: "None, until someone breaks into the pod.",
+    cause: "Kubernetes mounts a token unless it is told not to. Half of all chart workloads are \
+        like this, so the check is off by default.",
+    cure: "Set `automountServiceAccountToken: false`, unless something logs in elsewhere with \
+        the token.",
+    ..Check::PLAIN
+};
 
 pub fn check(Manifest { workload, pod, rbac, .. }: &Manifest) -> Vec<Defect> {
     let mut bindings = rbac.bindings_of(&workload.origin.identity.namespace, &pod.account);
@@ -14,6 +23,6 @@ pub fn check(Manifest { workload, pod, rbac, .. }: &Manifest) -> Vec<Defect> {
     let subject = Subject::account(&pod.account);
     let problem =
         format!("The pod gets a token of {subject}, which no binding in the input names.");
-    let cure = "If it does not call the API, set automountServiceAccountToken: false.".to_owned();
-    vec![Defect { subject, problem, cure }]
+    let cure = "If it does not call the API, set automountServiceAccountToken: false.";
+    vec![Defect::new(subject, problem, cure)]
 }

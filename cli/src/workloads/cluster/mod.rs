@@ -7,10 +7,8 @@ mod reader;
 use std::{
     collections::BTreeSet,
     sync::{Arc, Mutex},
-    time::Duration,
 };
 
-use anyhow::Result;
 use pod_credentials_policy::{self as policy, Cause, Host, Kind, Query};
 use serde_json::json;
 
@@ -150,10 +148,6 @@ impl Cluster {
 }
 
 impl Host for Cluster {
-    fn get(&self, query: Query) -> Result<Vec<u8>> {
-        self.look_up(query).into_result(query)
-    }
-
     fn look_up(&self, Query { kind, namespace, name, .. }: Query) -> policy::Answer {
         match self.state_of(Key { kind, namespace, name }) {
             Presence::Present(json) => policy::Answer::Found(json.into_bytes()),
@@ -165,13 +159,8 @@ impl Host for Cluster {
         }
     }
 
-    fn find_manifest(&self, _image: &str) -> Result<()> {
+    fn find_manifest(&self, _image: &str) -> policy::Answer {
         self.note(UNVERIFIED.to_owned());
-        Ok(())
-    }
-
-    /// No API server is waiting for this verdict.
-    fn elapsed(&self) -> Duration {
-        Duration::ZERO
+        policy::Answer::Found(Vec::new())
     }
 }

@@ -2,9 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
 use pod_credentials_policy::PodKind;
-use serde_json::value::to_raw_value;
 
 use super::Workload;
 use crate::report::Identity;
@@ -26,12 +24,13 @@ impl Family {
 }
 
 /// Pods whose owner was not read, such as a custom resource, are gathered under that owner's name.
-pub fn families(workloads: &mut [Workload]) -> Result<Vec<Family>> {
+pub fn families(workloads: &mut [Workload]) -> Vec<Family> {
     let positions: HashMap<Identity, usize> =
         workloads.iter().map(|workload| workload.origin.identity.clone()).zip(0..).collect();
     for workload in workloads.iter_mut() {
-        if workload.owner.as_ref().is_some_and(|owner| !positions.contains_key(owner)) {
-            disown(workload)?;
+        // A workload whose owner was not read stands for itself.
+        if workload.origin.identity.kind != PodKind::POD.name {
+            workload.owner.take_if(|owner| !positions.contains_key(owner));
         }
     }
 
@@ -53,20 +52,5 @@ pub fn families(workloads: &mut [Workload]) -> Result<Vec<Family>> {
         let members = &mut families[family].members;
         members.insert(if head == Some(member) { 0 } else { members.len() }, member);
     }
-    Ok(families)
-}
-
-/// Makes a workload whose owner was not read stand for itself, since the policy would leave it to
-/// that owner. A ReplicaSet that is scaled to zero is only history, and stays left.
-fn disown(workload: &mut Workload) -> Result<()> {
-    if workload.origin.identity.kind == PodKind::POD.name {
-        return Ok(());
-    }
-    workload.owner = None;
-    let mut object = workload.tree()?;
-    if object["spec"]["replicas"] != 0 {
-        object["metadata"]["ownerReferences"].take();
-        workload.json = to_raw_value(&object)?;
-    }
-    Ok(())
+    families
 }

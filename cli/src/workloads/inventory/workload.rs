@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use pod_credentials_policy::PodKind;
-use serde_json::{Value, value::RawValue};
+use serde_json::{Value, json, value::RawValue};
 
 use super::Origin;
 use crate::{json::entries, report::Identity};
@@ -45,7 +45,14 @@ impl Workload {
         self.pod().filter(|_| !matches!(self.form, Form::Stored(_)))
     }
 
-    /// Its pod or template, unless no container will be started from that again.
+    /// A Deployment's ReplicaSet and a CronJob's Job only copy their owner's template.
+    pub fn repeats_its_owner(&self) -> bool {
+        let kinds = self.owner.as_ref().map(|owner| (&*owner.kind, &*self.origin.identity.kind));
+        matches!(kinds, Some(("Deployment", "ReplicaSet") | ("CronJob", "Job")))
+    }
+
+    /// Its pod or template, unless no container will be started from that again. It is empty if the
+    /// object lacks it.
     pub fn current_pod(&self) -> Result<Option<Value>> {
         let mut object = self.tree()?;
         if matches!(self.form, Form::Request) {
@@ -53,7 +60,9 @@ impl Workload {
         }
         let of_kind = || Some(PodKind::named(&self.origin.identity.kind)?.pod);
         let pointer = self.pod().or_else(of_kind).filter(|_| !is_past(&object));
-        Ok(pointer.and_then(|pointer| object.pointer_mut(pointer)).map(Value::take))
+        let pod =
+            pointer.map(|pointer| object.pointer_mut(pointer).map(Value::take).unwrap_or_default());
+        Ok(pod.map(|pod| if pod.is_null() { json!({}) } else { pod }))
     }
 }
 

@@ -1,16 +1,12 @@
-//! One workload, in the requests that a cluster would send for it.
+//! The questions that the policy is asked about one workload.
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
-use pod_credentials_policy::{Host, Kind, Level, PodKind, Unreadable, api_server};
-use serde::Serialize;
-use serde_json::{
-    Value, json,
-    value::{RawValue, to_raw_value},
-};
+use anyhow::{Context, Result};
+use pod_credentials_policy::{CheckId, Host, Kind, Level, Line, Stage, Unreadable, api_server};
+use serde_json::Value;
 
-use super::{Engine, Judge, Judgement, changes, hints::Hints};
+use super::{Judge, Judgement, changes, hints::Hints, policy::Question};
 use crate::{
     placeholder::Placeholder,
     report::Finding,
@@ -20,42 +16,27 @@ use crate::{
     },
 };
 
-const USER: &str = "podcreds";
-const AUDIT_SCANNER: &str = "";
-/// It carries a template that the policy would not see otherwise.
-const WRAPPER: &PodKind = &PodKind::REPLICATION_CONTROLLER;
-
 pub struct Case<'a> {
     pub judge: &'a Judge<'a>,
     pub workload: &'a Workload,
     pub host: &'a dyn Host,
 }
 
-/// The policy's answer to one request.
-#[derive(Default)]
-struct PolicyReply {
-    judgement: Judgement,
-    repaired_pod: Option<Box<RawValue>>,
-}
-
 impl Case<'_> {
     pub fn decide(&self) -> Result<Judgement> {
-        let json = &*self.workload.json;
+        if let Form::Request = self.workload.form {
+            let request = self.workload.tree()?;
+            return self.ask(Question::Request(&request))?.with_changes_to(&request["object"]);
+        }
+        let pod = self.workload.current_pod()?.filter(|_| !self.workload.repeats_its_owner());
+        let Some(pod) = pod else { return Ok(Judgement::default()) };
         match self.workload.form {
-            Form::Request => {
-                let answer = self.ask(&self.judge.policy.as_given, json)?;
-                answer.with_changes_to(&self.workload.tree()?["object"])
+            Form::Stored(kind) => self.stored(pod, kind.is_pod()),
+            // No policy ever sees a Pod without its account, but one may see such a template.
+            Form::Manifest(kind) if kind.is_pod() && self.account_of(&pod).is_some() => {
+                self.pod(pod)
             }
-            Form::Manifest(kind) if kind.is_pod() => {
-                let pod = self.workload.tree()?;
-                // No policy ever sees a Pod without its account, but one may see such a template.
-                self.admitted(&pod).map_or_else(|| self.template(&pod), |pod| self.pod(&pod))
-            }
-            Form::Manifest(kind) => self.controller(kind, json),
-            Form::Embedded(pointer) => {
-                self.template(self.workload.tree()?.pointer(pointer).unwrap_or(&Value::Null))
-            }
-            Form::Stored(kind) => self.stored(kind),
+            _ => self.template(pod),
         }
     }
 
@@ -63,113 +44,91 @@ impl Case<'_> {
         &self.workload.origin.identity.namespace
     }
 
-    fn pod(&self, pod: &Value) -> Result<Judgement> {
-        self.create(&PodKind::POD, USER, pod)?.with_changes_to(pod)
-    }
-
-    fn template(&self, template: &Value) -> Result<Judgement> {
-        self.controller(WRAPPER, &to_raw_value(&json!({"spec": {"template": template}}))?)
-    }
-
-    fn controller(&self, kind: &PodKind, object: &RawValue) -> Result<Judgement> {
-        let mut judgement = self.create(kind, USER, object)?.judgement;
-        // A workload is never patched, so the change is that to one of its pods.
-        if judgement.findings.iter().map(|finding| finding.level).max() == Some(Level::Repair)
-            && let Some(template) = serde_json::from_str::<Value>(object.get())?.pointer(kind.pod)
-        {
-            let of_pod = self.pod(self.admitted(template).as_ref().unwrap_or(template))?;
-            judgement =
-                Judgement { findings: judgement.findings, fault: judgement.fault, ..of_pod };
+    fn pod(&self, mut pod: Value) -> Result<Judgement> {
+        if let Some(account) = self.account_of(&pod) {
+            api_server::admit(&mut pod, &account);
         }
-        Ok(judgement)
+        self.ask(Question::Create(&pod, Stage::Creating))?.with_changes_to(&pod)
+    }
+
+    fn template(&self, template: Value) -> Result<Judgement> {
+        let Judgement { findings, fault, .. } =
+            self.ask(Question::Create(&template, Stage::Template))?;
+        // A workload is never patched, so the change is that to one of its pods.
+        let is_repaired = findings.iter().map(|finding| finding.level).max() == Some(Level::Repair);
+        let of_a_pod = if is_repaired { self.pod(template)? } else { Judgement::default() };
+        Ok(Judgement { findings, fault, ..of_a_pod })
     }
 
     /// The audit says what is broken, and creating the object again says how that would be treated.
-    fn stored(&self, kind: &PodKind) -> Result<Judgement> {
-        let audit = self.create(kind, AUDIT_SCANNER, &self.workload.json)?.judgement;
+    fn stored(&self, mut pod: Value, is_pod: bool) -> Result<Judgement> {
+        let audit =
+            self.ask(Question::Audit(&pod, if is_pod { Stage::Stored } else { Stage::Template }))?;
         if audit.findings.is_empty() {
             return Ok(audit);
         }
-        let mut again = if kind.is_pod() {
-            let mut pod = self.workload.tree()?;
+        let mut again = if is_pod {
             // Under its own name, it would find its own Secrets left from an earlier pod.
             pod["metadata"]["name"] = Value::Null;
-            self.pod(self.admitted(&pod).as_ref().unwrap_or(&pod))?
+            self.pod(pod)?
         } else {
-            self.controller(kind, &self.workload.json)?
+            self.template(pod)?
         };
-        let seen: BTreeSet<String> = again.findings.iter().map(|one| one.check.clone()).collect();
+        let seen: BTreeSet<CheckId> = again.findings.iter().map(|one| one.check).collect();
         let rest = audit.findings.into_iter().filter(|finding| !seen.contains(&finding.check));
         again.findings.extend(rest.map(|finding| Finding { level: Level::Warn, ..finding }));
         Ok(again)
     }
 
     /// `None` if the pod's account cannot be read.
-    fn admitted(&self, pod: &Value) -> Option<Value> {
+    fn account_of(&self, pod: &Value) -> Option<Value> {
         let name = api_server::account_name(pod);
         let key = Key { kind: Kind::ServiceAccount, namespace: self.namespace(), name };
         let Presence::Present(account) = self.judge.cluster.state_of(key) else { return None };
-        let mut pod = pod.clone();
-        api_server::admit(&mut pod, &serde_json::from_str(&account).ok()?);
-        Some(pod)
+        serde_json::from_str(&account).ok()
     }
 
-    fn create(
-        &self,
-        kind: &PodKind,
-        user: &str,
-        object: &(impl Serialize + ?Sized),
-    ) -> Result<PolicyReply> {
-        self.ask(&self.judge.policy.for_pods, kind.request(self.namespace(), user, object))
+    fn ask(&self, question: Question) -> Result<Judgement> {
+        let Judge { cluster, rbac, policy, .. } = self.judge;
+        // This also fetches the objects for a module, which would not wait long for them.
+        let judgement = match policy.ask(question, self.namespace(), self.host) {
+            Ok(_) if policy.has_a_module() => return self.ask_the_module(question),
+            Ok(judgement) => judgement,
+            Err(unreadable) => {
+                let fault = Some(self.in_the_authors_terms(&unreadable));
+                return Ok(Judgement { fault, ..Judgement::default() });
+            }
+        };
+        let hints = Hints { cluster, rbac, workload: self.workload };
+        let with_hint =
+            |finding| Ok(Finding { hint: hints.about(&finding)?, ..Finding::from(finding) });
+        Ok(Judgement {
+            findings: judgement.findings.into_iter().map(with_hint).collect::<Result<_>>()?,
+            repaired_pod: judgement.repaired_pod,
+            ..Judgement::default()
+        })
     }
 
-    fn ask(&self, settings: &RawValue, request: impl Serialize) -> Result<PolicyReply> {
-        #[derive(Serialize)]
-        struct Payload<'a, R> {
-            request: R,
-            settings: &'a RawValue,
-        }
-
-        let payload = serde_json::to_vec(&Payload { request, settings })?;
-        let Judge { cluster, policy, .. } = self.judge;
-        let Engine::Module(module) = &policy.engine else { return self.ask_natively(&payload) };
-        // The module gives up on look-ups after 750 ms, so a native run fetches its objects first.
-        if cluster.is_live() {
-            self.ask_natively(&payload)?;
-        }
-        let reply = module.evaluate(&payload, self.host)?;
-        let findings: Vec<Finding> = reply.lines().map(Finding::from).collect();
+    fn ask_the_module(&self, question: Question) -> Result<Judgement> {
+        let reply = self.judge.policy.ask_the_module(question, self.namespace(), self.host)?;
+        let read = |Line { check, level, text, .. }: Line| {
+            let id = check.parse().ok();
+            let id = id.with_context(|| {
+                format!("this podcreds does not know the module's check {check:?}")
+            })?;
+            Ok(Finding::of_a_module(id, level, text))
+        };
+        let findings: Vec<Finding> = reply.lines().map(read).collect::<Result<_>>()?;
         let fault =
             reply.message.or(reply.warnings.into_iter().next()).filter(|_| findings.is_empty());
-        let judgement = Judgement { findings, fault, ..Judgement::default() };
-        Ok(PolicyReply { judgement, repaired_pod: reply.mutated_object })
+        Ok(Judgement { findings, fault, repaired_pod: reply.mutated_object, changes: Vec::new() })
     }
 
-    fn ask_natively(&self, payload: &[u8]) -> Result<PolicyReply> {
-        let Judge { cluster, rbac, .. } = self.judge;
-        let mut answer = PolicyReply::default();
-        match pod_credentials_policy::judge(payload, self.host) {
-            Ok(judgement) => {
-                let hints = Hints { cluster, rbac, workload: self.workload };
-                for finding in &judgement.findings {
-                    let hint = hints.about(finding)?;
-                    answer.judgement.findings.push(Finding { hint, ..Finding::from(finding) });
-                }
-                answer.repaired_pod = judgement.repaired_pod;
-            }
-            Err(unreadable) => {
-                answer.judgement.fault = Some(self.in_the_authors_terms(&unreadable))
-            }
-        }
-        Ok(answer)
-    }
-
-    /// The policy speaks of a request, which the author of a manifest never wrote.
+    /// The policy's path starts at the pod, and the author's at the workload.
     fn in_the_authors_terms(&self, Unreadable { path, reason, .. }: &Unreadable) -> String {
-        let path = path.trim_start_matches("request.object.");
-        let path = match (self.workload.pod_to_apply(), path.strip_prefix("spec.template")) {
-            (Some(pointer), Some(inner)) => format!("{}{inner}", pointer.replace('/', ".")),
-            _ => path.to_owned(),
+        let path = match self.workload.pod() {
+            Some(pointer) if !path.is_empty() => format!("{}.{path}", pointer.replace('/', ".")),
+            _ => path.trim_start_matches("request.object.").to_owned(),
         };
         let path = path.trim_start_matches('.');
         if path.is_empty() {
@@ -189,10 +148,10 @@ impl Case<'_> {
     }
 }
 
-impl PolicyReply {
+impl Judgement {
     fn with_changes_to(self, pod: &Value) -> Result<Judgement> {
-        let Some(repaired) = self.repaired_pod else { return Ok(self.judgement) };
+        let Some(repaired) = &self.repaired_pod else { return Ok(self) };
         let changes = changes::between(pod, &serde_json::from_str(repaired.get())?);
-        Ok(Judgement { changes, repaired_pod: Some(repaired), ..self.judgement })
+        Ok(Judgement { changes, ..self })
     }
 }

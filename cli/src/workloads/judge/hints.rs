@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use pod_credentials_policy::{
-    Cause, Finding, Kind, Standing, SubjectKind, api_server, is_object_name,
+    Cause, Check, CheckId, Finding, Kind, Standing, SubjectKind, Topic, api_server, is_object_name,
 };
 use serde_json::Value;
 
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Their repair, or their cure, takes the pod's token away.
-pub const TOKEN_TAKERS: [&str; 2] = ["token-forbidden", "token-automount-ignored"];
+pub const TOKEN_TAKERS: [CheckId; 2] = [CheckId::TokenForbidden, CheckId::TokenAutomountIgnored];
 
 pub struct Hints<'a> {
     pub cluster: &'a Cluster,
@@ -38,15 +38,17 @@ impl Hints<'_> {
         };
         let key =
             Key { kind, namespace: &self.workload.origin.identity.namespace, name: &subject.name };
+        let is_about_a_pull_secret =
+            Check::of(check).is_some_and(|check| check.topic == Topic::PullSecrets);
         Ok(match self.cluster.state_of(key) {
             Presence::Missing if is_object_name(key.name) => {
                 self.absence(key, finding.standing == Standing::Late)
             }
-            Presence::Unreadable(cause) if check == "lookup-failed" => Some(match cause {
+            Presence::Unreadable(cause) if check == CheckId::LookupFailed => Some(match cause {
                 Cause::Forbidden => "Here it is the kubeconfig's user who lacks that rule.".into(),
                 _ => "Here it is podcreds that got no answer, and its error says why.".into(),
             }),
-            Presence::Present(_) if check.starts_with("pull-secret-") => self.unfilled(key),
+            Presence::Present(_) if is_about_a_pull_secret => self.unfilled(key),
             Presence::Expected(_) => self.maker(key),
             Presence::Missing | Presence::Unreadable(_) | Presence::Present(_) => None,
         })

@@ -2,8 +2,6 @@
 
 mod case;
 mod changes;
-mod defect;
-mod engine;
 pub mod hints;
 mod policy;
 pub mod pulls;
@@ -14,12 +12,7 @@ use pod_credentials_policy::{Inspection, Stage};
 use serde_json::{Value, value::RawValue};
 
 use self::{case::Case, pulls::Pulls};
-pub use self::{
-    defect::{Defect, Weight},
-    engine::Engine,
-    policy::Policy,
-    survey::survey,
-};
+pub use self::{policy::Policy, survey::survey};
 use super::{
     cluster::Cluster,
     inventory::{Rbac, Workload},
@@ -72,7 +65,7 @@ impl Judge<'_> {
     }
 
     pub fn inspect_at(&self, stage: Stage, namespace: &str, pod: &str) -> Option<Inspection> {
-        let settings = self.policy.for_pods.get();
+        let settings = &self.policy.settings;
         pod_credentials_policy::inspect(pod, namespace, stage, settings, self.cluster).ok()
     }
 

@@ -1,42 +1,109 @@
 //! The policy that is asked: where it runs, and with which settings.
 
-use anyhow::{Context, Result};
-use serde_json::{
-    Value, json,
-    value::{RawValue, to_raw_value},
-};
+use anyhow::{Context, Error, Result};
+use module_runner::Module;
+use pod_credentials_policy::{self as policy, Host, PodKind, Reply, Settings, Stage, Unreadable};
+use serde_json::{Value, json};
 
-use super::Engine;
 use crate::report::Place;
 
 pub struct Policy {
-    pub engine: Engine,
-    /// These settings are for an AdmissionReview, which is one call to one policy.
-    pub as_given: Box<RawValue>,
-    /// They ask what becomes of an object's pods on a first install, once both phases have had
-    /// their turn.
-    pub for_pods: Box<RawValue>,
+    pub settings: Settings,
+    /// A payload carries the settings as JSON.
+    json: Value,
+    /// It runs in place of the built-in code.
+    module: Option<Module>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Question<'a> {
+    /// What becomes of a Pod that a person creates, or of one that is made from this template?
+    Create(&'a Value, Stage),
+    /// What is wrong with this Pod or template as it stands?
+    Audit(&'a Value, Stage),
+    /// What is the answer to the request of an AdmissionReview?
+    Request(&'a Value),
 }
 
 impl Policy {
     /// `file` is where the settings come from.
-    pub fn new(engine: Engine, mut settings: Value, file: &Place) -> Result<Self> {
-        let as_given = to_raw_value(&settings)?;
-        engine
-            .validate_settings(as_given.get().as_bytes())
-            .with_context(|| format!("{file}bad settings"))?;
-        if !settings.is_object() {
-            settings = json!({});
+    pub fn new(json: Value, file: &Place, module: Option<Module>) -> Result<Self> {
+        let text = json.to_string().into_bytes();
+        let by_the_module = module.iter().try_for_each(|module| module.validate_settings(&text));
+        let settings = by_the_module.and_then(|()| Settings::parse(&text).map_err(Error::msg));
+        Ok(Policy {
+            settings: settings.with_context(|| format!("{file}bad settings"))?,
+            json,
+            module,
+        })
+    }
+
+    pub fn ask(
+        &self,
+        question: Question,
+        namespace: &str,
+        host: &dyn Host,
+    ) -> Result<policy::Judgement, Unreadable> {
+        let settings = &self.settings;
+        match question {
+            Question::Create(pod, stage) => {
+                policy::judge_pod(&pod.to_string(), namespace, stage, settings, host)
+            }
+            Question::Audit(pod, stage) => {
+                policy::audit_pod(&pod.to_string(), namespace, stage, settings, host)
+            }
+            Question::Request(_) => policy::judge(&self.payload(question, namespace), host),
         }
-        settings["phase"] = "both".into();
-        settings["workloads"] = "enforce".into();
-        // Without it, the policy enforces on pods. An older module would refuse the key.
-        settings.as_object_mut().into_iter().for_each(|top| _ = top.remove("enforceOn"));
-        let overrides = settings.get_mut("overrides").and_then(Value::as_array_mut);
-        for layer in overrides.into_iter().flatten().filter_map(Value::as_object_mut) {
-            layer.remove("workloads");
-            layer.remove("enforceOn");
-        }
-        Ok(Policy { engine, as_given, for_pods: to_raw_value(&settings)? })
+    }
+
+    pub fn has_a_module(&self) -> bool {
+        self.module.is_some()
+    }
+
+    pub fn ask_the_module(
+        &self,
+        question: Question,
+        namespace: &str,
+        host: &dyn Host,
+    ) -> Result<Reply> {
+        self.module
+            .as_ref()
+            .context("no module is loaded")?
+            .evaluate(&self.payload(question, namespace), host)
+    }
+
+    /// A module takes only requests, so a pod is wrapped in one.
+    fn payload(&self, question: Question, namespace: &str) -> Vec<u8> {
+        let wrapped = |pod: &Value, stage: Stage, user: &str| {
+            let (kind, mut object) = match stage {
+                Stage::Template => {
+                    (PodKind::REPLICATION_CONTROLLER, json!({"spec": {"template": pod}}))
+                }
+                _ => (PodKind::POD, pod.clone()),
+            };
+            // With no user, this marks an audit.
+            if let Value::Null | Value::Object(_) = object["metadata"] {
+                object["metadata"]["resourceVersion"] = json!("1");
+            }
+            json!({"request": kind.request(namespace, user, &object), "settings": self.for_pods()})
+        };
+        let payload = match question {
+            Question::Create(pod, stage) => wrapped(pod, stage, "podcreds"),
+            Question::Audit(pod, stage) => wrapped(pod, stage, ""),
+            Question::Request(request) => json!({"request": request, "settings": self.json}),
+        };
+        payload.to_string().into_bytes()
+    }
+
+    /// The settings under which a module treats every request as a Pod that a person creates.
+    fn for_pods(&self) -> Value {
+        let mut settings = if self.json.is_object() { self.json.clone() } else { json!({}) };
+        let mut overrides = settings["overrides"].as_array().cloned().unwrap_or_default();
+        overrides.push(
+            json!({"match": {"namespaces": ["*"]}, "workloads": "enforce", "enforceOn": "pods"}),
+        );
+        settings["overrides"] = overrides.into();
+        settings["phase"] = json!("both");
+        settings
     }
 }

@@ -1,10 +1,11 @@
 //! `--pull`: what comes of the logins that the kubelet would try for each of a pod's images.
 
-use std::time::Duration;
+use pod_credentials_policy::{
+    Action, Answer, Check, CheckId, Defect, Host, InspectedImage, Inspection, Query, Standing,
+    Subject, Topic,
+};
 
-use pod_credentials_policy::{self as policy, Host, InspectedImage, Inspection, Query, Subject};
-
-use super::{Defect, Judge, Weight};
+use super::Judge;
 use crate::{
     report::Finding,
     words::logins_of,
@@ -14,9 +15,18 @@ use crate::{
     },
 };
 
-pub const PULL_DENIED: &str = "pull-denied";
-pub const IMAGE_NOT_FOUND: &str = "image-not-found";
-const LOOKUP_FAILED: &str = "lookup-failed";
+pub const PULL_DENIED: Check = Check {
+    id: CheckId::PullDenied,
+    default: Action::Reject,
+    topic: Topic::CommandLine,
+    summary: "The registry refuses every login that the kubelet would try for an image.",
+    symptom: "`ImagePullBackOff` with 401, 403 or \"pull access denied\".",
+    cause: "A wrong or revoked password, or a login without rights to this repository. It is \
+        found only with `--pull`. With no login to try it only warns, since the node may have \
+        one, unless the image is under `images.private`.",
+    cure: "Put a working login into the Secret that the message names.",
+    ..Check::PLAIN
+};
 
 pub struct Pulls<'a> {
     pod: &'a Inspection,
@@ -60,34 +70,33 @@ impl<'a> Pulls<'a> {
 
     pub fn findings(&self) -> Vec<Finding> {
         let defects = self.images.iter().filter_map(|pull| self.defect(pull));
-        defects
-            .filter_map(|(check, weight, defect)| defect.finding(check, weight, self.pod))
-            .collect()
+        let finding =
+            |(id, defect)| self.pod.finding(Check::of(id).unwrap_or(&PULL_DENIED), defect);
+        defects.filter_map(finding).map(Finding::from).collect()
     }
 
     /// The defect comes with its check. What stays unknown is also noted for the end of the report.
-    pub fn defect(&self, pull: &Pull) -> Option<(&'static str, Weight, Defect)> {
+    pub fn defect(&self, pull: &Pull) -> Option<(CheckId, Defect)> {
         let InspectedImage { name, host, .. } = pull.image;
-        let defect = |problem: String, cure: &str| Defect {
-            subject: Subject::image(name),
-            problem,
-            cure: cure.to_owned(),
+        let defect = |check: CheckId, standing: Standing, problem: String, cure: &'static str| {
+            Some((check, Defect { standing, ..Defect::new(Subject::image(name), problem, cure) }))
         };
         match &pull.outcome {
             Outcome::Given => None,
             Outcome::NoSuchManifest => {
                 let cure = "Push it, or correct its name or tag: no pull Secret will help.";
-                Some((
-                    IMAGE_NOT_FOUND,
-                    self.weight(),
-                    defect(format!("{host} has no image {name:?}."), cure),
-                ))
+                defect(
+                    CheckId::ImageNotFound,
+                    self.standing(),
+                    format!("{host} has no image {name:?}."),
+                    cure,
+                )
             }
             Outcome::Unknown(reason) => {
                 self.cluster.note_error(format!("cannot ask the registry {host}: {reason}"));
                 let problem = format!("{host} could not be asked for {name:?}: {reason}.");
                 let cure = "Try again, or from where the nodes are.";
-                Some((LOOKUP_FAILED, Weight::Doubtful, defect(problem, cure)))
+                defect(CheckId::LookupFailed, Standing::Doubtful, problem, cure)
             }
             Outcome::Denied { wrong, limited } if wrong.is_empty() && limited.is_empty() => {
                 // The settings say that the node has the login.
@@ -103,19 +112,20 @@ impl<'a> Pulls<'a> {
                 let problem = format!("{host} wants a login for {name:?}, and the pod has none.");
                 let cure = "Check the image's name, and name a pull Secret for it. If the nodes \
                             have the login, list it under images.public.";
-                let weight = if pull.image.is_private { Weight::Firm } else { Weight::Doubtful };
-                Some((PULL_DENIED, weight, defect(problem, cure)))
+                let standing =
+                    if pull.image.is_private { Standing::Firm } else { Standing::Doubtful };
+                defect(CheckId::PullDenied, standing, problem, cure)
             }
             Outcome::Denied { wrong, limited } => {
                 let (problem, cure) = pull.refusal(wrong, limited);
-                Some((PULL_DENIED, self.weight(), defect(problem, cure)))
+                defect(CheckId::PullDenied, self.standing(), problem, cure)
             }
         }
     }
 
     /// A login that is yet to come may get another answer.
-    fn weight(&self) -> Weight {
-        if self.pod.knows_all_logins { Weight::Firm } else { Weight::Doubtful }
+    fn standing(&self) -> Standing {
+        if self.pod.knows_all_logins { Standing::Firm } else { Standing::Doubtful }
     }
 }
 
@@ -124,13 +134,13 @@ impl<'a> Pull<'a> {
         let manifest = Manifest::from(image);
         let anonymous = registries.ask(&manifest, None);
         let is_given_to_anyone = anonymous == RegistryAnswer::Given;
-        // Once a key matches, the kubelet makes no attempt without one.
-        let mut answers = Vec::from_iter(image.logins.is_empty().then_some((None, anonymous)));
-        for entry in &image.logins {
-            let login = Login::of(entry);
-            let answer = registries.ask(&manifest, login.as_ref());
+        let mut answers = Vec::from_iter(image.is_tried_anonymously.then_some((None, anonymous)));
+        let logins =
+            if image.is_tried_anonymously && is_given_to_anyone { &[] } else { &*image.logins };
+        for login in logins {
+            let answer = registries.ask(&manifest, Some(&Login::from(login)));
             let is_given = answer == RegistryAnswer::Given;
-            answers.push((login.map(|_| entry.secret.as_str()), answer));
+            answers.push((Some(login.secret.as_str()), answer));
             if is_given {
                 break;
             }
@@ -189,21 +199,13 @@ struct WithPublicImages<'a> {
 }
 
 impl Host for WithPublicImages<'_> {
-    fn get(&self, query: Query) -> anyhow::Result<Vec<u8>> {
-        self.cluster.get(query)
-    }
-
-    fn look_up(&self, query: Query) -> policy::Answer {
+    fn look_up(&self, query: Query) -> Answer {
         self.cluster.look_up(query)
     }
 
     /// [`Pulls`] reports an absent manifest, whether or not it is under `images.verify`.
-    fn find_manifest(&self, _image: &str) -> anyhow::Result<()> {
-        Ok(())
-    }
-
-    fn elapsed(&self) -> Duration {
-        self.cluster.elapsed()
+    fn find_manifest(&self, _image: &str) -> Answer {
+        Answer::Found(Vec::new())
     }
 
     fn is_public(&self, image: &str) -> bool {

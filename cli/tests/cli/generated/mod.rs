@@ -1,21 +1,20 @@
 //! The files that are made from the checks, and from the two templates beside this file.
 //! `make generate` writes them.
 
-use std::{env, fs};
+use std::{env, fs, path::Path};
 
-use pod_credentials_policy::{CHECKS, Check, Topic, settings_schema, validate_settings};
+use pod_credentials_policy::{CHECKS, Check, CheckId, settings_schema, validate_settings};
 use serde_json::{Value, json};
-
-use crate::{in_project, read};
 
 const WIDTH: usize = 100;
 
 #[track_caller]
 fn assert_current(path: &str, text: &str) {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path);
     if env::var_os("WRITE_GENERATED").is_some() {
-        fs::write(in_project(path), text).unwrap();
+        fs::write(&file, text).unwrap();
     }
-    assert!(read(path) == text, "{path} is stale: run `make generate`");
+    assert!(fs::read_to_string(file).unwrap() == text, "{path} is stale: run `make generate`");
 }
 
 fn word(action: impl serde::Serialize) -> String {
@@ -67,15 +66,14 @@ fn question(check: &Check) -> String {
 }
 
 fn form() -> String {
-    let in_the_module = CHECKS.iter().filter(|check| check.topic != Topic::CommandLine);
-    let questions: String = in_the_module.map(question).collect();
+    let questions: String = CHECKS.iter().map(question).collect();
     format!("# Written by `make generate`.\n{}{questions}", include_str!("questions.yml"))
 }
 
 #[test]
 fn the_manual() {
     let mut page = include_str!("checks.md").to_owned();
-    for checks in CHECKS.chunk_by(|one, other| one.topic == other.topic) {
+    for checks in podcreds::checks().chunk_by(|one, other| one.topic == other.topic) {
         let marker = format!("<!-- {:?} -->", checks[0].topic);
         assert!(page.contains(&marker), "{} must stand with the others of its topic", checks[0].id);
         page = page.replace(&marker, &checks.iter().map(entry).collect::<Vec<_>>().join("\n\n"));
@@ -90,7 +88,10 @@ fn the_form() {
 
 #[test]
 fn the_schema() {
-    assert_current("settings.schema.json", &format!("{:#}\n", settings_schema()));
+    assert_current(
+        "settings.schema.json",
+        &format!("{:#}\n", settings_schema(&podcreds::checks())),
+    );
 }
 
 #[test]
@@ -107,14 +108,14 @@ fn every_choice_of_the_form_is_a_valid_setting() {
 }
 
 #[test]
-fn every_check_has_its_prose_and_the_module_has_none() {
-    let module =
-        String::from_utf8_lossy(&fs::read(in_project("policy.wasm")).unwrap()).into_owned();
-    for check in CHECKS {
+fn every_id_has_one_check_with_its_prose() {
+    let checks = podcreds::checks();
+    assert_eq!(checks.iter().map(|check| check.id).collect::<Vec<_>>(), CheckId::ALL);
+    assert!(CHECKS.is_sorted_by_key(|check| check.id));
+    for check in checks {
         let has_repair = check.actions().iter().any(|action| action.repairs());
         assert_eq!(has_repair, !check.repair_summary.is_empty(), "{}", check.id);
         let prose = [check.summary, check.symptom, check.cause, check.cure];
         assert!(prose.iter().all(|text| text.ends_with('.')), "{}", check.id);
-        assert!(!module.contains(check.cause), "{}", check.id);
     }
 }

@@ -1,0 +1,55 @@
+//! What a check sees. The verdict makes a finding of it.
+
+use std::borrow::Cow;
+
+use crate::{check_id::CheckId, subject::Subject};
+
+/// One thing that is wrong, before it is decided what comes of it. No field holds a Secret's value.
+pub struct Defect {
+    pub subject: Subject,
+    /// One sentence that names the object and what is wrong.
+    pub problem: String,
+    /// What to do, in sentences.
+    pub cure: Cow<'static, str>,
+    /// It can be pasted into a shell once its capitalised placeholders are filled in.
+    pub command: Option<String>,
+    /// The object that does not exist, if its arrival could mend this.
+    pub absent: Option<Subject>,
+    pub standing: Standing,
+    /// A check that reports the same fault in better words.
+    pub yields_to: Option<CheckId>,
+    /// A check that this may have kept from seeing a fault.
+    pub may_hide: Option<CheckId>,
+}
+
+/// How far a finding may be held against the pod.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Standing {
+    Firm,
+    /// Firm, but something that could not be read might have served for a repair.
+    PerhapsRepairable,
+    /// The pod runs in spite of it, or may well do so: `fix-or-reject` only warns.
+    Harmless,
+    /// About a Secret that is expected after the pod: it only warns.
+    Late,
+    /// Something that cannot be seen from here may excuse it: it only warns.
+    Doubtful,
+    /// Something that could not be read might excuse it: it only warns.
+    Unconfirmed,
+}
+
+impl Defect {
+    pub fn new(subject: Subject, problem: String, cure: impl Into<Cow<'static, str>>) -> Self {
+        Defect {
+            subject,
+            problem,
+            cure: cure.into(),
+            command: None,
+            absent: None,
+            standing: Standing::Firm,
+            yields_to: None,
+            may_hide: None,
+        }
+    }
+}
