@@ -2,7 +2,7 @@
 //! Given the settings `{"lookUp": true}`, it gets one Secret first, and leaves that unread too.
 #![cfg(target_family = "wasm")]
 
-use wapc_guest::{CallResult, host_call, register_function};
+use kubewarden_policy_sdk::wapc_guest::{CallResult, host_call, register_function};
 
 const QUERY: &[u8] = br#"{"api_version": "v1", "kind": "Secret", "namespace": "shop", "name": "regcred", "disable_cache": false}"#;
 

@@ -46,7 +46,9 @@ impl Host for Cluster {
     }
 
     fn get_namespace(&self, name: &str) -> Answer {
-        Answer::Found(json!({"kind": "Namespace", "metadata": {"name": name}}).to_string().into_bytes())
+        Answer::Found(
+            json!({"kind": "Namespace", "metadata": {"name": name}}).to_string().into_bytes(),
+        )
     }
 
     /// It stands still, so that an input always gives the same result.

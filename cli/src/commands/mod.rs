@@ -27,7 +27,7 @@ struct Call {
 enum Command {
     /// Judge manifests before they are applied
     #[command(after_help = EXAMPLES)]
-    Check(check::Check),
+    Check(Box<check::Check>),
     #[command(flatten)]
     Live(live::Command),
     /// Show a check's symptom, cause and cure, or list all checks

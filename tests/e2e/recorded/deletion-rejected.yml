@@ -56,6 +56,7 @@
     - spec.containers.name
     - spec.containers.volumeDevices.name
     - spec.containers.volumeMounts.name
+    - spec.containers.volumeMounts.subPath
     - spec.imagePullSecrets
     - spec.initContainers.env.valueFrom.secretKeyRef
     - spec.initContainers.envFrom.secretRef
@@ -64,6 +65,7 @@
     - spec.initContainers.name
     - spec.initContainers.volumeDevices.name
     - spec.initContainers.volumeMounts.name
+    - spec.initContainers.volumeMounts.subPath
     - spec.volumes.azureFile
     - spec.volumes.csi
     - spec.volumes.flexVolume
@@ -75,7 +77,7 @@
     - status.phase
   response:
     type: Success
-    payload: '{"apiVersion":"v1","kind":"PodList","metadata":{},"items":[{"metadata":{"annotations":{},"creationTimestamp":"2026-12-26T09:53:14Z","generation":1,"managedFields":[],"name":"reader","namespace":"guarded","resourceVersion":"274","uid":"c7128dc2-1e85-483d-8151-3f886cbafbb6"},"spec":{"containers":[{"env":[{"valueFrom":{"secretKeyRef":{"key":"password","name":"db"}}}],"image":"public.example.com/app:1","imagePullPolicy":"IfNotPresent","name":"app","volumeMounts":[{"name":"kube-api-access-5gk5k"}]}],"volumes":[{"name":"kube-api-access-5gk5k","projected":{"sources":[{},{},{}]}}]},"status":{"phase":"Pending"}}]}'
+    payload: '{"apiVersion":"v1","kind":"PodList","metadata":{},"items":[{"metadata":{"annotations":{},"creationTimestamp":"2026-12-29T10:12:28Z","generation":1,"managedFields":[],"name":"reader","namespace":"guarded","resourceVersion":"270","uid":"f1a3f3ce-eaf6-4729-bc25-63eb226ab109"},"spec":{"containers":[{"env":[{"valueFrom":{"secretKeyRef":{"key":"password","name":"db"}}}],"image":"public.example.com/app:1","imagePullPolicy":"IfNotPresent","name":"app","volumeMounts":[{"name":"kube-api-access-ptj4d"}]}],"volumes":[{"name":"kube-api-access-ptj4d","projected":{"sources":[{},{},{}]}}]},"status":{"phase":"Pending"}}]}'
 - type: Exchange
   request: |
     !KubernetesGetResource
@@ -87,4 +89,4 @@
     field_masks: null
   response:
     type: Success
-    payload: '{"apiVersion":"v1","kind":"Namespace","metadata":{"creationTimestamp":"2026-12-26T09:53:14Z","labels":{"kubernetes.io/metadata.name":"guarded"},"name":"guarded","resourceVersion":"270","uid":"7dd9f209-0cfb-4c8c-a277-2fb79af2b536"},"spec":{"finalizers":["kubernetes"]},"status":{"phase":"Active"}}'
+    payload: '{"apiVersion":"v1","kind":"Namespace","metadata":{"creationTimestamp":"2026-12-29T10:12:28Z","labels":{"kubernetes.io/metadata.name":"guarded"},"name":"guarded","resourceVersion":"267","uid":"fc6ab2c4-53a6-40de-805d-85878c7c54b8"},"spec":{"finalizers":["kubernetes"]},"status":{"phase":"Active"}}'

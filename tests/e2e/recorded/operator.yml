@@ -21,7 +21,7 @@
     field_masks: null
   response:
     type: Success
-    payload: '{"apiVersion":"v1","kind":"ServiceAccount","metadata":{"creationTimestamp":"2026-12-26T09:53:10Z","name":"default","namespace":"shop","resourceVersion":"264","uid":"2f067a77-ee09-4f56-9971-1e1d03a70fa9"}}'
+    payload: '{"apiVersion":"v1","kind":"ServiceAccount","metadata":{"creationTimestamp":"2026-12-29T10:12:27Z","name":"default","namespace":"shop","resourceVersion":"264","uid":"159f9c26-50fb-4132-abc2-2150376bfe2a"}}'
 - type: Exchange
   request: |
     !KubernetesGetResource
@@ -33,4 +33,4 @@
     field_masks: null
   response:
     type: Success
-    payload: '{"apiVersion":"v1","kind":"ServiceAccount","metadata":{"creationTimestamp":"2026-12-26T09:53:10Z","name":"default","namespace":"shop","resourceVersion":"264","uid":"2f067a77-ee09-4f56-9971-1e1d03a70fa9"}}'
+    payload: '{"apiVersion":"v1","kind":"ServiceAccount","metadata":{"creationTimestamp":"2026-12-29T10:12:27Z","name":"default","namespace":"shop","resourceVersion":"264","uid":"159f9c26-50fb-4132-abc2-2150376bfe2a"}}'

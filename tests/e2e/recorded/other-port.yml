@@ -9,7 +9,7 @@
     field_masks: null
   response:
     type: Success
-    payload: '{"apiVersion":"v1","kind":"Secret","metadata":{"creationTimestamp":"2026-12-26T09:53:10Z","managedFields":[{"apiVersion":"v1","fieldsType":"FieldsV1","fieldsV1":{"f:stringData":{"f:.dockerconfigjson":{}},"f:type":{}},"manager":"kubectl","operation":"Apply","time":"2026-12-26T09:53:10Z"}],"name":"regcred","namespace":"shop","resourceVersion":"267","uid":"89bed261-1b18-4c4d-b3e9-75067ad3e340"},"data":{".dockerconfigjson":"eyJhdXRocyI6IHsicmVnaXN0cnkuZXhhbXBsZS5jb20iOiB7InVzZXJuYW1lIjogInB1bGxlciIsICJwYXNzd29yZCI6ICJzM2NyZXQifX19"},"type":"kubernetes.io/dockerconfigjson"}'
+    payload: '{"apiVersion":"v1","kind":"Secret","metadata":{"creationTimestamp":"2026-12-29T10:12:27Z","managedFields":[{"apiVersion":"v1","fieldsType":"FieldsV1","fieldsV1":{"f:stringData":{"f:.dockerconfigjson":{}},"f:type":{}},"manager":"kubectl","operation":"Apply","time":"2026-12-29T10:12:27Z"}],"name":"regcred","namespace":"shop","resourceVersion":"266","uid":"0fcde6b0-bd0f-412f-b1ab-a1d9937a4f7e"},"data":{".dockerconfigjson":"eyJhdXRocyI6IHsicmVnaXN0cnkuZXhhbXBsZS5jb20iOiB7InVzZXJuYW1lIjogInB1bGxlciIsICJwYXNzd29yZCI6ICJzM2NyZXQifX19"},"type":"kubernetes.io/dockerconfigjson"}'
 - type: Exchange
   request: |
     !KubernetesGetResource
@@ -21,4 +21,4 @@
     field_masks: null
   response:
     type: Success
-    payload: '{"apiVersion":"v1","kind":"ServiceAccount","metadata":{"creationTimestamp":"2026-12-26T09:53:10Z","name":"default","namespace":"shop","resourceVersion":"264","uid":"2f067a77-ee09-4f56-9971-1e1d03a70fa9"}}'
+    payload: '{"apiVersion":"v1","kind":"ServiceAccount","metadata":{"creationTimestamp":"2026-12-29T10:12:27Z","name":"default","namespace":"shop","resourceVersion":"264","uid":"159f9c26-50fb-4132-abc2-2150376bfe2a"}}'
