@@ -23,6 +23,7 @@ contextAwareResources:
   - {apiVersion: v1, kind: ServiceAccount}
   # Only for `phase: secrets`, which is installed with a rule of its own.
   - {apiVersion: v1, kind: Pod}
+  - {apiVersion: batch/v1, kind: CronJob}
   - {apiVersion: v1, kind: Namespace}
 hostCapabilities:
   - kubernetes/get_resource

@@ -81,9 +81,12 @@ impl Check {
 
     /// The actions that the settings may give it.
     pub fn actions(&self) -> &'static [Action] {
-        const ALL: [Action; 5] =
-            [Action::Ignore, Action::Warn, Action::Reject, Action::Fix, Action::FixOrReject];
-        if self.repair.is_some() { &ALL } else { &ALL[..3] }
+        use Action::{Fix, FixOrReject, Ignore, Reject, RejectUpdates, Warn};
+        match (self.repair, self.default) {
+            (Some(_), _) => &[Ignore, Warn, Reject, Fix, FixOrReject],
+            (None, RejectUpdates) => &[Ignore, Warn, RejectUpdates, Reject],
+            (None, _) => &[Ignore, Warn, Reject],
+        }
     }
 
     pub(crate) fn action(&self, enforcement: &Enforcement) -> Action {

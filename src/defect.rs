@@ -16,6 +16,12 @@ pub struct Defect {
     /// The object that does not exist, if its arrival could mend this.
     pub absent: Option<Subject>,
     pub standing: Standing,
+    /// False if what is absent may be on its way, or if nothing proves that a login is wanted.
+    pub is_certain: bool,
+    /// Only a selector says that the pod needs what it lacks, so it may well run.
+    pub rests_on_a_selector: bool,
+    /// It leaves a pod under `tokens.forbidden` unchecked, which its author may not allow.
+    pub bears_on_a_forbidden_token: bool,
     /// A check that reports the same fault in better words.
     pub yields_to: Option<CheckId>,
     /// A check that this may have kept from seeing a fault.
@@ -48,6 +54,9 @@ impl Defect {
             command: None,
             absent: None,
             standing: Standing::Firm,
+            is_certain: true,
+            rests_on_a_selector: false,
+            bears_on_a_forbidden_token: false,
             yields_to: None,
             may_hide: None,
         }

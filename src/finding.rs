@@ -39,7 +39,7 @@ pub enum Outcome {
     Rejected,
     /// Of a workload that is itself admitted.
     PodsWillBeRejected,
-    /// Under `warnOnly`.
+    /// Under `warnOnly`, or of a dry run whose real request would be rejected.
     WouldReject,
 }
 
@@ -61,7 +61,7 @@ impl Outcome {
         }
     }
 
-    /// Whether a pod is refused, now or later, or would be without `warnOnly`.
+    /// Whether a pod is refused, now or later, or would be if this were in earnest.
     pub(crate) fn is_a_refusal(self) -> bool {
         matches!(self, Outcome::Rejected | Outcome::PodsWillBeRejected | Outcome::WouldReject)
     }

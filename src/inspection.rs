@@ -22,7 +22,7 @@ use crate::{
     lookup::{Lookups, host::Host},
     settings::{Settings, action::Action, for_pod::Enforcement},
     subject::Subject,
-    verdict::{Case, Circumstances, Request},
+    verdict::{Case, Circumstances, Excuses, Request},
 };
 
 /// What a pod needs. It cannot be printed, since it holds passwords.
@@ -60,6 +60,7 @@ impl Inspection {
     pub fn finding(&self, check: &Check, defect: Defect) -> Option<Finding> {
         let circumstances = Circumstances {
             request: Request::Pod,
+            excuses: Excuses::default(),
             enforcement: &self.enforcement,
             has_failed_lookups: true,
         };
@@ -154,7 +155,8 @@ pub fn inspect(
     let lookups = Lookups::new(host, namespace, true).of_any_number();
     let facts = Facts::new(judged, &settings, &lookups);
     let list = facts.pull_list();
-    let uses = facts.used_secrets().iter().flat_map(|secret| &secret.uses);
+    let named = facts.used_secrets().iter().filter(|secret| !secret.name.is_empty());
+    let uses = named.flat_map(|secret| &secret.uses);
     Ok(Inspection {
         account: object.spec.account_name().to_owned(),
         pull_secrets: list.secrets.iter().map(|secret| secret.name.clone()).collect(),

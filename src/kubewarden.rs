@@ -19,7 +19,7 @@ use kubewarden_policy_sdk::{
 };
 use serde_json::value::RawValue;
 
-use crate::{Answer, Cause, Host, Query, error_text};
+use crate::{Answer, Cause, Host, Listed, Query, error_text};
 
 #[expect(unsafe_code, reason = "waPC calls this function by its name")]
 #[unsafe(no_mangle)]
@@ -64,11 +64,17 @@ impl Host for Kubewarden {
         _ = host_call("kubewarden", "tracing", "log", entry);
     }
 
-    fn may_read_pods(&self, user: &str, verb: &str, namespace: &str) -> Result<bool, Cause> {
+    fn may_read(
+        &self,
+        listed: Listed,
+        user: &str,
+        verb: &str,
+        namespace: &str,
+    ) -> Result<bool, Cause> {
         let resource_attributes = ResourceAttributes {
             verb: verb.to_owned(),
-            group: Some(String::new()),
-            resource: "pods".to_owned(),
+            group: Some(listed.group().to_owned()),
+            resource: listed.resource().to_owned(),
             namespace: Some(namespace.to_owned()),
             ..ResourceAttributes::default()
         };
@@ -82,10 +88,10 @@ impl Host for Kubewarden {
     }
 
     /// The SDK's list would build a tree of each pod, where a view that borrows the text will do.
-    fn list_pods(&self, namespace: &str, fields: &[String]) -> Answer {
+    fn list(&self, listed: Listed, namespace: &str, fields: &[String]) -> Answer {
         let request = ListResourcesByNamespaceRequest {
-            api_version: "v1".to_owned(),
-            kind: "Pod".to_owned(),
+            api_version: listed.api_version().to_owned(),
+            kind: listed.kind().name().to_owned(),
             namespace: namespace.to_owned(),
             label_selector: None,
             field_selector: None,

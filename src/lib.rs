@@ -44,7 +44,7 @@ pub use self::schema::settings_schema;
 pub use self::{
     admission::kinds::PodKind,
     defect::Defect,
-    ecosystem::replicators::FILLER_MARKS,
+    ecosystem::marks::FILLER_MARKS,
     kubernetes::{api_server, is_object_name},
     lookup::error_text,
     repair::{ANNOTATION as REPAIRS_ANNOTATION, repairs_in},
@@ -67,6 +67,7 @@ pub use self::{
     lookup::{
         answer::{Answer, Cause, Kind, Limit, Query},
         host::Host,
+        listed::Listed,
     },
     settings::{Settings, action::Action},
     subject::{Subject, SubjectKind},

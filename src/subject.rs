@@ -28,6 +28,7 @@ pub enum SubjectKind {
     Container,
     Volume,
     Pod,
+    CronJob,
     Namespace,
     /// A field of a manifest, by its path.
     Field,
@@ -42,6 +43,7 @@ impl SubjectKind {
             SubjectKind::Container => "Container",
             SubjectKind::Volume => "Volume",
             SubjectKind::Pod => "Pod",
+            SubjectKind::CronJob => "CronJob",
             SubjectKind::Namespace => "Namespace",
             SubjectKind::Field => "Field",
         }

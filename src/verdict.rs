@@ -16,7 +16,7 @@ pub struct Case<'a> {
     pub defect: Defect,
     /// A sentence on what the repair changes, if one mends it.
     pub repair: Option<Cow<'static, str>>,
-    /// A pod of the workload's old template would be refused for it too.
+    /// It counted against the workload's old template too.
     pub is_old: bool,
 }
 
@@ -25,13 +25,8 @@ pub struct Case<'a> {
 pub enum Request {
     /// A report shows neither warnings nor patches.
     Audit,
-    /// A Pod that a person creates.
     Pod,
-    /// A Pod that a controller creates, or a workload that has one.
-    Replacement {
-        is_workload: bool,
-    },
-    /// A workload's CREATE, or its dry run. The rest of its batch may not exist yet.
+    /// The rest of its batch may not exist yet.
     NewWorkload,
     Update,
     /// A Secret is written or deleted.
@@ -40,10 +35,24 @@ pub enum Request {
     },
 }
 
+/// Why a refusal might do more harm than good.
+#[derive(Clone, Copy, Default)]
+pub struct Excuses {
+    /// It has a controller, or is a Pod that a ServiceAccount or Helm creates.
+    pub is_made_by_a_program: bool,
+    /// It updates a workload that is not working, so someone is mending that, or rolling back.
+    pub is_a_rescue: bool,
+    /// Its author has annotated it.
+    pub is_allowed: bool,
+    /// Flux tries a whole batch before it applies any of it.
+    pub is_a_dry_run: bool,
+}
+
 /// What is the same for all the cases of a request.
 #[derive(Clone, Copy)]
 pub struct Circumstances<'a> {
     pub request: Request,
+    pub excuses: Excuses,
     pub enforcement: &'a Enforcement,
     /// Otherwise all that is unknown is expected, and is taken on trust.
     pub has_failed_lookups: bool,
@@ -51,50 +60,15 @@ pub struct Circumstances<'a> {
 
 /// `None` if the case is not reported. `is_refused` is whether any case of the request is.
 fn verdict(case: &Case, circumstances: Circumstances, is_refused: bool) -> Option<Outcome> {
-    let Circumstances { request, enforcement, has_failed_lookups } = circumstances;
-    let Case { check, defect, .. } = case;
-    let action = check.action(enforcement);
-    let action_of = |id| Check::of(id).map_or(Action::Ignore, |other| other.action(enforcement));
-    let may_hide_a_refusal = defect.may_hide.is_some_and(|hidden| action_of(hidden).can_reject());
-
-    // The first table: what it does to a Pod that a person creates.
-    let level = match (standing(defect, action), action) {
-        _ if case.repair.is_some() => Level::Repair,
-        _ if may_hide_a_refusal => Level::Reject,
-        (_, Action::Ignore) => return None,
-        (Standing::Unconfirmed, _) if !has_failed_lookups => return None,
-        _ if defect.yields_to.is_some_and(|other| action_of(other) != Action::Ignore) => {
-            return None;
-        }
-        // Ignoring the other check must not let this one reject in its place.
-        _ if defect.yields_to.is_some() => Level::Warn,
-        (Standing::Firm | Standing::PerhapsRepairable, _) if action.can_reject() => Level::Reject,
-        (Standing::Harmless, Action::Reject) => Level::Reject,
-        _ => Level::Warn,
-    };
-
-    // The second table: what that does to this request. The first row that fits decides.
-    let on_changes = enforcement.enforce_on == EnforceOn::Changes;
-    let spares_replacements = on_changes && !check.stops_replacements && !may_hide_a_refusal;
-    let left_to_its_pods =
-        if spares_replacements { Outcome::Warned } else { Outcome::PodsWillBeRejected };
-    let outcome = match (level, request) {
+    let Circumstances { request, enforcement, .. } = circumstances;
+    let outcome = match (level(case, circumstances)?, request) {
         (_, Request::Audit) => return Some(Outcome::Rejected),
         (Level::Warn, _) => Outcome::Warned,
         (Level::Repair, _) if is_refused => Outcome::Warned,
         (Level::Repair, _) if request.is_about_a_workload() => Outcome::PodsWillBeRepaired,
         (Level::Repair, _) => Outcome::Repaired,
-        (_, Request::Secret { must_go_through: true }) => Outcome::Warned,
-        (_, Request::Secret { .. }) if check.id == CheckId::LookupFailed => Outcome::Warned,
-        (_, Request::Replacement { .. }) if spares_replacements => Outcome::Warned,
-        _ if request.is_about_a_workload() && enforcement.workloads != Workloads::Enforce => {
-            left_to_its_pods
-        }
-        (_, Request::NewWorkload) if on_changes && defect.absent.is_some() => left_to_its_pods,
-        _ if on_changes && case.is_old => left_to_its_pods,
-        (Level::Reject, _) => Outcome::Rejected,
+        (Level::Reject, _) => who_is_refused(case, circumstances),
     };
-
     Some(match outcome {
         Outcome::Repaired | Outcome::PodsWillBeRepaired if enforcement.warn_only => {
             Outcome::WouldRepair
@@ -104,6 +78,68 @@ fn verdict(case: &Case, circumstances: Circumstances, is_refused: bool) -> Optio
         }
         outcome => outcome,
     })
+}
+
+/// The first table: the most that the finding can do. The first row that fits decides.
+fn level(case: &Case, circumstances: Circumstances) -> Option<Level> {
+    let Circumstances { enforcement, has_failed_lookups, .. } = circumstances;
+    let (defect, action) = (&case.defect, case.check.action(enforcement));
+    let is_reported = |other: CheckId| action_of(other, enforcement) != Action::Ignore;
+    Some(match (standing(defect, action), action) {
+        _ if case.repair.is_some() => Level::Repair,
+        _ if may_hide_a_refusal(defect, enforcement) => Level::Reject,
+        (_, Action::Ignore) => return None,
+        (Standing::Unconfirmed, _) if !has_failed_lookups => return None,
+        _ if defect.yields_to.is_some_and(is_reported) => return None,
+        // Ignoring the other check must not let this one reject in its place.
+        _ if defect.yields_to.is_some() => Level::Warn,
+        (Standing::Firm | Standing::PerhapsRepairable, _) if action.can_reject() => Level::Reject,
+        (Standing::Harmless, Action::Reject) => Level::Reject,
+        _ => Level::Warn,
+    })
+}
+
+/// The second table: what a finding that can reject does to this request. Every row but the last
+/// is a reason to spare it.
+fn who_is_refused(case: &Case, circumstances: Circumstances) -> Outcome {
+    let Circumstances { request, excuses, enforcement, .. } = circumstances;
+    let Case { check, defect, .. } = case;
+    let (action, is_workload) = (check.action(enforcement), request.is_about_a_workload());
+    let on_changes = circumstances.is_on_changes(check);
+
+    let needs_certainty = action == Action::RejectUpdates
+        || (action == Action::FixOrReject && on_changes && is_workload);
+    let is_fatal = (check.stops_replacements && !defect.rests_on_a_selector)
+        || may_hide_a_refusal(defect, enforcement);
+    let is_allowed = excuses.is_allowed
+        && enforcement.enforce_on == EnforceOn::Changes
+        && !defect.bears_on_a_forbidden_token;
+    let is_excused = excuses.is_made_by_a_program || excuses.is_a_rescue || is_allowed;
+    let is_absent = defect.absent.is_some();
+    let may_follow = is_absent || check.id == CheckId::SecretKeyMissing;
+    let left_to_its_pods =
+        if on_changes && !is_fatal { Outcome::Warned } else { Outcome::PodsWillBeRejected };
+
+    match request {
+        Request::Secret { must_go_through: true } => Outcome::Warned,
+        Request::Secret { .. } if check.id == CheckId::LookupFailed => Outcome::Warned,
+        _ if needs_certainty && !defect.is_certain => Outcome::Warned,
+        _ if is_workload && enforcement.workloads != Workloads::Enforce => left_to_its_pods,
+        _ if !on_changes => Outcome::Rejected,
+        _ if is_excused && !is_fatal => Outcome::Warned,
+        Request::NewWorkload if is_absent => left_to_its_pods,
+        Request::Update if case.is_old => left_to_its_pods,
+        _ if is_workload && excuses.is_a_dry_run && may_follow => Outcome::WouldReject,
+        _ => Outcome::Rejected,
+    }
+}
+
+fn action_of(id: CheckId, enforcement: &Enforcement) -> Action {
+    Check::of(id).map_or(Action::Ignore, |check| check.action(enforcement))
+}
+
+fn may_hide_a_refusal(defect: &Defect, enforcement: &Enforcement) -> bool {
+    defect.may_hide.is_some_and(|hidden| action_of(hidden, enforcement).can_reject())
 }
 
 /// An action that repairs must not reject for want of something that could not be read.
@@ -116,10 +152,7 @@ fn standing(defect: &Defect, action: Action) -> Standing {
 
 impl Request {
     fn is_about_a_workload(self) -> bool {
-        matches!(
-            self,
-            Request::NewWorkload | Request::Update | Request::Replacement { is_workload: true }
-        )
+        matches!(self, Request::NewWorkload | Request::Update)
     }
 }
 
@@ -130,8 +163,24 @@ impl<'a> Case<'a> {
 }
 
 impl Circumstances<'_> {
+    /// `reject-updates` is about changes, whatever `enforceOn` says.
+    pub fn is_on_changes(self, check: &Check) -> bool {
+        self.enforcement.enforce_on == EnforceOn::Changes
+            || check.action(self.enforcement) == Action::RejectUpdates
+    }
+
+    /// Whether it could get some request refused.
+    pub fn counts(self, case: &Case) -> bool {
+        level(case, self) == Some(Level::Reject)
+    }
+
+    /// Whether it gets this request refused, or its pods, or would do so.
     pub fn refuse(self, case: &Case) -> bool {
         verdict(case, self, false).is_some_and(Outcome::is_a_refusal)
+    }
+
+    pub fn reject(self, case: &Case) -> bool {
+        verdict(case, self, false) == Some(Outcome::Rejected)
     }
 
     /// The cases that are reported, in the order of their checks.

@@ -48,9 +48,34 @@ pub fn edits_between(one: &str, other: &str) -> Option<usize> {
         .then(|| strsim::osa_distance(&text(one), &text(other)))
 }
 
+/// Whether two words differ only by case, or by one edit that touches no digit. A swap is one edit.
+pub fn is_a_slip(one: &str, other: &str) -> bool {
+    if one.len().abs_diff(other.len()) > 1 {
+        return false;
+    }
+    let is_one_edit = match without_ends(one, other, u8::eq) {
+        ([], []) => return false,
+        ([byte], []) | ([], [byte]) => !byte.is_ascii_digit(),
+        ([own], [others]) => !own.is_ascii_digit() && !others.is_ascii_digit(),
+        ([first, second], swapped) if swapped == [*second, *first] => {
+            !first.is_ascii_digit() && !second.is_ascii_digit()
+        }
+        _ => false,
+    };
+    is_one_edit || one.eq_ignore_ascii_case(other)
+}
+
 /// What remains of a near miss is short, and cheap to compare.
 fn without_common_ends<'a>(one: &'a str, other: &'a str) -> (&'a [u8], &'a [u8]) {
-    let is_the_same = |(one, other): &(&u8, &u8)| one.eq_ignore_ascii_case(other);
+    without_ends(one, other, u8::eq_ignore_ascii_case)
+}
+
+fn without_ends<'a>(
+    one: &'a str,
+    other: &'a str,
+    are_equal: impl Fn(&u8, &u8) -> bool,
+) -> (&'a [u8], &'a [u8]) {
+    let is_the_same = |(one, other): &(&u8, &u8)| are_equal(one, other);
     let (one, other) = (one.as_bytes(), other.as_bytes());
     let start = one.iter().zip(other).take_while(is_the_same).count();
     let (one, other) = (&one[start..], &other[start..]);
@@ -71,6 +96,21 @@ mod tests {
         assert_eq!(offer("ca.crt"), None);
         assert_eq!(offer("пароль-к-базе"), None);
         assert_eq!(offer("密码密码密"), None);
+    }
+
+    #[test]
+    fn a_slip_is_another_case_or_one_edit_without_a_digit() {
+        for slip in ["db_pasword", "db_passsword", "db-password", "db_passwrod", "DB_Password"] {
+            assert!(is_a_slip(slip, "db_password") && is_a_slip("db_password", slip), "{slip}");
+        }
+        for other in ["db_password", "db_password2", "db_passw0rd", "db_paswrd", "DB_pasword", ""] {
+            assert!(
+                !is_a_slip(other, "db_password") && !is_a_slip("db_password", other),
+                "{other}"
+            );
+        }
+        assert!(!is_a_slip("db-v1", "db-v2") && !is_a_slip("db-v1", "db-1v"));
+        assert!(is_a_slip("bd-v1", "db-v1"));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use pod_credentials_policy::{Answer, Cause, Host, Query, is_object_name};
+use pod_credentials_policy::{Answer, Cause, Host, Listed, Query, is_object_name};
 use serde_json::{Value, json};
 
 #[derive(Default)]
@@ -36,11 +36,11 @@ impl Host for Cluster {
         if image.ends_with(":1") { Answer::Found(Vec::new()) } else { Answer::Missing }
     }
 
-    fn may_read_pods(&self, _user: &str, _verb: &str, _namespace: &str) -> Result<bool, Cause> {
+    fn may_read(&self, _listed: Listed, _user: &str, _verb: &str, _namespace: &str) -> Result<bool, Cause> {
         Ok(true)
     }
 
-    fn list_pods(&self, _namespace: &str, _fields: &[String]) -> Answer {
+    fn list(&self, _listed: Listed, _namespace: &str, _fields: &[String]) -> Answer {
         let pods: Vec<&Value> = self.objects.iter().filter(|one| one["kind"] == "Pod").collect();
         Answer::Found(json!({"kind": "PodList", "items": pods}).to_string().into_bytes())
     }

@@ -1,9 +1,11 @@
 //! Kubewarden's host capabilities, answered by a [`Host`].
 
 use anyhow::{Context, Error, Result, anyhow, bail};
-use pod_credentials_policy::{Answer, Cause, Host, Kind, Query, error_text::PROMISED};
+use pod_credentials_policy::{Answer, Cause, Host, Kind, Listed, Query, error_text::PROMISED};
 use serde::Deserialize;
 use serde_json::{Value, json};
+
+const LISTED: [Listed; 2] = [Listed::Pods, Listed::CronJobs];
 
 #[derive(Deserialize)]
 struct GetResource {
@@ -15,6 +17,7 @@ struct GetResource {
 
 #[derive(Deserialize)]
 struct ListResources {
+    kind: String,
     namespace: String,
     field_masks: Vec<String>,
 }
@@ -34,8 +37,13 @@ pub fn answer(host: &dyn Host, capability: &str, body: &str) -> Result<Vec<u8>> 
             in_words(host.look_up(query), &absence)
         }
         "kubernetes/list_resources_by_namespace" => {
-            let ListResources { namespace, field_masks } = serde_json::from_str(body)?;
-            in_words(host.list_pods(&namespace, &field_masks), "Cannot find resource v1/Pod")
+            let ListResources { kind, namespace, field_masks } = serde_json::from_str(body)?;
+            let unknown = format!("Cannot find resource {kind}");
+            let listed = LISTED.into_iter().find(|listed| listed.kind().name() == kind);
+            in_words(
+                host.list(listed.context(unknown.clone())?, &namespace, &field_masks),
+                &unknown,
+            )
         }
         "kubernetes/can_i" => {
             let question: Value = serde_json::from_str(body)?;
@@ -43,7 +51,13 @@ pub fn answer(host: &dyn Host, capability: &str, body: &str) -> Result<Vec<u8>> 
             let access = &review["resource_attributes"];
             let [user, verb, namespace] = [&review["user"], &access["verb"], &access["namespace"]]
                 .map(|text| text.as_str().unwrap_or_default());
-            let allowed = host.may_read_pods(user, verb, namespace).map_err(failure)?;
+            let is_asked_about = |listed: &Listed| {
+                access["group"] == listed.group() && access["resource"] == listed.resource()
+            };
+            let allowed = match LISTED.into_iter().find(is_asked_about) {
+                Some(listed) => host.may_read(listed, user, verb, namespace).map_err(failure)?,
+                None => false,
+            };
             Ok(json!({"allowed": allowed}).to_string().into_bytes())
         }
         "tracing/log" => {

@@ -1,5 +1,6 @@
 //! From Kubewarden's payload to its reply.
 
+mod excuses;
 pub mod judgement;
 pub mod kinds;
 mod limits;

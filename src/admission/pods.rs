@@ -1,6 +1,7 @@
 //! The way of a request about a Pod or a workload.
 
 use super::{
+    excuses,
     judgement::{Judgement, Trace},
     kinds::PodKind,
     request::{self, AdmissionRequest},
@@ -9,7 +10,11 @@ use super::{
 };
 use crate::{
     assessment::{Source, Task},
-    facts::pod::{Images, Pod, Stage},
+    ecosystem::senders::Sender,
+    facts::{
+        pod::{Images, Pod, Stage},
+        update::Update,
+    },
     json,
     kubernetes::pod::Object,
     lookup::{Lookups, host::Host},
@@ -47,25 +52,26 @@ pub fn judge(
         (false, _) => Stage::Template,
     };
     let images = Images::of(&template.spec, stage);
-    let pod = Pod::new(namespace, template, &images, stage);
+    let update = old_template
+        .map(|old_template| Update { sender: Sender::of(&request.field_manager()), old_template });
+    let pod = Pod { update, ..Pod::new(namespace, template, &images, stage) };
     let settings = pod.settings(all_settings);
     let Some(task) = task(all_settings.phase(), &settings.enforcement, stage, is_audit) else {
         return Ok(Judgement::default());
     };
-    let dry_run = request.dry_run.is_true();
+    let excuses = excuses::of(request, object, kind);
     let request = if is_audit {
         Request::Audit
-    } else if object.metadata.controller().is_some() {
-        Request::Replacement { is_workload: !kind.is_pod() }
     } else if kind.is_pod() {
         Request::Pod
-    } else if request.is_update() && !dry_run {
+    } else if request.is_update() {
         Request::Update
     } else {
         Request::NewWorkload
     };
     let source = Source { document: text, path: &path };
-    let review = Review { pod, source, task, request, old_template, all_settings, settings };
+    let kind_name = Some(kind.name);
+    let review = Review { pod, source, task, request, excuses, kind_name, all_settings, settings };
 
     let mut lookups = Lookups::new(host, namespace, all_settings.cache());
     let mut judgement = review.decide(&lookups)?;
@@ -75,6 +81,7 @@ pub fn judge(
         judgement = review.decide(&lookups)?;
     }
     if !judgement.findings.is_empty() {
+        let dry_run = excuses.is_a_dry_run;
         judgement.trace = Trace::new(namespace, kind.name, &object.metadata, dry_run, is_audit);
     }
     Ok(judgement)

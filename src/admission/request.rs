@@ -88,6 +88,11 @@ impl<O> AdmissionRequest<'_, O> {
         self.user_info.username.is_empty() && !object.resource_version.is_empty()
     }
 
+    /// The tool that sends it. Empty if that names none.
+    pub fn field_manager(&self) -> Text<'_> {
+        self.options.members().text("fieldManager").unwrap_or_default()
+    }
+
     pub fn is_update(&self) -> bool {
         &*self.operation == "UPDATE"
     }

@@ -1,31 +1,30 @@
 //! From a pod to its findings, whether a request brought it or a program hands it over.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::value::RawValue;
 
-use super::{judgement::Judgement, unreadable::Unreadable};
+use super::{excuses::ALLOW, judgement::Judgement, unreadable::Unreadable};
 use crate::{
     assessment::{self, Assessment, Source, Task},
     check_id::CheckId,
+    ecosystem::senders::Sender,
     facts::pod::{Images, Pod, Stage},
     finding::Outcome,
     json,
     kubernetes::{is_object_name, pod::Object},
     lookup::{Lookups, host::Host},
-    settings::{EnforceOn, Settings, for_pod::PodSettings},
-    subject::Subject,
-    verdict::{Circumstances, Request},
+    settings::{Settings, for_pod::PodSettings},
+    subject::{Subject, SubjectKind},
+    verdict::{Case, Circumstances, Excuses, Request},
 };
-
-const LATER_IN_THE_BATCH: &str =
-    " If it comes later in this batch, apply it first, or list it under lateSecrets.";
 
 pub struct Review<'a> {
     pub pod: Pod<'a>,
     pub source: Source<'a>,
     pub task: Task,
     pub request: Request,
-    pub old_template: Option<&'a RawValue>,
+    pub excuses: Excuses,
+    /// Of the object that a request brought.
+    pub kind_name: Option<&'static str>,
     pub all_settings: &'a Settings,
     pub settings: PodSettings<'a>,
 }
@@ -51,7 +50,8 @@ pub fn of_text(
         source: Source { document: text, path: &[] },
         task: if request == Request::Audit { Task::Judge } else { Task::RepairAndJudge },
         request,
-        old_template: None,
+        excuses: Excuses::default(),
+        kind_name: None,
         all_settings: settings,
         settings: pod.settings(settings),
     };
@@ -75,27 +75,25 @@ impl Review<'_> {
         let Assessment { mut cases, repaired } =
             assessment::of_pod(self.pod, self.source, self.task, &self.settings, lookups)
                 .map_err(|_| Unreadable::because("its pod has a list in the place of a map"))?;
-        let enforcement = &self.settings.enforcement;
-        let circumstances = circumstances(self.request, &self.settings, lookups);
-        let on_changes = enforcement.enforce_on == EnforceOn::Changes;
+        let circumstances = Circumstances {
+            excuses: self.excuses,
+            ..circumstances(self.request, &self.settings, lookups)
+        };
         // The old template is judged only if that can change the verdict.
-        if on_changes
-            && self.old_template.is_some()
-            && cases.iter().any(|case| circumstances.refuse(case))
-        {
-            let old = self.old_refusals(lookups).unwrap_or_default();
+        let may_be_spared =
+            |case: &Case| circumstances.is_on_changes(case.check) && circumstances.refuse(case);
+        if self.pod.update.is_some() && cases.iter().any(may_be_spared) {
+            let old = self.old_faults(lookups).unwrap_or_default();
             for case in &mut cases {
                 case.is_old =
                     old.get(&case.check.id).is_some_and(|old| old.contains(&case.defect.subject));
-                if self.request == Request::Update
-                    && case.defect.absent.is_some()
-                    && !case.is_old
-                    && circumstances.refuse(case)
-                {
-                    case.defect.cure.to_mut().push_str(LATER_IN_THE_BATCH);
+                if may_be_spared(case) && !case.is_old {
+                    let remark = self.remark_on_the_batch(case);
+                    case.defect.cure.to_mut().push_str(remark);
                 }
             }
         }
+        self.offer_the_annotation(&mut cases, circumstances);
         let findings = circumstances.findings(cases);
         let is_patched = findings.iter().any(|finding| finding.outcome == Outcome::Repaired);
         Ok(Judgement {
@@ -105,9 +103,45 @@ impl Review<'_> {
         })
     }
 
-    /// What a Pod of the old template would be refused for.
-    fn old_refusals(&self, lookups: &Lookups) -> Option<FxHashMap<CheckId, FxHashSet<Subject>>> {
-        let text = self.old_template?;
+    /// For an update that is refused for something which its sender may yet apply.
+    fn remark_on_the_batch(&self, case: &Case) -> &'static str {
+        let Some(update) = self.pod.update else { return "" };
+        let absent = case.defect.absent.as_ref().map(|absent| absent.kind);
+        match (update.sender, absent) {
+            (Sender::ByHand, _) => "",
+            (_, Some(SubjectKind::Secret)) => {
+                " If it comes later in this batch, apply it first, or list it under lateSecrets."
+            }
+            (Sender::Other, _)
+                if absent.is_some() || case.check.id == CheckId::SecretKeyMissing =>
+            {
+                " If it comes later in this batch, apply it first."
+            }
+            _ => "",
+        }
+    }
+
+    /// It is said once, and only if the annotation would lift the whole refusal.
+    fn offer_the_annotation(&self, cases: &mut [Case], circumstances: Circumstances) {
+        let allowed = Circumstances {
+            excuses: Excuses { is_allowed: true, ..self.excuses },
+            ..circumstances
+        };
+        if let Some(kind) = self.kind_name
+            && !cases.iter().any(|case| allowed.reject(case))
+            && let Some(first) = cases
+                .iter_mut()
+                .filter(|case| circumstances.reject(case))
+                .min_by_key(|case| case.check.id)
+        {
+            *first.defect.cure.to_mut() +=
+                &format!(" (To go ahead anyway, annotate the {kind} with {ALLOW}=true.)");
+        }
+    }
+
+    /// What counted against the old template.
+    fn old_faults(&self, lookups: &Lookups) -> Option<FxHashMap<CheckId, FxHashSet<Subject>>> {
+        let text = self.pod.update?.old_template;
         let object: Object = json::read(text).ok()?;
         let images = Images::of(&object.spec, Stage::Template);
         let pod = Pod::new(self.pod.namespace, &object, &images, Stage::Template);
@@ -115,11 +149,11 @@ impl Review<'_> {
         let source = Source { document: text.get(), path: &[] };
         let old = assessment::of_pod(pod, source, Task::RepairAndJudge, &settings, lookups).ok()?;
         let circumstances = circumstances(Request::Pod, &settings, lookups);
-        let mut refused: FxHashMap<CheckId, FxHashSet<Subject>> = FxHashMap::default();
-        for case in old.cases.into_iter().filter(|case| circumstances.refuse(case)) {
-            refused.entry(case.check.id).or_default().insert(case.defect.subject);
+        let mut faults: FxHashMap<CheckId, FxHashSet<Subject>> = FxHashMap::default();
+        for case in old.cases.into_iter().filter(|case| circumstances.counts(case)) {
+            faults.entry(case.check.id).or_default().insert(case.defect.subject);
         }
-        Some(refused)
+        Some(faults)
     }
 }
 
@@ -129,5 +163,6 @@ pub fn circumstances<'a>(
     lookups: &Lookups,
 ) -> Circumstances<'a> {
     let has_failed_lookups = !lookups.failures().is_empty();
-    Circumstances { request, enforcement: &settings.enforcement, has_failed_lookups }
+    let (excuses, enforcement) = (Excuses::default(), &settings.enforcement);
+    Circumstances { request, excuses, enforcement, has_failed_lookups }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde_json::value::RawValue;
 
 use super::{
+    excuses::ALLOW,
     judgement::{Judgement, Trace},
     request::AdmissionRequest,
     review::circumstances,
@@ -23,8 +24,6 @@ use crate::{
     verdict::Request,
 };
 
-/// On a Secret, it turns a rejection into a warning.
-const OVERRIDE: &str = "pod-credentials/allow";
 const OWN_CONTROLLERS: [&str; 3] = [
     "system:kube-controller-manager",
     "system:serviceaccount:kube-system:generic-garbage-collector",
@@ -92,7 +91,7 @@ fn read(text: Option<&RawValue>) -> Result<(Stored<'_>, Rc<Secret>), Unreadable>
 }
 
 fn offer_the_override(finding: &mut Finding, change: &SecretChange) {
-    let annotation = format!(" {OVERRIDE}=true");
+    let annotation = format!(" {ALLOW}=true");
     *finding.cure.to_mut() +=
         &format!(" To go ahead anyway, annotate the Secret with{annotation}.");
     if change.old.is_some() {
@@ -104,7 +103,7 @@ fn offer_the_override(finding: &mut Finding, change: &SecretChange) {
 fn must_go_through(request: &AdmissionRequest<&RawValue>, change: &SecretChange) -> bool {
     let mut versions = change.old.iter().chain(&change.new);
     let is_overridden =
-        versions.any(|secret| secret.annotations.get(OVERRIDE).is_some_and(|value| is_true(value)));
+        versions.any(|secret| secret.annotations.get(ALLOW).is_some_and(|value| is_true(value)));
     let options = request.options.members();
     let cannot_wait = match (&change.old, &change.new) {
         // The garbage collector names the uid of what it deletes, whatever user it acts as.
@@ -113,9 +112,7 @@ fn must_go_through(request: &AdmissionRequest<&RawValue>, change: &SecretChange)
                 || (!old.owners.is_empty()
                     && options.lazy("preconditions").members().lazy("uid").is_set())
         }
-        (Some(_), Some(_)) => {
-            options.text("fieldManager").is_some_and(|name| helm::is_field_manager(&name))
-        }
+        (Some(_), Some(_)) => helm::is_field_manager(&request.field_manager()),
         (None, _) => false,
     };
     is_overridden

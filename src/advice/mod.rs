@@ -1,5 +1,6 @@
 //! The words that several checks share.
 
+pub mod certainty;
 pub mod commands;
 pub mod near_miss;
 pub mod pull_secrets;

@@ -17,7 +17,7 @@ pub const CHECK: Check = Check {
     cause: "The account has Azure's client id, and the pod neither the label \
         `azure.workload.identity/use` nor an Azure token of its own. Or AWS's role is on the pod \
         and not the account; the account has a near miss of AWS's, Azure's or Google's \
-        annotation; a pod on the host's network has Google's; or, in an audit, the account has \
+        annotation (but AWS's under another prefix is fine in a pod that has its token); a pod on the host's network has Google's; or, in an audit, the account has \
         AWS's role and the pod got no token for it. A Pod's account is read for this only if it \
         is not `default`, and in admission only if the pod has no controller or the check \
         rejects.",
@@ -84,14 +84,14 @@ fn find(facts: &Facts, account: &Account) -> Vec<Defect> {
                 "Make it an annotation.".to_owned(),
             );
         } else if let Some(near) = near_miss(account, key) {
-            report(
-                key,
-                format!(
-                    "ServiceAccount {name} has the annotation {}, which nothing reads.",
-                    Quoted(near)
-                ),
-                format!("Did you mean {key}?"),
-            );
+            let annotation = format!("ServiceAccount {name} has the annotation {}", Quoted(near));
+            if !clouds::is_aws_role_with_a_prefix(near) {
+                report(key, annotation + ", which nothing reads.", format!("Did you mean {key}?"));
+            } else if !clouds::can_reach_aws(metadata, spec) {
+                let problem =
+                    annotation + ", which AWS's webhook reads only if it has that prefix.";
+                report(key, problem, format!("Did you mean {key}?"));
+            }
         }
     }
     defects

@@ -43,6 +43,9 @@ fn describe(Failure { subject, cause }: &Failure, namespace: &str, forbids_token
         (SubjectKind::Pod, _) => {
             format!("The pods that use the Secret could not be listed: {reason}.")
         }
+        (SubjectKind::CronJob, _) => {
+            format!("The CronJobs that use the Secret could not be listed: {reason}.")
+        }
         (_, Cause::Limit(_) | Cause::OpenHostPattern) => {
             format!("{subject}, and any like it, could not be checked: {reason}.")
         }
@@ -58,6 +61,7 @@ fn describe(Failure { subject, cause }: &Failure, namespace: &str, forbids_token
         ""
     };
     Defect {
+        bears_on_a_forbidden_token: forbids_tokens,
         may_hide: may_hide_a_token.then_some(CheckId::TokenForbidden),
         ..Defect::new(subject.clone(), problem, format!("{rule}{cure}"))
     }
@@ -66,6 +70,7 @@ fn describe(Failure { subject, cause }: &Failure, namespace: &str, forbids_token
 /// The reason and the cure.
 fn explain(cause: Cause, subject: &Subject, namespace: &str) -> (String, String) {
     let kind = subject.kind.name();
+    let version = if subject.kind == SubjectKind::CronJob { "batch/v1" } else { "v1" };
     let (reason, cure): (&str, &str) = match (cause, subject.kind) {
         (Cause::Forbidden, SubjectKind::Pod) => (
             &format!("RBAC forbids it in namespace {}", Quoted(namespace)),
@@ -73,6 +78,10 @@ fn explain(cause: Cause, subject: &Subject, namespace: &str) -> (String, String)
                 "Let {} list and watch pods and create subjectaccessreviews, or correct serverUser.",
                 Quoted(&subject.name)
             ),
+        ),
+        (Cause::Forbidden, SubjectKind::CronJob) => (
+            &format!("RBAC forbids it in namespace {}", Quoted(namespace)),
+            &format!("Let {} list and watch cronjobs.", Quoted(&subject.name)),
         ),
         (Cause::Forbidden, _) => (
             &format!("RBAC forbids it in namespace {}", Quoted(namespace)),
@@ -84,7 +93,7 @@ fn explain(cause: Cause, subject: &Subject, namespace: &str) -> (String, String)
         (Cause::KindNotGranted, _) => (
             "the policy may not read this kind",
             &format!(
-                "Add {{apiVersion: v1, kind: {kind}}} to the ClusterAdmissionPolicy's \
+                "Add {{apiVersion: {version}, kind: {kind}}} to the ClusterAdmissionPolicy's \
                  contextAwareResources."
             ),
         ),
@@ -92,7 +101,7 @@ fn explain(cause: Cause, subject: &Subject, namespace: &str) -> (String, String)
             "the policy lacks a host capability",
             match kind {
                 SubjectKind::Image => "Grant it oci/v1/manifest_digest.",
-                SubjectKind::Pod => {
+                SubjectKind::Pod | SubjectKind::CronJob => {
                     "Grant it kubernetes/can_i and kubernetes/list_resources_by_namespace."
                 }
                 _ => "Grant it kubernetes/get_resource.",
@@ -113,7 +122,7 @@ fn explain(cause: Cause, subject: &Subject, namespace: &str) -> (String, String)
         (Cause::Limit(Limit::Bytes), kind) => (
             &format!("at most {MOST_MIB} MiB are read for a request"),
             match kind {
-                SubjectKind::Pod => "Run podcreds uses on the Secret.",
+                SubjectKind::Pod | SubjectKind::CronJob => "Run podcreds uses on the Secret.",
                 _ => "Name fewer large Secrets.",
             },
         ),

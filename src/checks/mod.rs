@@ -12,6 +12,7 @@ mod pull_secret_missing;
 mod pull_secret_newline;
 mod pull_secret_required;
 mod pull_secret_shadowed;
+mod pull_secret_unattached;
 mod pull_secret_unmatched;
 mod pull_secret_unparsable;
 mod pull_secret_unusable;
@@ -19,6 +20,7 @@ mod secret_env_binary;
 mod secret_env_invalid;
 mod secret_env_newline;
 mod secret_env_order;
+mod secret_env_shadowed;
 mod secret_file_missing;
 mod secret_file_unreadable;
 mod secret_in_use;
@@ -45,6 +47,7 @@ pub static CHECKS: &[Check] = &[
     pull_secret_required::CHECK,
     pull_secret_unmatched::CHECK,
     pull_secret_shadowed::CHECK,
+    pull_secret_unattached::CHECK,
     pull_secret_expired::CHECK,
     pull_secret_newline::CHECK,
     image_invalid::CHECK,
@@ -56,6 +59,7 @@ pub static CHECKS: &[Check] = &[
     secret_env_invalid::CHECK,
     secret_env_newline::CHECK,
     secret_env_order::CHECK,
+    secret_env_shadowed::CHECK,
     secret_file_missing::CHECK,
     secret_file_unreadable::CHECK,
     service_account_missing::CHECK,
@@ -81,9 +85,11 @@ impl Check {
 
 /// Whether the settings may give the check this action.
 pub fn takes(id: CheckId, action: Action) -> Result<(), &'static str> {
-    if Check::of(id).unwrap_or(&Check::PLAIN).actions().contains(&action) {
-        Ok(())
-    } else {
-        Err("this check has no repair. Use ignore, warn or reject")
+    match action {
+        _ if Check::of(id).unwrap_or(&Check::PLAIN).actions().contains(&action) => Ok(()),
+        Action::RejectUpdates => Err(
+            "only secret-missing, secret-key-missing and service-account-missing take reject-updates",
+        ),
+        _ => Err("this check has no repair. Use ignore, warn or reject"),
     }
 }

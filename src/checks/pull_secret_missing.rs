@@ -1,6 +1,6 @@
 use crate::{
     advice::{
-        cure_for_the_name,
+        certainty, cure_for_the_name,
         pull_secrets::{self, Fault},
     },
     check::{Check, Find, Topic},
@@ -35,7 +35,8 @@ pub const CHECK: Check = Check {
 
 fn find(facts: &Facts) -> Vec<Defect> {
     let is_missing = |state: &State| matches!(state, State::Absent | State::Impossible);
-    pull_secrets::defects(facts, is_missing, describe)
+    let defects = pull_secrets::defects(facts, is_missing, describe);
+    certainty::of_pull_secrets(facts, certainty::of_absences(facts, defects))
 }
 
 fn describe(fault: &Fault) -> Defect {

@@ -1,4 +1,4 @@
-use std::{rc::Rc, slice};
+use std::slice;
 
 use crate::{
     advice::{
@@ -8,8 +8,8 @@ use crate::{
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::{Defect, Standing},
-    facts::{Facts, pulls::PullSecret},
-    kubernetes::{image::ImageName, keyring::Pick},
+    facts::Facts,
+    kubernetes::image::ImageName,
     subject::Subject,
     words::Quoted,
 };
@@ -45,7 +45,7 @@ fn find(facts: &Facts) -> Vec<Defect> {
         .map(|image| facts.pulls.images[*image].name)
         .collect();
     let mut defects = Vec::new();
-    for secret in list.secrets.iter().filter(|secret| is_idle(secret)) {
+    for secret in list.secrets.iter().filter(|secret| secret.is_idle()) {
         let standing = match facts.account() {
             Some(account) if account.lists(&secret.name) => continue,
             Some(_) if !list.is_partly_unknown => Standing::Firm,
@@ -68,8 +68,4 @@ fn find(facts: &Facts) -> Vec<Defect> {
         });
     }
     defects
-}
-
-fn is_idle(secret: &Rc<PullSecret>) -> bool {
-    secret.is_usable() && secret.picks.all().all(|(_, pick)| pick == Pick::Anonymous)
 }

@@ -3,21 +3,25 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 
 use crate::{
+    advice::certainty,
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
     facts::{Facts, secrets::named_by},
+    settings::action::Action,
     subject::Subject,
     words::{MOST_OFFERS, Quoted, nearest},
 };
 
 pub const CHECK: Check = Check {
     id: CheckId::SecretKeyMissing,
+    default: Action::RejectUpdates,
     topic: Topic::Secrets,
     summary: "A Secret lacks a key that the pod reads.",
     symptom: "`CreateContainerConfigError` with \"couldn't find key\", or `FailedMount` with \
         \"references non-existent secret key\".",
-    cause: "A misspelling, or other case. The message offers the nearest key.",
+    cause: "A misspelling, or other case. The message offers the nearest key that the pod does \
+        not read already.",
     cure: "Correct or add the key, or mark the reference `optional`.",
     find: Find::InPod(find),
     ..Check::PLAIN
@@ -26,7 +30,10 @@ pub const CHECK: Check = Check {
 fn find(facts: &Facts) -> Vec<Defect> {
     let mut defects = Vec::new();
     for (used, _, secret) in facts.required_secrets() {
-        let standing = LazyCell::new(|| facts.standing_of_absence(used.name, Some(&secret)));
+        let unread = LazyCell::new(|| -> Vec<&str> {
+            let read = used.named_keys(facts.spec());
+            secret.keys().filter(|key| !read.contains(*key)).collect()
+        });
         let mut reported = FxHashSet::default();
         for usage in used.required() {
             for key in usage.keys().filter(|key| !secret.has_key(key) && reported.insert(*key)) {
@@ -36,10 +43,11 @@ fn find(facts: &Facts) -> Vec<Defect> {
                     Quoted(key),
                     Quoted(used.name)
                 );
-                let near = (defects.len() < MOST_OFFERS).then(|| nearest(key, secret.keys()));
+                let near =
+                    (defects.len() < MOST_OFFERS).then(|| nearest(key, unread.iter().copied()));
                 let subject = Subject::secret(used.name).with_key(key);
                 defects.push(Defect {
-                    standing: *standing,
+                    standing: facts.standing_of_absent_key(used.name, &secret, key),
                     yields_to: facts
                         .is_token_source(used.name, Some(key))
                         .then_some(CheckId::TokenSecretInvalid),
@@ -48,7 +56,7 @@ fn find(facts: &Facts) -> Vec<Defect> {
             }
         }
     }
-    defects
+    certainty::of_absences(facts, defects)
 }
 
 fn cure(near: Option<&str>) -> String {

@@ -1,5 +1,5 @@
 use crate::{
-    advice::{absence, commands::create_secret, cure_for_the_name},
+    advice::{absence, certainty, commands::create_secret, cure_for_the_name},
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
@@ -8,17 +8,20 @@ use crate::{
         secrets::{absent_secret, named_by},
     },
     kubernetes::secret_use::SecretUse,
+    settings::action::Action,
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
     id: CheckId::SecretMissing,
+    default: Action::RejectUpdates,
     topic: Topic::Secrets,
     summary: "A Secret of a volume, `env` or `envFrom` does not exist.",
     symptom: "`FailedMount` for a volume, `CreateContainerConfigError` for a variable.",
-    cause: "It was never created in this namespace, or it was deleted. A reference marked \
-        `optional` is not reported, nor a volume that no container mounts.",
+    cause: "It was never created in this namespace, it was deleted, or the reference has no \
+        name. A name that is marked `optional` is not reported, nor a volume that no container \
+        mounts.",
     cure: "Create it. A pod that was admitted then starts by itself.",
     find: Find::InPod(find),
     ..Check::PLAIN
@@ -29,7 +32,9 @@ fn find(facts: &Facts) -> Vec<Defect> {
     let mut defects = Vec::new();
     for used in facts.used_secrets() {
         let name = used.name;
-        if let Some(usage) = used.required().next()
+        if name.is_empty() {
+            defects.extend(used.uses.first().map(without_a_name));
+        } else if let Some(usage) = used.required().next()
             && facts.secret(name).is_missing()
         {
             let (user, absence) = (named_by(usage), absence(name, namespace));
@@ -42,11 +47,17 @@ fn find(facts: &Facts) -> Vec<Defect> {
             defects.push(Defect {
                 command: create_secret(namespace, name, used.required().flat_map(SecretUse::keys)),
                 absent,
-                standing: facts.standing_of_absence(name, None),
+                standing: facts.standing_of_absent_secret(name),
                 yields_to: facts.is_token_source(name, None).then_some(CheckId::TokenSecretInvalid),
                 ..Defect::new(Subject::secret(name), problem, cure)
             });
         }
     }
-    defects
+    certainty::of_absences(facts, defects)
+}
+
+/// The API server refuses that, even if it is optional, but a manifest may still have it.
+fn without_a_name(usage: &SecretUse) -> Defect {
+    let problem = format!("{} refers to a Secret, but gives no name.", named_by(usage));
+    Defect::new(Subject::secret(""), problem, "Name the Secret, or remove the reference.")
 }

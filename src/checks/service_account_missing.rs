@@ -1,13 +1,15 @@
 use crate::{
-    advice::{absence, commands::kubectl},
+    advice::{absence, certainty, commands::kubectl},
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
     facts::{Facts, pod::Stage},
+    settings::action::Action,
 };
 
 pub const CHECK: Check = Check {
     id: CheckId::ServiceAccountMissing,
+    default: Action::RejectUpdates,
     topic: Topic::Tokens,
     summary: "A workload's ServiceAccount does not exist.",
     symptom: "A Deployment has no pods, and its ReplicaSet has a `FailedCreate` event.",
@@ -27,9 +29,10 @@ fn find(facts: &Facts) -> Vec<Defect> {
     let problem =
         format!("{account} {}, so no pod can be created.", absence(&account.name, namespace));
     let command = kubectl(namespace, "create serviceaccount", &account.name, "");
-    vec![Defect {
+    let defect = Defect {
         absent: command.is_some().then(|| account.clone()),
         command,
         ..Defect::new(account, problem, "Create it, or correct serviceAccountName.")
-    }]
+    };
+    certainty::of_absences(facts, vec![defect])
 }

@@ -3,7 +3,7 @@ use crate::{
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
-    facts::Facts,
+    facts::{Facts, tokens::BY_SETTING},
     repair::Repair,
     settings::action::Action,
 };
@@ -29,7 +29,8 @@ pub const CHECK: Check = Check {
 fn find(facts: &Facts) -> Vec<Defect> {
     let unmet = facts.token_needs().iter().filter_map(|need| {
         let gap = facts.token_gap(need.who)?;
-        Some(gap_defect(facts, gap, "needs", need.reason))
+        let rests_on_a_selector = need.reason == BY_SETTING;
+        Some(Defect { rests_on_a_selector, ..gap_defect(facts, gap, "needs", need.reason) })
     });
     unmet.collect()
 }

@@ -54,7 +54,7 @@ fn without_a_token(facts: &Facts) -> Vec<Defect> {
         };
         match facts.secret(name) {
             Lookup::Missing => defects.push(Defect {
-                standing: facts.standing_of_absence(name, None),
+                standing: facts.standing_of_absent_secret(name),
                 absent: absent_secret(name),
                 ..defect(
                     &absence(name, facts.pod.namespace),
@@ -63,7 +63,7 @@ fn without_a_token(facts: &Facts) -> Vec<Defect> {
                 )
             }),
             Lookup::Found(secret) if !secret.has_value(key) => defects.push(Defect {
-                standing: facts.standing_of_absence(name, Some(&secret)),
+                standing: facts.standing_of_absent_key(name, &secret, key),
                 ..defect(
                     &format!("has no key {}", Quoted(key)),
                     "Project a token, or mount a Secret of type kubernetes.io/service-account-token.",

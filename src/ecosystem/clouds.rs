@@ -21,6 +21,11 @@ pub fn can_reach_azure(pod: &Metadata, spec: &Spec) -> bool {
         || !secrets_store::mounted_volumes(spec).is_empty()
 }
 
+/// Amazon's webhook takes the part before the slash from `--annotation-prefix`.
+pub fn is_aws_role_with_a_prefix(key: &str) -> bool {
+    key.ends_with("/role-arn")
+}
+
 /// For a pod that Amazon's webhook has had its turn at.
 pub fn can_reach_aws(pod: &Metadata, spec: &Spec) -> bool {
     pod.annotations.get("eks.amazonaws.com/skip-containers").is_some()

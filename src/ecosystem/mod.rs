@@ -4,13 +4,15 @@ pub mod api_clients;
 pub mod argo;
 pub mod clouds;
 pub mod consul;
+pub mod docker;
 pub mod helm;
 pub mod istio;
+pub mod marks;
 pub mod openshift;
 pub mod path_variables;
 pub mod registries;
-pub mod replicators;
 pub mod secrets_store;
+pub mod senders;
 pub mod spark;
 pub mod telegraf;
 pub mod vault;
@@ -24,7 +26,7 @@ pub fn token_user(pod: &Metadata) -> Option<&'static str> {
     } else if vault::uses_the_automounted_token(pod) {
         Some(vault::AGENT)
     } else if consul::is_injected(pod) {
-        Some("Consul's sidecar")
+        Some(consul::SIDECAR)
     } else {
         None
     }

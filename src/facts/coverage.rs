@@ -95,13 +95,18 @@ impl Facts<'_> {
     /// Whether an image may be left without the login that it needs, whatever is appended.
     pub fn may_lack_a_login(&self) -> bool {
         *self.may_lack_a_login.get_or_init(|| {
-            let has_no_offer = |missing: &MissingLogin| {
-                self.pulls.images[missing.image].is_pulled && missing.offer.is_none()
-            };
             !self.pod.images.are_known()
                 || !self.doubtful_images().is_empty()
-                || self.missing_logins().iter().any(has_no_offer)
+                || self.lacks_a_private_login()
         })
+    }
+
+    /// Whether a private image is left without a login, whatever is appended.
+    pub fn lacks_a_private_login(&self) -> bool {
+        let has_no_offer = |missing: &MissingLogin| {
+            self.pulls.images[missing.image].is_pulled && missing.offer.is_none()
+        };
+        self.missing_logins().iter().any(has_no_offer)
     }
 
     pub fn pulls_nothing(&self) -> bool {

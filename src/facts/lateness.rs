@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    ecosystem::{openshift, replicators, secrets_store, spark},
+    ecosystem::{marks, openshift, secrets_store, spark},
     kubernetes::{is_object_name, pod::Object, secret::Secret},
     settings::{for_pod::PodSettings, pattern::any_name_matches},
 };
@@ -50,5 +50,5 @@ pub fn is_late_for_every_pod(name: &str, secret: Option<&Secret>, settings: &Pod
     is_object_name(name)
         && (openshift::makes_pull_secret(name)
             || any_name_matches(settings.late_secrets, name)
-            || secret.is_some_and(replicators::will_fill))
+            || secret.is_some_and(marks::will_fill))
 }

@@ -3,6 +3,7 @@
 
 pub mod api_token;
 pub mod coverage;
+pub mod expected_files;
 pub mod lateness;
 pub mod pod;
 pub mod pulls;
@@ -11,6 +12,7 @@ pub mod secret_files;
 pub mod secrets;
 mod token_hints;
 pub mod tokens;
+pub mod update;
 pub mod variables;
 
 use std::{cell::OnceCell, rc::Rc};
@@ -21,6 +23,7 @@ use coverage::MissingLogin;
 use pod::Pod;
 use pulls::{PullList, Pulls};
 use tokens::Need;
+use update::{DroppedNames, LostLogin};
 use variables::{Importers, UnusualVariable};
 
 use crate::{
@@ -54,6 +57,8 @@ pub struct Facts<'a> {
     unusual_variables: OnceCell<Vec<UnusualVariable<'a>>>,
     token_views: OnceCell<Vec<TokenView<'a>>>,
     token_needs: OnceCell<Vec<Need>>,
+    dropped_names: OnceCell<DroppedNames>,
+    lost_logins: OnceCell<Vec<LostLogin>>,
     /// The keys of each Secret that are mounted as a token.
     token_sources: OnceCell<FxHashMap<&'a str, FxHashSet<&'a str>>>,
 }
@@ -103,6 +108,8 @@ impl<'a> Facts<'a> {
             unusual_variables: OnceCell::new(),
             token_views: OnceCell::new(),
             token_needs: OnceCell::new(),
+            dropped_names: OnceCell::new(),
+            lost_logins: OnceCell::new(),
             token_sources: OnceCell::new(),
         }
     }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::update::Update;
 use crate::{
     ecosystem::istio,
     kubernetes::{
@@ -20,6 +21,8 @@ pub struct Pod<'a> {
     pub stage: Stage,
     /// An empty list of pull Secrets is yet to be replaced by the account's.
     pub inherits: bool,
+    /// Set if it is a workload's new template.
+    pub update: Option<Update<'a>>,
 }
 
 /// How far the API server has got with a pod.
@@ -58,7 +61,7 @@ impl<'a> Pod<'a> {
         images: &'a Images<'a>,
         stage: Stage,
     ) -> Self {
-        Pod { namespace, object, images, stage, inherits: stage == Stage::Template }
+        Pod { namespace, object, images, stage, inherits: stage == Stage::Template, update: None }
     }
 
     /// The settings, with the overrides that choose this pod.

@@ -86,6 +86,11 @@ impl PullSecret {
     pub fn is_usable(&self) -> bool {
         self.config().is_some()
     }
+
+    /// It has logins, but for none of the pod's images.
+    pub fn is_idle(&self) -> bool {
+        self.is_usable() && self.picks.all().all(|(_, pick)| pick == Pick::Anonymous)
+    }
 }
 
 impl PullList {

@@ -1,4 +1,4 @@
-//! A request that writes or deletes a Secret, and what live pods would lose by it.
+//! A request that writes or deletes a Secret, and what live pods and CronJobs would lose by it.
 
 use std::{collections::BTreeSet, rc::Rc};
 
@@ -17,9 +17,8 @@ use crate::{
         secret::{Config, Secret},
         secret_use::{SecretUse, used_secrets},
     },
-    lookup::{Lookup, Lookups, answer::Cause},
+    lookup::{Lookup, Lookups, answer::Cause, listed::Listed},
     settings::for_pod::PodSettings,
-    subject::SubjectKind,
 };
 
 pub struct SecretChange<'a> {
@@ -34,7 +33,7 @@ pub struct SecretChange<'a> {
     pub lookups: &'a Lookups<'a>,
 }
 
-/// What live pods need in order to start again, and would no longer find.
+/// What live pods and CronJobs need in order to start again, and would no longer find.
 #[derive(Default)]
 pub struct Losses {
     pub keys: BTreeSet<String>,
@@ -45,7 +44,7 @@ pub struct Losses {
 }
 
 #[derive(Deserialize)]
-struct Pods<'a> {
+struct ObjectList<'a> {
     #[serde(borrow)]
     items: Option<List<Object<'a>>>,
 }
@@ -61,32 +60,43 @@ impl SecretChange<'_> {
         if !takes_a_key && !takes_a_login {
             return losses;
         }
-        let user = self.server_user;
-        let list =
-            self.lookups.pods(user).and_then(|json| String::from_utf8(json).or(Err(Cause::Other)));
-        let Some(Pods { items: Some(pods) }) =
-            list.as_ref().ok().and_then(|json| serde_json::from_str(json).ok())
-        else {
-            let cause = *list.as_ref().err().unwrap_or(&Cause::Other);
-            self.lookups.note_failure(SubjectKind::Pod, user, cause);
-            return losses;
-        };
-        for pod in pods.iter() {
-            let is_named = takes_a_login
-                && pod.spec.image_pull_secrets.iter().any(|entry| &*entry.name == self.name);
+        let mut weigh = |pod: &Object, stage: Stage, kind: &str, name: &str| {
             let keys = self.lost_keys(pod, old);
-            if (keys.is_none() && !is_named) || pod.is_over() {
-                continue;
-            }
-            let logins = if is_named { self.lost_logins(pod, old) } else { Vec::new() };
-            if keys.is_some() || !logins.is_empty() {
-                let (kind, name) = pod.metadata.workload().unwrap_or(("Pod", &pod.metadata.name));
+            let logins = if takes_a_login { self.lost_logins(pod, stage, old) } else { Vec::new() };
+            if (keys.is_some() || !logins.is_empty()) && !pod.is_over() {
                 losses.workloads.insert(format!("{kind}/{name}"));
                 losses.keys.extend(keys.into_iter().flatten());
                 losses.logins.extend(logins);
             }
+        };
+        let are_listed = self.for_each(Listed::Pods, &mut |pod| {
+            let (kind, name) = pod.metadata.workload().unwrap_or(("Pod", &pod.metadata.name));
+            weigh(pod, Stage::Stored, kind, name);
+        });
+        // Whatever kept the pods from being listed would only be said twice.
+        if are_listed {
+            self.for_each(Listed::CronJobs, &mut |cron_job| {
+                if let Some(template) = next_pod_of(cron_job) {
+                    weigh(template, Stage::Template, "CronJob", &cron_job.metadata.name);
+                }
+            });
         }
         losses
+    }
+
+    /// False if they could not be listed, which is noted as a failure.
+    fn for_each(&self, listed: Listed, visit: &mut dyn FnMut(&Object)) -> bool {
+        let list = self.lookups.list(listed, self.server_user);
+        let list = list.and_then(|json| String::from_utf8(json).or(Err(Cause::Other)));
+        let Some(ObjectList { items: Some(objects) }) =
+            list.as_ref().ok().and_then(|json| serde_json::from_str(json).ok())
+        else {
+            let cause = *list.as_ref().err().unwrap_or(&Cause::Other);
+            self.lookups.note_failure(listed.kind(), self.server_user, cause);
+            return false;
+        };
+        objects.iter().for_each(visit);
+        true
     }
 
     fn takes_a_login(&self, old: &Secret) -> bool {
@@ -109,14 +119,25 @@ impl SecretChange<'_> {
         (!keys.is_empty()).then_some(keys)
     }
 
-    fn lost_logins(&self, pod: &Object, old: &Rc<Secret>) -> Vec<String> {
-        let images = Images::of(&pod.spec, Stage::Stored);
-        let judged = Pod::new(self.lookups.namespace, pod, &images, Stage::Stored);
+    fn lost_logins(&self, pod: &Object, stage: Stage, old: &Rc<Secret>) -> Vec<String> {
+        let inherits = stage == Stage::Template && pod.spec.image_pull_secrets.is_empty();
+        let account = inherits.then(|| self.lookups.account(pod.spec.account_name()).found());
+        let names: Vec<&str> = match &account {
+            Some(Some(account)) if account.lists(self.name) => {
+                account.pull_secrets.iter().map(String::as_str).collect()
+            }
+            _ => pod.spec.image_pull_secrets.iter().map(|entry| &*entry.name).collect(),
+        };
+        if !names.contains(&self.name) || pod.is_over() {
+            return Vec::new();
+        }
+        let images = Images::of(&pod.spec, stage);
+        let judged = Pod::new(self.lookups.namespace, pod, &images, stage);
         let facts = Facts::new(judged, self.settings, self.lookups);
         let pulls = &facts.pulls;
         let list_with = |version: Option<&Rc<Secret>>| -> PullList {
-            let others = pod.spec.image_pull_secrets.iter().map(|entry| &*entry.name);
-            let mut list = pulls.list_named(others.filter(|name| *name != self.name));
+            let mut list =
+                pulls.list_named(names.iter().copied().filter(|name| *name != self.name));
             let secret = version.map_or(Lookup::Missing, |secret| Lookup::Found(Rc::clone(secret)));
             list.push(Rc::new(pulls.read(self.name, secret)));
             list
@@ -133,4 +154,11 @@ impl SecretChange<'_> {
         let lost = (0..pulls.images.len()).filter(is_lost);
         lost.map(|image| pulls.images[image].name.host().to_owned()).collect()
     }
+}
+
+/// `None` if it is suspended or being deleted.
+fn next_pod_of<'object, 'a>(cron_job: &'object Object<'a>) -> Option<&'object Object<'a>> {
+    let will_run =
+        !cron_job.spec.suspend.is_true() && cron_job.metadata.deletion_timestamp.is_empty();
+    cron_job.spec.job_template.as_ref()?.spec.template.as_deref().filter(|_| will_run)
 }

@@ -16,10 +16,11 @@ use crate::{
 
 /// A volume with more whole Secrets than this is taken to hold any file.
 const MOST_WHOLE_SECRETS: usize = 8;
+/// A volume whose files have more owners than this is taken to be readable.
+const MOST_OWNERS: usize = 8;
 
 /// A file that a volume is known to lack.
 pub struct AbsentFile<'facts> {
-    pub volume: &'facts str,
     pub file: String,
     pub standing: Standing,
     files: &'facts VolumeFiles<'facts>,
@@ -30,6 +31,7 @@ pub struct AbsentFile<'facts> {
 pub struct SecretFile<'a> {
     pub secret: &'a str,
     pub mode: i64,
+    pub owner: i64,
 }
 
 /// The files of Secrets in one volume that a user cannot read.
@@ -44,7 +46,9 @@ pub struct ClosedFiles<'facts> {
 impl<'facts> ClosedFiles<'facts> {
     pub fn first_under(&self, mount: &Mount) -> Option<SecretFile<'facts>> {
         let path = cleaned(&mount.sub_path);
-        if path.is_empty() {
+        if !mount.sub_path_expr.is_empty() {
+            None
+        } else if path.is_empty() {
             self.named.values().next().copied().or(self.others)
         } else if self.files.named(&path).is_some() || self.files.has_folder(&path) {
             self.named.get(&path).or_else(|| first_in_folder(&self.named, &path)).copied()
@@ -77,22 +81,47 @@ impl<'a> Facts<'a> {
     pub fn may_find(&self, container: &Container, path: &str) -> bool {
         Mounts::of(container).place_of(path).is_some_and(|place| {
             let files = self.files().volume(&place.mount.name);
-            files.is_some_and(|files| self.lacks(files, &place.file).is_none())
+            files.is_some_and(|files| {
+                place.file.is_none_or(|file| self.lacks(files, &file).is_none())
+            })
         })
+    }
+
+    /// The distinct owners of a volume's files. `None` if they are too many to judge.
+    pub fn owners_in(&self, volume: &str) -> Option<Vec<i64>> {
+        let volume = self.files().volume(volume)?.volume;
+        let mut owners = vec![volume.default_user()];
+        let items = volume.secrets().flat_map(|secret| secret.items.iter());
+        for owner in items.filter_map(|item| item.user.integer()) {
+            if !owners.contains(&owner) {
+                owners.push(owner);
+            }
+            if owners.len() > MOST_OWNERS {
+                return None;
+            }
+        }
+        Some(owners)
     }
 
     pub fn closed_files(&self, volume: &str, user: User) -> Option<ClosedFiles<'_>> {
         let files = self.files().volume(volume)?;
-        let default_mode = files.volume.default_mode();
-        let closed = |secret: &'a SecretRef<'a>, mode: i64| {
-            let exists = || !secret.optional || self.secret(&secret.name).found().is_some();
-            (!user.may_read(mode) && exists()).then_some(SecretFile { secret: &secret.name, mode })
+        let (default_mode, default_user) =
+            (files.volume.default_mode(), files.volume.default_user());
+        let closed = |secret: &'a SecretRef<'a>, mode: i64, owner: i64| {
+            let exists = || !secret.optional || self.secret(&secret.name).is_found();
+            let file = SecretFile { secret: &secret.name, mode, owner };
+            (!user.may_read(mode, owner) && exists()).then_some(file)
         };
         let named = files.all_named().filter_map(|(path, origin)| {
             let Origin::Secret(secret, item) = origin else { return None };
-            Some((path.to_owned(), closed(secret, item.mode.integer().unwrap_or(default_mode))?))
+            let mode = item.mode.integer().unwrap_or(default_mode);
+            let owner = item.user.integer().unwrap_or(default_user);
+            Some((path.to_owned(), closed(secret, mode, owner)?))
         });
-        let others = files.whole_secrets.iter().find_map(|secret| closed(secret, default_mode));
+        let others = files
+            .whole_secrets
+            .iter()
+            .find_map(|secret| closed(secret, default_mode, default_user));
         Some(ClosedFiles { files, named: named.collect(), others })
     }
 
@@ -109,7 +138,6 @@ impl<'a> Facts<'a> {
             return None;
         }
         let mut absent = AbsentFile {
-            volume: &files.volume.name,
             file: file.to_owned(),
             standing: Standing::Firm,
             files,
@@ -118,7 +146,7 @@ impl<'a> Facts<'a> {
         for reference in &files.whole_secrets {
             let secret =
                 self.secret(&reference.name).found().filter(|secret| !secret.has_key(file))?;
-            if self.standing_of_absence(&reference.name, Some(&secret)) == Standing::Late {
+            if self.standing_of_absent_key(&reference.name, &secret, file) == Standing::Late {
                 absent.standing = Standing::Late;
             }
             absent.whole_secrets.push(secret);

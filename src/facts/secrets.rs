@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Facts;
 use crate::{
     defect::Standing,
+    ecosystem::marks,
     kubernetes::{
         files::Files,
         is_object_name,
@@ -41,14 +42,20 @@ impl<'a> Facts<'a> {
         self.files.get_or_init(|| Files::of(self.spec()))
     }
 
-    /// Of a finding that a Secret (`None`), or one of its keys, is absent.
-    pub fn standing_of_absence(&self, name: &str, secret: Option<&Secret>) -> Standing {
-        if self.pulls.lateness.of_used_secret(name, secret) {
-            Standing::Late
-        } else {
-            Standing::Firm
-        }
+    pub fn standing_of_absent_secret(&self, name: &str) -> Standing {
+        late_if(self.pulls.lateness.of_used_secret(name, None))
     }
+
+    pub fn standing_of_absent_key(&self, name: &str, secret: &Secret, key: &str) -> Standing {
+        late_if(
+            marks::will_generate(secret, key)
+                || self.pulls.lateness.of_used_secret(name, Some(secret)),
+        )
+    }
+}
+
+fn late_if(is_late: bool) -> Standing {
+    if is_late { Standing::Late } else { Standing::Firm }
 }
 
 /// `None` for a name that no Secret could have, so that none can arrive.

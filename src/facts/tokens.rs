@@ -16,6 +16,9 @@ use crate::{
     subject::Subject,
 };
 
+/// The reason of a need that only a selector states.
+pub const BY_SETTING: &str = "tokens.required";
+
 /// Whether a token is yet to be mounted into the containers that lack one.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Automount {
@@ -139,7 +142,6 @@ impl<'a> Facts<'a> {
     }
 
     fn find_needs(&self) -> Vec<Need> {
-        const BY_SETTING: &str = "tokens.required";
         let mut selectors: Vec<_> = self.settings.token_required.iter().collect();
         selectors.retain(|selector| self.pod.is_chosen_by(selector));
         let step = argo::Step::of(self.metadata(), self.spec());
@@ -198,8 +200,8 @@ impl<'a> Facts<'a> {
         };
         let (standing, absent) = match self.secret(name) {
             Lookup::Found(secret) if secret.has_value(key) => return None,
-            Lookup::Found(secret) => (self.standing_of_absence(name, Some(&secret)), None),
-            Lookup::Missing => (self.standing_of_absence(name, None), absent_secret(name)),
+            Lookup::Found(secret) => (self.standing_of_absent_key(name, &secret, key), None),
+            Lookup::Missing => (self.standing_of_absent_secret(name), absent_secret(name)),
             Lookup::Unknown => (Standing::Unconfirmed, None),
         };
         Some(Gap { standing, absent, ..plain })

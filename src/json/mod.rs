@@ -33,8 +33,8 @@ impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
     }
 }
 
-/// For `deserialize_with`: a number or a boolean is read as empty, and not refused.
-pub fn text_or_empty<'de: 'a, 'a, D: Deserializer<'de>>(text: D) -> Result<Text<'a>, D::Error> {
+/// For `deserialize_with`: a number or a boolean is not refused, and is read as a zero.
+pub fn lenient_text<'de: 'a, 'a, D: Deserializer<'de>>(text: D) -> Result<Text<'a>, D::Error> {
     text.deserialize_any(TextVisitor::<true>)
 }
 
@@ -42,7 +42,7 @@ struct TextVisitor<const IS_LENIENT: bool>;
 
 impl<const IS_LENIENT: bool> TextVisitor<IS_LENIENT> {
     fn other<'de, E: Error>(self, found: Unexpected) -> Result<Text<'de>, E> {
-        if IS_LENIENT { Ok(Text::default()) } else { Err(E::invalid_type(found, &self)) }
+        if IS_LENIENT { Ok(Text("0".into())) } else { Err(E::invalid_type(found, &self)) }
     }
 }
 

@@ -17,10 +17,11 @@ use super::registry_key::RegistryKey;
 use crate::json::{self, Members, Pairs};
 
 pub const CONFIG_JSON_TYPE: &str = "kubernetes.io/dockerconfigjson";
+pub const CONFIG_JSON_KEY: &str = ".dockerconfigjson";
 
 /// The types of Secret that the kubelet reads for logins, each with the key of its config.
 pub const CONFIG_KEYS: [(&str, &str); 2] =
-    [(CONFIG_JSON_TYPE, ".dockerconfigjson"), ("kubernetes.io/dockercfg", ".dockercfg")];
+    [(CONFIG_JSON_TYPE, CONFIG_JSON_KEY), ("kubernetes.io/dockercfg", ".dockercfg")];
 
 /// Why a config cannot be parsed, in words that quote nothing from it.
 pub type Unparsable = &'static str;

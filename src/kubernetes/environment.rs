@@ -1,9 +1,9 @@
 //! How the kubelet builds a container's variables: all of `envFrom`, then all of `env`, where the
 //! last definition of a name wins.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::hash_map::Entry};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{
     pod::{Container, EnvFrom},
@@ -15,7 +15,8 @@ use super::{
 /// The variables that a container's `envFrom` defines.
 #[derive(Default)]
 pub struct Imports<'a> {
-    names: FxHashSet<Cow<'a, str>>,
+    /// Each with the source that wins.
+    names: FxHashMap<Cow<'a, str>, &'a EnvFrom<'a>>,
     /// The prefixes of the sources whose keys are not known, such as ConfigMaps.
     open_prefixes: Vec<&'a str>,
     /// The values that are no plain line, and that no later source replaces.
@@ -49,7 +50,7 @@ impl<'a> Imports<'a> {
         let known = sources.iter().filter_map(|source| secrets(&source.secret_ref.as_ref()?.name));
         imports.names.reserve(known.map(|secret| secret.keys().len()).sum());
         // From the end, so that the first definition to be met is the one that wins.
-        for EnvFrom { prefix, secret_ref } in sources.iter().rev() {
+        for source @ EnvFrom { prefix, secret_ref } in sources.iter().rev() {
             let Some(reference) = secret_ref else {
                 imports.open_prefixes.push(prefix);
                 continue;
@@ -60,8 +61,11 @@ impl<'a> Imports<'a> {
                     SecretValue { name: (prefix, key), secret: &reference.name, key, shape };
                 let name = value.name();
                 let is_in_doubt = may_be_replaced.iter().any(|prefix| name.starts_with(prefix));
-                if imports.names.insert(name) && shape != Shape::Plain && !is_in_doubt {
-                    imports.unusual.push(value);
+                if let Entry::Vacant(first) = imports.names.entry(name) {
+                    first.insert(source);
+                    imports
+                        .unusual
+                        .extend((shape != Shape::Plain && !is_in_doubt).then_some(value));
                 }
             }
             if !secret.has_known_keys() {
@@ -72,8 +76,14 @@ impl<'a> Imports<'a> {
         imports
     }
 
+    /// The Secret and the key that are known to define a variable.
+    pub fn origin<'name>(&self, name: &'name str) -> Option<(&'a str, &'name str)> {
+        let source = self.names.get(name)?;
+        Some((&source.secret_ref.as_ref()?.name, name.strip_prefix(&*source.prefix)?))
+    }
+
     pub fn may_define(&self, name: &str) -> bool {
-        self.names.contains(name)
+        self.names.contains_key(name)
             || self.open_prefixes.iter().any(|prefix| name.starts_with(prefix))
     }
 }

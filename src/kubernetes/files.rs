@@ -45,8 +45,8 @@ pub struct Mounts<'a>(FxHashMap<Cow<'a, str>, &'a Mount<'a>>);
 /// Where a path of a container leads.
 pub struct Place<'a> {
     pub mount: &'a Mount<'a>,
-    /// The path within the volume.
-    pub file: String,
+    /// The path within the volume. `None` under a `subPathExpr`, which only the node fills in.
+    pub file: Option<String>,
     /// How many parts of the path lie below the mount.
     pub depth: usize,
 }
@@ -139,7 +139,8 @@ impl<'a> Mounts<'a> {
             .take(DEEPEST_MOUNT + 1)
             .filter_map(|end| Some((*self.0.get(&path[..end])?, &path[end..])))
             .last()?;
-        let file = cleaned(&format!("{}{below}", &*mount.sub_path));
+        let is_known = mount.sub_path_expr.is_empty();
+        let file = is_known.then(|| cleaned(&format!("{}{below}", &*mount.sub_path)));
         Some(Place { mount, file, depth: below.matches('/').count() })
     }
 }

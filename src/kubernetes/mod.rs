@@ -9,6 +9,7 @@ pub mod image;
 pub mod keyring;
 pub mod pod;
 pub mod registry_key;
+pub mod rollout;
 pub mod secret;
 pub mod secret_ref;
 pub mod secret_use;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::{secret_ref::SecretRef, volume::Volume};
-use crate::json::{Lazy, List, Members, Scalar, Text, or_default, text_or_empty};
+use crate::json::{Lazy, List, Members, Scalar, Text, lenient_text, or_default};
 
 /// A Pod, a workload or a template. One type reads them all, so that the payload is parsed in one
 /// pass, even where the request names its kind after the object.
@@ -95,6 +95,7 @@ pub struct Spec<'a> {
     service_account: Text<'a>,
     pub host_network: Scalar,
     pub security_context: Lazy<'a>,
+    pub suspend: Scalar,
     pub template: Option<Box<Object<'a>>>,
     pub job_template: Option<Box<Object<'a>>>,
 }
@@ -185,12 +186,16 @@ impl<'a> Container<'a> {
 pub struct Variable<'a> {
     #[serde(borrow)]
     pub name: Text<'a>,
-    #[serde(deserialize_with = "text_or_empty")]
+    #[serde(deserialize_with = "lenient_text")]
     pub value: Text<'a>,
     value_from: Option<Box<ValueFrom<'a>>>,
 }
 
 impl<'a> Variable<'a> {
+    pub fn is_empty(&self) -> bool {
+        self.value.is_empty() && self.value_from.is_none()
+    }
+
     pub fn secret(&self) -> Option<&SecretRef<'a>> {
         self.value_from.as_ref()?.secret_key_ref.as_ref()
     }
@@ -218,4 +223,5 @@ pub struct Mount<'a> {
     pub name: Text<'a>,
     pub mount_path: Text<'a>,
     pub sub_path: Text<'a>,
+    pub sub_path_expr: Text<'a>,
 }

@@ -22,6 +22,7 @@ pub struct Secret {
     pub being_deleted: bool,
     /// The kind and name of each owner.
     pub owners: Vec<(String, String)>,
+    has_a_value: bool,
     has_an_unusual_value: OnceCell<bool>,
     config: OnceCell<Config>,
 }
@@ -74,6 +75,7 @@ impl Secret {
         let owners = metadata.owner_references.iter();
         Secret {
             r#type: Some(if r#type.is_empty() { "Opaque" } else { r#type }.to_owned()),
+            has_a_value: members.0.iter().any(|(_, value)| !value.is_empty()),
             data,
             labels: metadata.labels.to_map(),
             annotations: metadata.annotations.to_map(),
@@ -111,7 +113,7 @@ impl Secret {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.known == Known::Values && self.data.values().all(|value| value.encoded.is_empty())
+        self.known == Known::Values && !self.has_a_value
     }
 
     pub fn has_the_data_of(&self, other: &Secret) -> bool {

@@ -13,6 +13,7 @@ pub struct SecretRef<'a> {
     /// What some volumes have in place of `name`.
     pub(super) secret_name: Text<'a>,
     pub default_mode: Scalar,
+    pub default_user: Scalar,
     pub key: Text<'a>,
     pub items: List<Item<'a>>,
     #[serde(deserialize_with = "or_default")]
@@ -26,4 +27,5 @@ pub struct Item<'a> {
     pub key: Text<'a>,
     pub path: Text<'a>,
     pub mode: Scalar,
+    pub user: Scalar,
 }

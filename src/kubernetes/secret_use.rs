@@ -1,5 +1,7 @@
 //! The Secrets that the kubelet reads to start a pod, pull Secrets apart.
 
+use std::borrow::Cow;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -48,6 +50,12 @@ impl<'a> UsedSecret<'a> {
             .map(|mount| cleaned(&mount.sub_path))
     }
 
+    /// The keys that the pod names. To take the Secret whole names none.
+    pub fn named_keys(&self, spec: &'a Spec<'a>) -> FxHashSet<Cow<'a, str>> {
+        let in_references = self.uses.iter().flat_map(SecretUse::keys).map(Cow::from);
+        in_references.chain(self.keys_in_sub_paths(spec).map(Cow::from)).collect()
+    }
+
     /// The first use by which a container gets to see it.
     pub fn exposure(&self) -> Option<&SecretUse<'a>> {
         self.uses.iter().find(|usage| !matches!(usage.via, Via::Plugin(_)))
@@ -67,19 +75,17 @@ impl<'a> SecretUse<'a> {
 }
 
 /// In the order of their first use. A volume that nothing mounts is never set up, so its Secrets
-/// are left out.
+/// are left out. The references that have no name stand together, under the empty one.
 pub fn used_secrets<'a>(spec: &'a Spec<'a>) -> Vec<UsedSecret<'a>> {
     let mut secrets: Vec<UsedSecret> = Vec::new();
     let mut positions: FxHashMap<&str, usize> = FxHashMap::default();
     let mut add = |reference: &'a SecretRef<'a>, via: Via<'a>| {
         let name = &*reference.name;
-        if !name.is_empty() {
-            let position = *positions.entry(name).or_insert(secrets.len());
-            if position == secrets.len() {
-                secrets.push(UsedSecret { name, uses: Vec::new() });
-            }
-            secrets[position].uses.push(SecretUse { reference, via });
+        let position = *positions.entry(name).or_insert(secrets.len());
+        if position == secrets.len() {
+            secrets.push(UsedSecret { name, uses: Vec::new() });
         }
+        secrets[position].uses.push(SecretUse { reference, via });
     };
     let names_a_secret =
         |volume: &Volume| volume.plugin_secret().is_some() || volume.secrets().next().is_some();

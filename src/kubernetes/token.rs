@@ -84,9 +84,10 @@ impl<'a> TokenView<'a> {
 impl<'a> TokenFile<'a> {
     fn at(place: &Place<'a>, files: &Files<'a>) -> Self {
         let Some(volume) = files.volume(&place.mount.name) else { return TokenFile::Absent };
+        let Some(file) = &place.file else { return TokenFile::Present };
         let name =
             if place.depth == 0 { place.mount.sub_path.trim_start_matches("./") } else { "token" };
-        TokenFile::in_volume(volume, &place.file, name, place.depth <= 1)
+        TokenFile::in_volume(volume, file, name, place.depth <= 1)
     }
 
     /// `name` is the last part of `file`.

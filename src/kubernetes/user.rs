@@ -1,8 +1,10 @@
-//! Who a container runs as, as far as the files of a Secret are concerned. They belong to root and
-//! group 0, unless the pod has an `fsGroup`.
+//! Who a container runs as, as far as the files of a Secret are concerned. They belong to root,
+//! unless the volume names another owner, and to group 0, unless the pod has an `fsGroup`.
 
 use super::pod::{Container, Spec};
 use crate::json::{Lazy, List};
+
+pub const ROOT: i64 = 0;
 
 /// What the pod's security context says for all of its containers.
 pub struct PodUser<'a> {
@@ -13,10 +15,20 @@ pub struct PodUser<'a> {
     is_also_in_group_0: bool,
 }
 
-/// A user who is known not to own the files.
+/// A user who is known not to be root.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct User {
+    id: Id,
     may_be_in_group_0: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Id {
+    Known(i64),
+    /// Its image chooses it.
+    Unknown,
+    /// Whichever it is, it owns none of the files in question.
+    OwnsNothing,
 }
 
 impl<'a> PodUser<'a> {
@@ -39,18 +51,34 @@ impl<'a> PodUser<'a> {
         let field = |name: &str, of_the_pod: Lazy<'a>| {
             Some(context.lazy(name)).filter(|own| own.is_set()).unwrap_or(of_the_pod)
         };
-        let is_non_root = match field("runAsUser", self.user).number() {
-            Some(user) => user != 0,
-            None => field("runAsNonRoot", self.is_non_root).is_true(),
+        let (id, is_non_root) = match field("runAsUser", self.user).number() {
+            Some(user) => (Id::Known(user), user != ROOT),
+            None => (Id::Unknown, field("runAsNonRoot", self.is_non_root).is_true()),
         };
         let group = field("runAsGroup", self.group).number();
         let may_be_in_group_0 = self.is_also_in_group_0 || group.is_none_or(|group| group == 0);
-        (is_non_root && !self.has_fs_group).then_some(User { may_be_in_group_0 })
+        (is_non_root && !self.has_fs_group).then_some(User { id, may_be_in_group_0 })
     }
 }
 
 impl User {
-    pub fn may_read(self, mode: i64) -> bool {
-        mode & 0o004 != 0 || (self.may_be_in_group_0 && mode & 0o040 != 0)
+    /// Users who own none of a volume's files are all alike to it.
+    pub fn among(self, owners: &[i64]) -> Self {
+        let may_own_one = owners.iter().any(|owner| self.may_be(*owner));
+        if may_own_one { self } else { User { id: Id::OwnsNothing, ..self } }
+    }
+
+    pub fn may_read(self, mode: i64, owner: i64) -> bool {
+        mode & 0o004 != 0
+            || (self.may_be_in_group_0 && mode & 0o040 != 0)
+            || (self.may_be(owner) && mode & 0o400 != 0)
+    }
+
+    fn may_be(self, owner: i64) -> bool {
+        match self.id {
+            Id::Known(id) => id == owner,
+            Id::Unknown => owner != ROOT,
+            Id::OwnsNothing => false,
+        }
     }
 }

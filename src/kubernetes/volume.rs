@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer};
 
-use super::secret_ref::SecretRef;
+use super::{secret_ref::SecretRef, user::ROOT};
 use crate::json::{Lazy, List, Scalar, Text};
 
 #[derive(Default, Deserialize)]
@@ -74,6 +74,13 @@ impl<'a> Volume<'a> {
         let of_projection = self.projected.as_ref().map(|projected| projected.default_mode);
         of_secret.or(of_projection).and_then(Scalar::integer).unwrap_or(0o644)
     }
+
+    /// The owner of those files of a Secret that have none of their own.
+    pub fn default_user(&self) -> i64 {
+        let of_secret = self.secret.as_ref().map(|secret| secret.default_user);
+        let of_projection = self.projected.as_ref().map(|projected| projected.default_user);
+        of_secret.or(of_projection).and_then(Scalar::integer).unwrap_or(ROOT)
+    }
 }
 
 fn by_secret_name<'de: 'a, 'a, D: Deserializer<'de>>(
@@ -92,6 +99,7 @@ pub struct Projected<'a> {
     #[serde(borrow)]
     sources: List<Source<'a>>,
     default_mode: Scalar,
+    default_user: Scalar,
 }
 
 #[derive(Default, Deserialize)]

@@ -2,7 +2,10 @@
 
 use std::time::{Duration, SystemTime};
 
-use super::answer::{Answer, Cause, Query};
+use super::{
+    answer::{Answer, Cause, Query},
+    listed::Listed,
+};
 
 /// All the I/O there is. Only [`look_up`](Host::look_up) is needed to judge a pod.
 ///
@@ -50,13 +53,19 @@ pub trait Host {
     /// Takes a JSON object for the server's log.
     fn log(&self, _entry: &[u8]) {}
 
-    /// Whether RBAC lets `user` do `verb` to the pods of the namespace.
-    fn may_read_pods(&self, _user: &str, _verb: &str, _namespace: &str) -> Result<bool, Cause> {
+    /// Whether RBAC lets `user` do `verb` to these objects of the namespace.
+    fn may_read(
+        &self,
+        _listed: Listed,
+        _user: &str,
+        _verb: &str,
+        _namespace: &str,
+    ) -> Result<bool, Cause> {
         Err(Cause::CapabilityNotGranted)
     }
 
-    /// A list of the namespace's pods, as JSON. Only `fields` and the metadata need be in it.
-    fn list_pods(&self, _namespace: &str, _fields: &[String]) -> Answer {
+    /// The namespace's list, as JSON. Only `fields` and the metadata need be in it.
+    fn list(&self, _listed: Listed, _namespace: &str, _fields: &[String]) -> Answer {
         Answer::Failed(Cause::CapabilityNotGranted)
     }
 

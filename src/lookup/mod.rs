@@ -3,7 +3,7 @@
 pub mod answer;
 pub mod error_text;
 pub mod host;
-mod pod_fields;
+pub mod listed;
 
 use std::{
     cell::{Cell, Ref, RefCell},
@@ -14,6 +14,7 @@ use std::{
 
 use answer::{Answer, Cause, Kind, Limit, Query};
 use host::Host;
+use listed::{Listed, fields_that_name_secrets};
 
 use crate::{
     kubernetes::{account::Account, is_object_name, secret::Secret, stored::Stored},
@@ -37,6 +38,10 @@ impl<T> Lookup<T> {
             Lookup::Found(object) => Some(object),
             Lookup::Missing | Lookup::Unknown => None,
         }
+    }
+
+    pub fn is_found(&self) -> bool {
+        matches!(self, Lookup::Found(_))
     }
 
     pub fn is_missing(&self) -> bool {
@@ -169,18 +174,18 @@ impl<'a> Lookups<'a> {
             .is_some_and(|namespace| !namespace.metadata.deletion_timestamp.is_empty())
     }
 
-    /// The list of the namespace's pods, as JSON. `user` is who the server acts as.
-    pub fn pods(&self, user: &str) -> Result<Vec<u8>, Cause> {
+    /// The namespace's objects of a kind, as JSON. `user` is who the server acts as.
+    pub fn list(&self, listed: Listed, user: &str) -> Result<Vec<u8>, Cause> {
         let answer = self.ask(|| {
             // Without these rights, Kubewarden's list never returns.
             for verb in ["list", "watch"] {
-                match self.host.may_read_pods(user, verb, self.namespace) {
+                match self.host.may_read(listed, user, verb, self.namespace) {
                     Ok(true) => {}
                     Ok(false) => return Answer::Failed(Cause::Forbidden),
                     Err(cause) => return Answer::Failed(cause),
                 }
             }
-            self.host.list_pods(self.namespace, &pod_fields::that_name_secrets())
+            self.host.list(listed, self.namespace, &fields_that_name_secrets(listed))
         });
         match answer {
             Answer::Found(json) => Ok(json),

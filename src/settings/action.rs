@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub enum Action {
     Ignore,
     Warn,
+    /// Warns, and rejects a workload's update if the finding is certain.
+    RejectUpdates,
     Reject,
     Fix,
     FixOrReject,
@@ -20,6 +22,6 @@ impl Action {
     }
 
     pub fn can_reject(self) -> bool {
-        matches!(self, Action::Reject | Action::FixOrReject)
+        matches!(self, Action::RejectUpdates | Action::Reject | Action::FixOrReject)
     }
 }

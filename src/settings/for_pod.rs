@@ -42,8 +42,8 @@ impl Default for Enforcement {
     fn default() -> Self {
         Enforcement {
             warn_only: false,
-            workloads: Workloads::Warn,
-            enforce_on: EnforceOn::Pods,
+            workloads: Workloads::Enforce,
+            enforce_on: EnforceOn::Changes,
             actions: BTreeMap::new(),
         }
     }
@@ -52,7 +52,7 @@ impl Default for Enforcement {
 impl Settings {
     /// `chooses_it` says whether a selector chooses the pod.
     pub(crate) fn for_pod(&self, chooses_it: impl Fn(&Selector) -> bool) -> PodSettings<'_> {
-        let mut settings = PodSettings::default();
+        let mut settings = PodSettings { annotate: true, ..PodSettings::default() };
         settings.apply(self.layer());
         for chosen in self.overrides.iter().flatten().filter(|one| chooses_it(&one.r#match)) {
             settings.apply(chosen.layer());

@@ -25,12 +25,12 @@ pub struct Settings {
     phase: Option<Phase>,
     /// Never reject or patch; say what would happen. The default is false.
     warn_only: Option<bool>,
-    /// How Deployments and their like are treated. The default is `warn`.
+    /// How Deployments and their like are treated. The default is `enforce`.
     workloads: Option<Workloads>,
     /// `changes` rejects what is new in a workload, and spares the pods of a controller. The
-    /// default is `pods`.
+    /// default is `changes`.
     enforce_on: Option<EnforceOn>,
-    /// Write on a repaired pod what was changed. The default is false.
+    /// Write on a repaired pod what was changed. The default is true.
     annotate: Option<bool>,
     /// The user that the policy server acts as, whose rights are asked about in phase `secrets`.
     server_user: Option<String>,

@@ -8,7 +8,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use pod_credentials_policy::{Answer, Cause, Host, Query, error_text};
+use pod_credentials_policy::{Answer, Cause, Host, Listed, Query, error_text};
 use serde_json::{Value, json};
 
 #[derive(Default)]
@@ -21,6 +21,8 @@ pub struct FakeHost {
     pub body: Option<Value>,
     /// `None` if they may not be listed.
     pub pods: Option<Vec<Value>>,
+    pub cron_jobs: Vec<Value>,
+    pub forbids_cron_jobs: bool,
     /// Of all its answers.
     pub bytes: AtomicUsize,
     pub log: Mutex<Vec<Value>>,
@@ -39,6 +41,13 @@ impl FakeHost {
     fn counted(&self, answer: String) -> String {
         self.bytes.fetch_add(answer.len(), Ordering::Relaxed);
         answer
+    }
+
+    fn listed(&self, listed: Listed) -> Option<&Vec<Value>> {
+        match listed {
+            Listed::Pods => self.pods.as_ref(),
+            Listed::CronJobs => (!self.forbids_cron_jobs).then_some(&self.cron_jobs),
+        }
     }
 
     pub fn asked(&self) -> Vec<String> {
@@ -84,16 +93,17 @@ impl Host for FakeHost {
         self.log.lock().unwrap().push(serde_json::from_slice(entry).unwrap());
     }
 
-    fn may_read_pods(&self, user: &str, _verb: &str, _namespace: &str) -> Result<bool, Cause> {
-        Ok(self.pods.is_some() && user == "system:serviceaccount:kubewarden:pod-credentials")
+    fn may_read(&self, listed: Listed, user: &str, _: &str, _: &str) -> Result<bool, Cause> {
+        Ok(self.listed(listed).is_some()
+            && user == "system:serviceaccount:kubewarden:pod-credentials")
     }
 
-    fn list_pods(&self, _namespace: &str, fields: &[String]) -> Answer {
-        self.asked.lock().unwrap().push("Pods".to_owned());
-        let pods = self.pods.as_ref().expect("Kubewarden would never answer");
+    fn list(&self, listed: Listed, _namespace: &str, fields: &[String]) -> Answer {
+        self.asked.lock().unwrap().push(format!("{listed:?}"));
+        let objects = self.listed(listed).expect("Kubewarden would never answer");
         let fields: Vec<&str> = fields.iter().map(String::as_str).chain(["metadata"]).collect();
-        let items: Value = pods.iter().map(|pod| masked(pod, &fields)).collect();
-        Answer::Found(self.counted(json!({"kind": "PodList", "items": items}).to_string()).into())
+        let items: Value = objects.iter().map(|object| masked(object, &fields)).collect();
+        Answer::Found(self.counted(json!({"items": items}).to_string()).into())
     }
 
     fn get_namespace(&self, name: &str) -> Answer {

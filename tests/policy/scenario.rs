@@ -5,7 +5,7 @@ use std::{
     fs,
 };
 
-use pod_credentials_policy::{PodKind, REPAIRS_ANNOTATION, Reply, api_server};
+use pod_credentials_policy::{Level, PodKind, REPAIRS_ANNOTATION, Reply, api_server};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -27,6 +27,8 @@ pub struct Scenario {
     pub audit: bool,
     pub owned: bool,
     pub old_pod: Value,
+    pub old_status: Value,
+    pub sender: Option<String>,
     pub secret_request: Option<SecretRequest>,
     pub request: Value,
     pub stale: BTreeMap<String, Value>,
@@ -53,7 +55,16 @@ pub struct SecretRequest {
     old: Option<Value>,
     new: Option<Value>,
     pods: Option<BTreeMap<String, Value>>,
+    cron_jobs: BTreeMap<String, CronJob>,
+    forbids_cron_jobs: bool,
     namespace: Option<Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct CronJob {
+    pod: Value,
+    suspend: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -107,7 +118,7 @@ impl Scenario {
     pub fn is_plain_pod(&self) -> bool {
         (self.r#as.is_none() && !self.audit && self.request.is_null())
             && (self.secret_request.is_none() && self.host_body.is_none() && !self.owned)
-            && (self.stale.is_empty() && self.host_error.is_none())
+            && (self.stale.is_empty() && self.host_error.is_none() && self.sender.is_none())
     }
 
     pub fn host(&self) -> FakeHost {
@@ -123,12 +134,18 @@ impl Scenario {
         let pods = request.and_then(|request| request.pods.as_ref()).map(|pods| {
             pods.iter().map(|(name, fields)| object("Pod", name, completed(fields))).collect()
         });
+        let cron_jobs = request.iter().flat_map(|request| &request.cron_jobs).map(|(name, one)| {
+            let job = json!({"spec": {"template": completed(&json!({"spec": one.pod}))}});
+            object("CronJob", name, json!({"spec": {"suspend": one.suspend, "jobTemplate": job}}))
+        });
         objects.extend(stored(&self.secrets));
         FakeHost {
             stale: stored(&self.stale),
             error: self.host_error.clone(),
             body: self.host_body.clone(),
             pods,
+            cron_jobs: cron_jobs.collect(),
+            forbids_cron_jobs: request.is_some_and(|request| request.forbids_cron_jobs),
             now: self.now.as_ref().map(|time| humantime::parse_rfc3339(time).unwrap()),
             ..FakeHost::with(objects)
         }
@@ -170,7 +187,9 @@ impl Scenario {
         if !self.old_pod.is_null() {
             request["operation"] = json!("UPDATE");
             request["oldObject"] = wrapped(completed(&json!({"spec": self.old_pod})));
+            request["oldObject"]["status"] = self.old_status.clone();
         }
+        request["options"] = json!({"fieldManager": self.sender});
         request
     }
 
@@ -198,7 +217,19 @@ impl Scenario {
                 json!(expect.automount),
             );
             let annotation = pod["metadata"]["annotations"][REPAIRS_ANNOTATION].clone();
-            compare("the annotation", annotation, json!(expect.annotation));
+            let repairs = reply.lines().filter(|line| line.level == Level::Repair);
+            let repairs: BTreeSet<&str> = repairs.map(|line| line.check).collect();
+            match &expect.annotation {
+                Some(whole) => compare("the annotation", annotation, json!(whole)),
+                None if self.settings["annotate"] == false => {
+                    compare("the annotation", annotation, Value::Null)
+                }
+                None => compare(
+                    "the annotation's checks",
+                    json!(checks_in(&annotation)),
+                    json!(repairs),
+                ),
+            }
             let has_token = spec.to_string().contains("kube-api-access-");
             compare("having a token", json!(has_token), json!(expect.automount != Some(false)));
         }
@@ -219,6 +250,11 @@ impl SecretRequest {
             "userInfo": {"username": "admin"}, "oldObject": old, "object": new,
         })
     }
+}
+
+fn checks_in(annotation: &Value) -> BTreeSet<&str> {
+    let lines = annotation.as_str().unwrap_or_default().lines();
+    lines.filter_map(|line| Some(line.strip_prefix('[')?.split_once(']')?.0)).collect()
 }
 
 /// A pod with the fields that a scenario may leave out.

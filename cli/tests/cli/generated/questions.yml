@@ -19,21 +19,21 @@ questions:
     description: How Deployments and their like are treated.
     group: Settings
     type: enum
-    options: [warn, enforce, ignore]
-    default: warn
+    options: [enforce, warn, ignore]
+    default: enforce
   - variable: enforceOn
     label: Enforce on
     description: With changes, a new fault is rejected in the workload, and the pods of a controller are spared.
     group: Settings
     type: enum
-    options: [pods, changes]
-    default: pods
+    options: [changes, pods]
+    default: changes
   - variable: annotate
     label: Annotate repairs
     description: Write on a repaired pod what was changed.
     group: Settings
     type: boolean
-    default: false
+    default: true
   - variable: tokens.forbidDefaultAccount
     label: No token for default accounts
     description: Pods of a default account must get no API token.

@@ -1,0 +1,139 @@
+//! What a workload's update shows beyond its new template: what may follow it, and what it had.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::value::RawValue;
+
+use super::{
+    Facts,
+    pod::{Images, Pod, Stage},
+};
+use crate::{
+    ecosystem::{marks, senders::Sender},
+    json,
+    kubernetes::{
+        is_object_name,
+        pod::{Object, Spec},
+        secret_use::used_secrets,
+    },
+    subject::{Subject, SubjectKind},
+    words::is_a_slip,
+};
+
+#[derive(Clone, Copy)]
+pub struct Update<'a> {
+    pub sender: Sender,
+    pub old_template: &'a RawValue,
+}
+
+/// What the old template named, and the new one does not.
+#[derive(Default)]
+pub struct DroppedNames {
+    secrets: Vec<String>,
+    account: Option<String>,
+}
+
+/// An image that has no login, though its repository had one in the old template.
+pub struct LostLogin {
+    pub image: usize,
+    pub secret: String,
+}
+
+impl Facts<'_> {
+    /// For a Secret, key or account that is absent.
+    pub fn may_be_on_its_way(&self, absent: &Subject) -> bool {
+        let Some(Update { sender, .. }) = self.pod.update else { return true };
+        match (sender, absent.kind, &absent.key) {
+            _ if !is_object_name(&absent.name) => false,
+            (Sender::ByHand, ..) => false,
+            (Sender::InOrder, SubjectKind::Secret, None) => true,
+            (Sender::InOrder, SubjectKind::Secret, Some(_)) => !self.is_unmanaged(&absent.name),
+            (Sender::InOrder, ..) => false,
+            (Sender::Other, ..) => true,
+        }
+    }
+
+    /// The key or name that was meant, if the absent one is a slip in an update.
+    pub fn meant_by(&self, absent: &Subject) -> Option<String> {
+        self.pod.update?;
+        let name = &absent.name;
+        match (absent.kind, &absent.key) {
+            (SubjectKind::Secret, Some(key)) => self.key_meant_by(name, key),
+            (SubjectKind::Secret, None) => {
+                let mut dropped = self.dropped_names().secrets.iter();
+                dropped.find(|old| is_a_slip(name, old) && self.is_unmanaged(old)).cloned()
+            }
+            _ => {
+                let dropped = self.dropped_names().account.clone();
+                dropped.filter(|old| is_a_slip(name, old) && self.lookups.account(old).is_found())
+            }
+        }
+    }
+
+    pub fn lost_logins(&self) -> &[LostLogin] {
+        self.lost_logins.get_or_init(|| {
+            let doubtful = self.pod.update.map(|_| self.doubtful_images()).unwrap_or_default();
+            let old = if doubtful.is_empty() { None } else { self.old_logins() };
+            let lost = doubtful.into_iter().filter_map(|image| {
+                let secret = old.as_ref()?.get(&*self.pulls.images[image].name.repository)?;
+                Some(LostLogin { image, secret: secret.clone() })
+            });
+            lost.collect()
+        })
+    }
+
+    /// A managed Secret's source may be renamed or edited in the same commit as the workload.
+    fn is_unmanaged(&self, name: &str) -> bool {
+        self.secret(name).found().is_some_and(|secret| !marks::is_managed(&secret))
+    }
+
+    fn key_meant_by(&self, name: &str, key: &str) -> Option<String> {
+        let secret = self.secret(name).found()?;
+        let near: Vec<&str> = secret.keys().filter(|other| is_a_slip(key, other)).collect();
+        if near.is_empty() || marks::is_managed(&secret) {
+            return None;
+        }
+        let used = self.used_secrets().iter().find(|used| used.name == name)?;
+        let read = used.named_keys(self.spec());
+        near.into_iter().find(|other| !read.contains(*other)).map(str::to_owned)
+    }
+
+    fn old_template(&self) -> Option<Object<'_>> {
+        json::read(self.pod.update?.old_template).ok()
+    }
+
+    fn dropped_names(&self) -> &DroppedNames {
+        self.dropped_names.get_or_init(|| {
+            let Some(old) = self.old_template() else { return DroppedNames::default() };
+            let kept: FxHashSet<&str> = secret_names(self.spec()).collect();
+            let dropped = secret_names(&old.spec).filter(|name| !kept.contains(name));
+            let account = old.spec.account_name();
+            DroppedNames {
+                secrets: dropped.map(str::to_owned).collect(),
+                account: (account != self.spec().account_name()).then(|| account.to_owned()),
+            }
+        })
+    }
+
+    /// For each repository that had a login, the first Secret that gave it.
+    fn old_logins(&self) -> Option<FxHashMap<String, String>> {
+        let template = self.old_template()?;
+        let images = Images::of(&template.spec, Stage::Template);
+        let pod = Pod::new(self.pod.namespace, &template, &images, Stage::Template);
+        let old = Facts::new(pod, self.settings, self.lookups);
+        let (list, mut logins) = (old.pull_list(), FxHashMap::default());
+        for secret in &list.secrets {
+            for (image, pick) in secret.picks.all() {
+                if pick.covers() && list.covers(image) {
+                    let repository = old.pulls.images[image].name.repository.to_string();
+                    logins.entry(repository).or_insert_with(|| secret.name.clone());
+                }
+            }
+        }
+        Some(logins)
+    }
+}
+
+fn secret_names<'a>(spec: &'a Spec<'a>) -> impl Iterator<Item = &'a str> {
+    let pull_secrets = spec.image_pull_secrets.iter().map(|entry| &*entry.name);
+    used_secrets(spec).into_iter().map(|used| used.name).chain(pull_secrets)
+}
