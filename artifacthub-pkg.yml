@@ -75,21 +75,21 @@ annotations:
         description: How Deployments and their like are treated.
         group: Settings
         type: enum
-        options: [warn, enforce, ignore]
-        default: warn
+        options: [enforce, warn, ignore]
+        default: enforce
       - variable: enforceOn
         label: Enforce on
         description: With changes, a new fault is rejected in the workload, and the pods of a controller are spared.
         group: Settings
         type: enum
-        options: [pods, changes]
-        default: pods
+        options: [changes, pods]
+        default: changes
       - variable: annotate
         label: Annotate repairs
         description: Write on a repaired pod what was changed.
         group: Settings
         type: boolean
-        default: false
+        default: true
       - variable: tokens.forbidDefaultAccount
         label: No token for default accounts
         description: Pods of a default account must get no API token.
@@ -169,6 +169,13 @@ annotations:
         type: enum
         options: [ignore, warn, reject]
         default: warn
+      - variable: checks.pull-secret-unattached
+        label: pull-secret-unattached
+        description: "An update leaves an image without the login that it had."
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: warn
       - variable: checks.pull-secret-expired
         label: pull-secret-expired
         description: "The password for an image is a token that has expired."
@@ -202,15 +209,15 @@ annotations:
         description: "A Secret of a volume, env or envFrom does not exist."
         group: Checks
         type: enum
-        options: [ignore, warn, reject]
-        default: warn
+        options: [ignore, warn, reject-updates, reject]
+        default: reject-updates
       - variable: checks.secret-key-missing
         label: secret-key-missing
         description: "A Secret lacks a key that the pod reads."
         group: Checks
         type: enum
-        options: [ignore, warn, reject]
-        default: warn
+        options: [ignore, warn, reject-updates, reject]
+        default: reject-updates
       - variable: checks.secret-terminating
         label: secret-terminating
         description: "A Secret that the pod needs is about to vanish."
@@ -246,9 +253,16 @@ annotations:
         type: enum
         options: [ignore, warn, reject]
         default: warn
+      - variable: checks.secret-env-shadowed
+        label: secret-env-shadowed
+        description: "An empty env entry hides a value that the container takes from a Secret."
+        group: Checks
+        type: enum
+        options: [ignore, warn, reject]
+        default: warn
       - variable: checks.secret-file-missing
         label: secret-file-missing
-        description: "A subPath, or a variable that must hold a path, names no file of a Secret's volume."
+        description: "A subPath, an argument, or a variable that must hold a path names no file of a Secret's volume."
         group: Checks
         type: enum
         options: [ignore, warn, reject]
@@ -265,8 +279,8 @@ annotations:
         description: "A workload's ServiceAccount does not exist."
         group: Checks
         type: enum
-        options: [ignore, warn, reject]
-        default: warn
+        options: [ignore, warn, reject-updates, reject]
+        default: reject-updates
       - variable: checks.token-missing
         label: token-missing
         description: "A container needs the API, as Argo's executor or by tokens.required, and has no token."
@@ -325,7 +339,7 @@ annotations:
         default: warn
       - variable: checks.secret-in-use
         label: secret-in-use
-        description: "Deleting or changing a Secret would leave a live pod unable to start again."
+        description: "Deleting or changing a Secret would leave a live pod or a CronJob unable to start again."
         group: Checks
         type: enum
         options: [ignore, warn, reject]
@@ -467,20 +481,22 @@ readme: |
   | `pull-secret-required` | fix-or-reject | An image under `images.private` has no login, or only one that has expired. |
   | `pull-secret-unmatched` | warn | A pull Secret has no login for any of the pod's images, and an image may need one. |
   | `pull-secret-shadowed` | warn | The pod's own `imagePullSecrets` hide the ServiceAccount's Secret that has an image's login. |
+  | `pull-secret-unattached` | warn | An update leaves an image without the login that it had. |
   | `pull-secret-expired` | warn | The password for an image is a token that has expired. |
   | `pull-secret-newline` | warn | The password for an image ends in a newline. |
   | `image-invalid` | reject | The kubelet cannot parse an image's name. |
   | `image-not-found` | reject | The registry does not have an image. |
-  | `secret-missing` | warn | A Secret of a volume, `env` or `envFrom` does not exist. |
-  | `secret-key-missing` | warn | A Secret lacks a key that the pod reads. |
+  | `secret-missing` | reject-updates | A Secret of a volume, `env` or `envFrom` does not exist. |
+  | `secret-key-missing` | reject-updates | A Secret lacks a key that the pod reads. |
   | `secret-terminating` | warn | A Secret that the pod needs is about to vanish. |
   | `secret-env-binary` | reject | A Secret's value with a NUL byte is used as an environment variable. |
   | `secret-env-invalid` | warn | A Secret's value that is used as a variable is not UTF-8, or is over Linux's 128 KiB. |
   | `secret-env-newline` | warn | A one-line value that is used as a variable ends in a line break. |
   | `secret-env-order` | warn | A variable refers to `$(X)`, and X comes from a Secret further down. |
-  | `secret-file-missing` | warn | A `subPath`, or a variable that must hold a path, names no file of a Secret's volume. |
+  | `secret-env-shadowed` | warn | An empty `env` entry hides a value that the container takes from a Secret. |
+  | `secret-file-missing` | warn | A `subPath`, an argument, or a variable that must hold a path names no file of a Secret's volume. |
   | `secret-file-unreadable` | warn | The mode of a mounted Secret's file shuts out the container's user. |
-  | `service-account-missing` | warn | A workload's ServiceAccount does not exist. |
+  | `service-account-missing` | reject-updates | A workload's ServiceAccount does not exist. |
   | `token-missing` | reject | A container needs the API, as Argo's executor or by `tokens.required`, and has no token. |
   | `token-likely-needed` | warn | A container has no token, and probably needs one. |
   | `token-incomplete` | warn | A projection in the token's folder will not do for the API. |
@@ -489,6 +505,6 @@ readme: |
   | `token-secret-invalid` | reject | A Secret that should supply the token cannot. |
   | `token-long-lived` | warn | The pod uses a token that lives too long. |
   | `cloud-identity-inactive` | warn | The pod will not get the cloud identity that was meant for it. |
-  | `secret-in-use` | warn | Deleting or changing a Secret would leave a live pod unable to start again. |
+  | `secret-in-use` | warn | Deleting or changing a Secret would leave a live pod or a CronJob unable to start again. |
   | `pull-secret-faulty` | warn | A pull Secret is written that will not work. |
   | `lookup-failed` | warn | An object or image could not be checked. |

@@ -20,21 +20,21 @@ questions:
     description: How Deployments and their like are treated.
     group: Settings
     type: enum
-    options: [warn, enforce, ignore]
-    default: warn
+    options: [enforce, warn, ignore]
+    default: enforce
   - variable: enforceOn
     label: Enforce on
     description: With changes, a new fault is rejected in the workload, and the pods of a controller are spared.
     group: Settings
     type: enum
-    options: [pods, changes]
-    default: pods
+    options: [changes, pods]
+    default: changes
   - variable: annotate
     label: Annotate repairs
     description: Write on a repaired pod what was changed.
     group: Settings
     type: boolean
-    default: false
+    default: true
   - variable: tokens.forbidDefaultAccount
     label: No token for default accounts
     description: Pods of a default account must get no API token.
@@ -114,6 +114,13 @@ questions:
     type: enum
     options: [ignore, warn, reject]
     default: warn
+  - variable: checks.pull-secret-unattached
+    label: pull-secret-unattached
+    description: "An update leaves an image without the login that it had."
+    group: Checks
+    type: enum
+    options: [ignore, warn, reject]
+    default: warn
   - variable: checks.pull-secret-expired
     label: pull-secret-expired
     description: "The password for an image is a token that has expired."
@@ -147,15 +154,15 @@ questions:
     description: "A Secret of a volume, env or envFrom does not exist."
     group: Checks
     type: enum
-    options: [ignore, warn, reject]
-    default: warn
+    options: [ignore, warn, reject-updates, reject]
+    default: reject-updates
   - variable: checks.secret-key-missing
     label: secret-key-missing
     description: "A Secret lacks a key that the pod reads."
     group: Checks
     type: enum
-    options: [ignore, warn, reject]
-    default: warn
+    options: [ignore, warn, reject-updates, reject]
+    default: reject-updates
   - variable: checks.secret-terminating
     label: secret-terminating
     description: "A Secret that the pod needs is about to vanish."
@@ -191,9 +198,16 @@ questions:
     type: enum
     options: [ignore, warn, reject]
     default: warn
+  - variable: checks.secret-env-shadowed
+    label: secret-env-shadowed
+    description: "An empty env entry hides a value that the container takes from a Secret."
+    group: Checks
+    type: enum
+    options: [ignore, warn, reject]
+    default: warn
   - variable: checks.secret-file-missing
     label: secret-file-missing
-    description: "A subPath, or a variable that must hold a path, names no file of a Secret's volume."
+    description: "A subPath, an argument, or a variable that must hold a path names no file of a Secret's volume."
     group: Checks
     type: enum
     options: [ignore, warn, reject]
@@ -210,8 +224,8 @@ questions:
     description: "A workload's ServiceAccount does not exist."
     group: Checks
     type: enum
-    options: [ignore, warn, reject]
-    default: warn
+    options: [ignore, warn, reject-updates, reject]
+    default: reject-updates
   - variable: checks.token-missing
     label: token-missing
     description: "A container needs the API, as Argo's executor or by tokens.required, and has no token."
@@ -270,7 +284,7 @@ questions:
     default: warn
   - variable: checks.secret-in-use
     label: secret-in-use
-    description: "Deleting or changing a Secret would leave a live pod unable to start again."
+    description: "Deleting or changing a Secret would leave a live pod or a CronJob unable to start again."
     group: Checks
     type: enum
     options: [ignore, warn, reject]
