@@ -4,7 +4,7 @@ use crate::{
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
-    ecosystem::docker,
+    ecosystem::image_builders,
     facts::{
         Facts,
         expected_files::{ExpectedFile, Pointer},
@@ -67,7 +67,7 @@ fn problem(ExpectedFile { container, pointer, volume, file }: &ExpectedFile) -> 
 }
 
 fn cure(absent: &AbsentFile, unread: Vec<&str>) -> String {
-    if absent.file == docker::CONFIG_FILE && unread.contains(&CONFIG_JSON_KEY) {
+    if absent.file == image_builders::CONFIG_FILE && unread.contains(&CONFIG_JSON_KEY) {
         return format!(
             "Give the volume items: [{{key: {CONFIG_JSON_KEY}, path: {}}}].",
             absent.file

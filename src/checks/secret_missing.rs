@@ -33,7 +33,9 @@ fn find(facts: &Facts) -> Vec<Defect> {
     for used in facts.used_secrets() {
         let name = used.name;
         if name.is_empty() {
-            defects.extend(used.uses.first().map(without_a_name));
+            // `field-misplaced` has better words for the others.
+            let nameless = used.uses.iter().find(|usage| !usage.reference.has_a_misplaced_name());
+            defects.extend(nameless.map(without_a_name));
         } else if let Some(usage) = used.required().next()
             && facts.secret(name).is_missing()
         {

@@ -4,8 +4,9 @@ use crate::{
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
-    facts::Facts,
+    facts::{Facts, tokens::Automount},
     kubernetes::{
+        files::ROOT_AUTHORITY,
         token::{AUTHORITY_FILE, TokenFile, TokenView, has_the_injected_token},
         volume::{ProjectedToken, Volume},
     },
@@ -40,11 +41,20 @@ fn find(facts: &Facts) -> Vec<Defect> {
     defects
 }
 
+/// Automount reuses a volume that has its prefix, in a template or a repaired pod too.
+fn gets_a_reused_volume(facts: &Facts, view: &TokenView) -> bool {
+    matches!((view.file, view.with_automount), (TokenFile::Absent, TokenFile::Projected(..)))
+        && facts.automount() == Automount::On
+}
+
 fn without_authority(facts: &Facts, view: &TokenView) -> Option<Defect> {
-    let TokenFile::Projected(token, volume) = view.file else { return None };
+    let is_reused = gets_a_reused_volume(facts, view);
+    let file = if is_reused { view.with_automount } else { view.file };
+    let TokenFile::Projected(token, volume) = file else { return None };
     // Whoever takes a token for another audience has no use for the API server's certificate.
     if !facts.settings.is_api_audience(&token.audience)
         || facts.may_find(view.container, AUTHORITY_FILE)
+        || (is_reused && facts.may_hold(&volume.name, ROOT_AUTHORITY.1))
     {
         return None;
     }
@@ -65,7 +75,7 @@ fn for_another_audience(facts: &Facts) -> Vec<Defect> {
     let unmet = facts.token_needs().iter().chain(&likely).filter_map(|need| {
         let mut foreign = None;
         for view in facts.token_views_of(need.who) {
-            match view.file {
+            match if gets_a_reused_volume(facts, view) { view.with_automount } else { view.file } {
                 TokenFile::Projected(token, volume)
                     if !facts.settings.is_api_audience(&token.audience) =>
                 {

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use super::Facts;
 use crate::{
-    ecosystem::{docker, path_variables},
+    ecosystem::{image_builders, path_variables},
     kubernetes::{
         files::{Mounts, cleaned},
         pod::Container,
@@ -54,21 +54,23 @@ impl<'a> Facts<'a> {
                 expected.push(ExpectedFile { container, pointer, volume, file });
             }
         };
-        let config_in = |folder: &str| format!("{folder}/{}", docker::CONFIG_FILE);
+        let config_in = |folder: &str| format!("{folder}/{}", image_builders::CONFIG_FILE);
         let winners = LazyCell::new(|| self.winning_variables(container));
         for (position, variable) in container.env.iter().enumerate() {
             let (name, value) = (&*variable.name, &*variable.value);
             let wins = || winners.get(name) == Some(&position);
             match name {
                 _ if !value.starts_with('/') => {}
-                docker::CONFIG_VARIABLE if wins() => add(Pointer::DockerConfig, &config_in(value)),
+                image_builders::CONFIG_VARIABLE if wins() => {
+                    add(Pointer::DockerConfig, &config_in(value))
+                }
                 _ if path_variables::NAMES.contains(&name) && wins() => {
                     add(Pointer::Variable(name), value)
                 }
                 _ => {}
             }
         }
-        if let Some(folder) = docker::kanikos_folder(container) {
+        if let Some(folder) = image_builders::kanikos_folder(container) {
             add(Pointer::DockerConfig, &config_in(folder));
         }
         for word in if container.says("/") { container.words() } else { Vec::new() } {

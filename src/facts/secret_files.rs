@@ -79,12 +79,14 @@ impl<'a> Facts<'a> {
 
     /// Whether the container may find a file at this path.
     pub fn may_find(&self, container: &Container, path: &str) -> bool {
-        Mounts::of(container).place_of(path).is_some_and(|place| {
-            let files = self.files().volume(&place.mount.name);
-            files.is_some_and(|files| {
-                place.file.is_none_or(|file| self.lacks(files, &file).is_none())
-            })
+        let place = Mounts::of(container).place_of(path);
+        place.is_some_and(|place| {
+            place.file.is_none_or(|file| self.may_hold(&place.mount.name, &file))
         })
+    }
+
+    pub fn may_hold(&self, volume: &str, file: &str) -> bool {
+        self.files().volume(volume).is_some_and(|files| self.lacks(files, file).is_none())
     }
 
     /// The distinct owners of a volume's files. `None` if they are too many to judge.

@@ -10,7 +10,7 @@ use crate::json::{List, Scalar, Text, or_default};
 pub struct SecretRef<'a> {
     #[serde(borrow)]
     pub name: Text<'a>,
-    /// What some volumes have in place of `name`.
+    /// What some volumes have in place of `name`. For those, the two are swapped when read.
     pub(super) secret_name: Text<'a>,
     pub default_mode: Scalar,
     pub default_user: Scalar,
@@ -18,6 +18,13 @@ pub struct SecretRef<'a> {
     pub items: List<Item<'a>>,
     #[serde(deserialize_with = "or_default")]
     pub optional: bool,
+}
+
+impl SecretRef<'_> {
+    /// It has a name, but in the field that is meant for another kind of reference.
+    pub fn has_a_misplaced_name(&self) -> bool {
+        !self.secret_name.is_empty()
+    }
 }
 
 #[derive(Default, Deserialize)]

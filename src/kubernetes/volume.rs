@@ -88,7 +88,7 @@ fn by_secret_name<'de: 'a, 'a, D: Deserializer<'de>>(
 ) -> Result<Option<Box<SecretRef<'a>>>, D::Error> {
     let mut reference: Option<Box<SecretRef>> = Deserialize::deserialize(deserializer)?;
     if let Some(reference) = &mut reference {
-        reference.name = std::mem::take(&mut reference.secret_name);
+        std::mem::swap(&mut reference.name, &mut reference.secret_name);
     }
     Ok(reference)
 }

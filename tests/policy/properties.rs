@@ -163,8 +163,8 @@ fn what_cannot_be_read_is_never_held_against_a_pod() {
 
 #[test]
 fn a_milder_action_never_makes_a_verdict_stricter() {
-    const MILDEST_FIRST: [Action; 5] =
-        [Action::Ignore, Action::Warn, Action::Fix, Action::FixOrReject, Action::Reject];
+    use Action::{Fix, FixOrReject, Ignore, Reject, RejectUpdates, Warn};
+    const MILDEST_FIRST: [Action; 6] = [Ignore, Warn, RejectUpdates, Fix, FixOrReject, Reject];
     let mut compared = 0;
     for (seed, _, mut world) in worlds(SEEDS / 3) {
         world.settings["phase"] = json!(if seed % 3 == 0 { "validate" } else { "both" });

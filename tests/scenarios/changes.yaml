@@ -1,5 +1,4 @@
 - name: the pod that replaces another is admitted
-  settings: &changes {enforceOn: changes, workloads: enforce}
   owned: true
   pod: &absent {imagePullSecrets: [{name: regcred}], containers: &private [{image: registry.example.com/app:1}]}
   expect:
@@ -8,7 +7,8 @@
   says: |
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
 
-- name: by default it is not
+- name: under enforceOn pods it is not
+  settings: {enforceOn: pods}
   owned: true
   pod: *absent
   expect: {verdict: reject}
@@ -16,7 +16,7 @@
     [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - name: an override can turn it on
-  settings: {overrides: [{match: {namespaces: [shop]}, enforceOn: changes}]}
+  settings: {enforceOn: pods, overrides: [{match: {namespaces: [shop]}, enforceOn: changes}]}
   owned: true
   pod: *absent
   expect: {verdict: warn}
@@ -24,7 +24,7 @@
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
 
 - name: a replacement is still repaired
-  settings: {<<: *changes, images: {private: [{match: "*", pullSecret: regcred}]}}
+  settings: {images: {private: [{match: "*", pullSecret: regcred}]}}
   secrets: &regcred {regcred: {login: registry.example.com}}
   owned: true
   pod: {containers: *private}
@@ -33,7 +33,7 @@
     Warning: [pull-secret-required] Repaired: No pull Secret of the pod has a login for the private image "registry.example.com/app:1". "regcred" is added to imagePullSecrets.
 
 - name: and is repaired in spite of what it is spared
-  settings: {<<: *changes, tokens: {forbidDefaultAccount: true}}
+  settings: {tokens: {forbidDefaultAccount: true}}
   owned: true
   pod: *absent
   expect: {verdict: repair, automount: false, pullSecrets: [regcred]}
@@ -42,24 +42,22 @@
     Warning: [token-forbidden] Repaired: The pod gets the API token of ServiceAccount "default", but falls under tokens.forbidden. The token is removed.
 
 - name: a replacement that no node could run is rejected
-  settings: *changes
   owned: true
   pod: &invalid {containers: [{image: App}]}
   expect: {verdict: reject}
   says: |
     [image-invalid] Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
 
-- name: a Pod on its own is rejected as ever
-  settings: *changes
+- name: a Pod that a person creates is rejected
   pod: *absent
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - &created
   name: a new workload may come before its Secret
-  settings: {<<: *changes, images: {private: [{match: "*"}]}}
+  settings: {images: {private: [{match: "*"}]}}
   as: Deployment
   pod: *absent
   expect: {verdict: warn}
@@ -67,10 +65,18 @@
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it for "registry.example.com/app:1".
     Warning: [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Create Secret "regcred", which the pod names.
 
-- {<<: *created, name: so may the dry run of an update, oldPod: {}, request: {dryRun: true}}
+- {<<: *created, name: so may its dry run, request: {dryRun: true}}
+
+- <<: *created
+  name: so may the dry run of an update, which says what would come of the real one
+  oldPod: {}
+  request: {dryRun: true}
+  says: |
+    Warning: [pull-secret-missing] Would reject: Secret "regcred" does not exist in namespace "shop". Create it for "registry.example.com/app:1". If it comes later in this batch, apply it first, or list it under lateSecrets.
+    Warning: [pull-secret-required] Would reject: No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Create Secret "regcred", which the pod names. If it comes later in this batch, apply it first, or list it under lateSecrets.
 
 - name: and before its account, which may list the Secret
-  settings: {<<: *changes, images: {private: [{match: "*"}]}}
+  settings: {images: {private: [{match: "*"}]}}
   as: Deployment
   pod: {serviceAccountName: app, containers: *private}
   expect: {verdict: warn}
@@ -79,15 +85,14 @@
     Warning: [service-account-missing] ServiceAccount "app" does not exist in namespace "shop", so no pod can be created. Create it, or correct serviceAccountName. Run: kubectl -n shop create serviceaccount app
 
 - name: a new workload that names no Secret for a private image cannot heal
-  settings: {<<: *changes, images: {private: [{match: "*"}]}}
+  settings: {images: {private: [{match: "*"}]}}
   as: Deployment
   pod: {containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Name a Secret with its login in imagePullSecrets. Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Name a Secret with its login in imagePullSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - name: a restart brings nothing new
-  settings: *changes
   as: Deployment
   oldPod: *absent
   metadata: &restarted {annotations: {kubectl.kubernetes.io/restartedAt: now}}
@@ -97,7 +102,6 @@
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
 
 - name: a restart passes even if its pods will not
-  settings: *changes
   as: Deployment
   oldPod: *invalid
   metadata: *restarted
@@ -107,35 +111,35 @@
     Warning: [image-invalid] Pods will be rejected: Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
 
 - name: only the new fault rejects an update
-  settings: *changes
+  settings: {checks: {pull-secret-missing: reject}}
   as: Deployment
   oldPod: *absent
   pod: {imagePullSecrets: [{name: regcred}, {name: typo}], containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "typo" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. If it comes later in this batch, apply it first, or list it under lateSecrets. Run: kubectl -n shop create secret docker-registry typo --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "typo" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. If it comes later in this batch, apply it first, or list it under lateSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry typo --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
 
 - name: an old finding that was harmless rejects once it does harm
-  settings: {<<: *changes, checks: {pull-secret-missing: fix-or-reject}}
+  settings: {images: {private: [{match: registry.example.com/*}]}, checks: {pull-secret-required: ignore}}
   as: Deployment
   oldPod: {imagePullSecrets: [{name: regcred}], containers: [{image: registry.k8s.io/app:1}]}
   pod: *absent
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. If it comes later in this batch, apply it first, or list it under lateSecrets. Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it for "registry.example.com/app:1". If it comes later in this batch, apply it first, or list it under lateSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - name: a new tag of a private image without a login is a new fault
-  settings: {<<: *changes, images: {private: [{match: "*"}]}}
+  settings: {images: {private: [{match: "*"}]}}
   as: Deployment
   oldPod: {containers: *private}
   pod: {containers: [{image: registry.example.com/app:2}]}
   expect: {verdict: reject}
   says: |
-    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:2". Name a Secret with its login in imagePullSecrets. Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:2". Name a Secret with its login in imagePullSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - name: an operator's own workload is spared like a replacement
-  settings: *changes
+  settings: {checks: {pull-secret-missing: reject}}
   as: Deployment
   owned: true
   oldPod: {}
@@ -145,7 +149,7 @@
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
 
 - name: no rejection is foretold for pods that will be spared
-  settings: {enforceOn: changes}
+  settings: {workloads: warn, checks: {pull-secret-missing: reject}}
   as: Deployment
   oldPod: {}
   pod: *absent
@@ -154,19 +158,19 @@
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
 
 - name: the warn stage names what would be refused
-  settings: {<<: *changes, warnOnly: true}
+  settings: {warnOnly: true}
   as: Deployment
   oldPod: {}
-  pod: *absent
+  pod: *invalid
   request: {object: {metadata: {name: web}}}
   expect:
     verdict: warn
-    log: {level: info, message: pod-credentials, outcome: would-reject, checks: pull-secret-missing, namespace: shop, kind: Deployment, name: web, owner: null, dry_run: false}
+    log: {level: info, message: pod-credentials, outcome: would-reject, checks: image-invalid, namespace: shop, kind: Deployment, name: web, owner: null, dry_run: false}
   says: |
-    Warning: [pull-secret-missing] Would reject: Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
+    Warning: [image-invalid] Would reject: Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
 
 - name: a repair is written on the pod, beside its own annotations
-  settings: {annotate: true, tokens: {forbidDefaultAccount: true}}
+  settings: {tokens: {forbidDefaultAccount: true}}
   metadata: {generateName: web-5d9c-, annotations: {team: a}, labels: {pod-template-hash: 5d9c}}
   pod: {imagePullSecrets: [{name: old}], containers: [{image: registry.k8s.io/app:1}]}
   request: {object: {metadata: {ownerReferences: [{kind: ReplicaSet, name: web-5d9c, controller: true}]}}}
@@ -182,6 +186,95 @@
     Warning: [token-forbidden] Repaired: The pod gets the API token of ServiceAccount "default", but falls under tokens.forbidden. The token is removed.
 
 - name: a healthy pod gets no annotation
-  settings: {annotate: true}
   expect: {verdict: accept}
   kubelet: Running
+
+- name: nor does a repaired one, if that is turned off
+  settings: {annotate: false}
+  pod: {imagePullSecrets: [{}]}
+  expect: {verdict: repair}
+  says: |
+    Warning: [pull-secret-empty] Repaired: An imagePullSecrets entry has no name. It is dropped from the pod's imagePullSecrets.
+
+- &runner
+  name: a Pod that a ServiceAccount creates is spared like a replacement
+  pod: *absent
+  request: {userInfo: {username: "system:serviceaccount:ci:runner"}}
+  expect: {verdict: warn}
+  says: |
+    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
+- {<<: *runner, name: so is a chart's test, request: {}, sender: helm}
+- {<<: *runner, name: so is a Pod whose author allows it, request: {}, metadata: &allowed {annotations: {pod-credentials/allow: "true"}}}
+
+- name: no annotation is offered for a refusal that it would lift only in part
+  pod: {imagePullSecrets: [{name: regcred}], containers: [{image: App}]}
+  expect: {verdict: reject}
+  says: |
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it, or remove it from imagePullSecrets. Run: kubectl -n shop create secret docker-registry regcred --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
+    [image-invalid] Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
+
+- name: the annotation lifts nothing that no node could run
+  metadata: *allowed
+  pod: *invalid
+  expect: {verdict: reject}
+  says: |
+    [image-invalid] Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
+
+- name: nor anything under enforceOn pods
+  settings: {enforceOn: pods}
+  metadata: *allowed
+  pod: *absent
+  expect: {verdict: reject}
+  says: |
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+
+- name: nor a failed look-up of a pod that may have no token
+  settings: {checks: {lookup-failed: reject}, tokens: {forbidDefaultAccount: true}}
+  metadata: *allowed
+  pod: &unread {automountServiceAccountToken: false, containers: [{envFrom: [{secretRef: {name: db}}]}]}
+  hostError: timeout
+  expect: {verdict: reject}
+  says: |
+    [lookup-failed] Secret "db" could not be checked: the API server gave no usable answer. See the policy server's log.
+
+- name: but it lifts that of another pod
+  settings: {checks: {lookup-failed: reject}}
+  metadata: *allowed
+  pod: *unread
+  hostError: timeout
+  expect: {verdict: warn}
+  says: |
+    Warning: [lookup-failed] Secret "db" could not be checked: the API server gave no usable answer. See the policy server's log.
+
+- name: an allowed pod is still repaired
+  metadata: *allowed
+  pod: {imagePullSecrets: [{}]}
+  expect: {verdict: repair}
+  says: |
+    Warning: [pull-secret-empty] Repaired: An imagePullSecrets entry has no name. It is dropped from the pod's imagePullSecrets.
+
+- name: a selector alone does not stop a replacement
+  settings: {tokens: {required: [{namespaces: [shop]}]}}
+  owned: true
+  pod: {automountServiceAccountToken: false}
+  expect: {verdict: warn}
+  says: |
+    Warning: [token-missing] Container "app" needs the API (tokens.required), but has no token: the pod sets automountServiceAccountToken: false. Set it to true.
+
+- name: Argo's executor does
+  owned: true
+  metadata: {labels: {workflows.argoproj.io/workflow: build}}
+  pod: {automountServiceAccountToken: false, containers: [{name: wait}]}
+  expect: {verdict: reject}
+  says: |
+    [token-missing] Container "wait" needs the API (Argo's executor), but has no token: the pod sets automountServiceAccountToken: false. Set it to true.
+
+- name: an operator's new workload may come before its token Secret
+  as: Deployment
+  owned: true
+  pod:
+    volumes: [{name: token, secret: {secretName: app-token}}]
+    containers: [{volumeMounts: [{name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount}]}]
+  expect: {verdict: warn}
+  says: |
+    Warning: [token-secret-invalid] Pods will be rejected: Container "app" takes its token from Secret "app-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 stopped making such Secrets itself.

@@ -32,7 +32,7 @@
 
 - <<: *unlabelled
   name: unless the check rejects
-  settings: {checks: {cloud-identity-inactive: reject}}
+  settings: {enforceOn: pods, checks: {cloud-identity-inactive: reject}}
   as: null
   owned: true
   expect: {verdict: reject}
@@ -60,7 +60,7 @@
       labels: {azure.workload.identity/client-id: "1111"}
   expect: {verdict: warn}
   says: |
-    Warning: [cloud-identity-inactive] ServiceAccount "default" has the annotation "eks.amazon.com/role-arn", which nothing reads. Did you mean eks.amazonaws.com/role-arn?
+    Warning: [cloud-identity-inactive] ServiceAccount "default" has the annotation "eks.amazon.com/role-arn", which AWS's webhook reads only if it has that prefix. Did you mean eks.amazonaws.com/role-arn?
     Warning: [cloud-identity-inactive] ServiceAccount "default" has azure.workload.identity/client-id as a label. Make it an annotation.
     Warning: [cloud-identity-inactive] ServiceAccount "default" has the annotation "iam.gke.io/service-account", which nothing reads. Did you mean iam.gke.io/gcp-service-account?
 
@@ -100,5 +100,11 @@
 - name: in admission, AWS's webhook may be yet to come
   account: *aws
   pod: *pod
+  expect: {verdict: accept}
+  kubelet: Running
+
+- name: AWS's webhook may have another prefix
+  account: {metadata: {name: app, annotations: {sts.amazonaws.com/role-arn: "arn:aws:iam::111111111111:role/app"}}}
+  pod: {serviceAccountName: app, containers: [{env: [{name: AWS_WEB_IDENTITY_TOKEN_FILE, value: /aws/token}]}]}
   expect: {verdict: accept}
   kubelet: Running

@@ -1,5 +1,6 @@
 - &warned
   name: a Deployment is warned
+  settings: {enforceOn: pods, workloads: warn}
   as: Deployment
   pod: &broken {imagePullSecrets: [{name: regcred}], containers: [{image: registry.example.com/app:1}]}
   expect: {verdict: warn}
@@ -13,7 +14,7 @@
 - {<<: *warned, name: a CronJob is warned, as: CronJob}
 
 - name: an enforced workload is rejected
-  settings: {workloads: enforce}
+  settings: {enforceOn: pods}
   as: Deployment
   pod: *broken
   expect: &rejected {verdict: reject}
@@ -21,7 +22,7 @@
     [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - name: a workload is never patched, and its pods' repair counts in every phase
-  settings: {workloads: enforce, phase: validate}
+  settings: {phase: validate}
   as: Deployment
   pod: &mendable {imagePullSecrets: [{name: old}], containers: [{image: registry.k8s.io/app:1}]}
   expect: {verdict: warn}
@@ -160,5 +161,5 @@
   pod: {imagePullSecrets: [{name: old}], containers: [{envFrom: [{secretRef: {name: db}}]}]}
   expect: {verdict: reject}
   says: |
-    [secret-missing] Container "app" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic db --from-literal=KEY=VALUE
+    [secret-missing] Container "app" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret generic db --from-literal=KEY=VALUE
   kubelet: CreateContainerConfigError

@@ -191,3 +191,29 @@
   expect: {verdict: warn}
   says: |
     Warning: The request cannot be read: it holds no Secret.
+
+- &between-runs
+  name: a CronJob needs its Secret between its runs
+  settings: *secrets
+  secretRequest: &nightly {old: *db, pods: {}, cronJobs: {nightly: {pod: *by-key}, paused: {pod: *by-key, suspend: true}}}
+  expect: {verdict: warn}
+  says: |
+    Warning: [secret-in-use] Without Secret "db", "CronJob/nightly" cannot start again. Keep it, or put it back, until no pod needs it.
+
+- <<: *between-runs
+  name: and the login that its account gives it
+  account: {metadata: {name: reports}, imagePullSecrets: [{name: db}]}
+  secretRequest:
+    old: {login: registry.example.com}
+    pods: {}
+    cronJobs:
+      nightly: {pod: {serviceAccountName: reports, containers: [{image: registry.example.com/app:1}]}}
+      public: {pod: {serviceAccountName: reports, containers: [{image: registry.k8s.io/app:1}]}}
+      other: {pod: {containers: [{image: registry.example.com/app:1}]}}
+
+- <<: *between-runs
+  name: the pods still count where CronJobs may not be listed
+  secretRequest: {<<: *nightly, pods: {web: {spec: *by-key}}, forbidsCronJobs: true}
+  says: |
+    Warning: [secret-in-use] Without Secret "db", "Pod/web" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: [lookup-failed] The CronJobs that use the Secret could not be listed: RBAC forbids it in namespace "shop". Let "system:serviceaccount:kubewarden:pod-credentials" list and watch cronjobs.

@@ -49,7 +49,7 @@
   pod: &variable {containers: [{env: [{name: PASSWORD, valueFrom: {secretKeyRef: {name: db, key: pasword}}}]}]}
   expect: {verdict: reject}
   says: |
-    [secret-missing] Container "app" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic db --from-literal=pasword=VALUE
+    [secret-missing] Container "app" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret generic db --from-literal=pasword=VALUE
   kubelet: CreateContainerConfigError
 
 - name: the Secret of envFrom is missing
@@ -100,7 +100,7 @@
   pod: *variable
   expect: {verdict: reject}
   says: |
-    [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
+    [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
   kubelet: CreateContainerConfigError
 
 - name: a Spark driver's Secrets come after it
@@ -157,7 +157,7 @@
     containers: *mounting
   expect: {verdict: reject}
   says: |
-    [secret-missing] Volume "files" needs Secret "login", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic login --from-literal=KEY=VALUE
+    [secret-missing] Volume "files" needs Secret "login", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret generic login --from-literal=KEY=VALUE
   kubelet: "skip: the test cluster has no CSI driver"
 
 - name: volume plugins name Secrets too, iSCSI only with CHAP
@@ -201,3 +201,38 @@
   says: |
     Warning: [secret-missing] Container "app" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic db --from-literal=KEY=VALUE
   kubelet: "skip: the API server refuses that key after the mutating webhooks"
+
+- name: a reference has no name
+  as: Deployment
+  pod: {containers: [{env: [{name: P, valueFrom: {secretKeyRef: {key: password, optional: true}}}]}]}
+  expect: {verdict: warn}
+  says: |
+    Warning: [secret-missing] Container "app" refers to a Secret, but gives no name. Name the Secret, or remove the reference.
+
+- name: a key that the pod reads already is not offered
+  secrets: {tls: {stringData: {tls.crt: a}}}
+  pod:
+    volumes: [{name: tls, secret: {secretName: tls, items: [{key: tls.crt, path: a}, {key: ca.crt, path: b}]}}]
+    containers: [{volumeMounts: [{name: tls, mountPath: /tls}]}]
+  as: Deployment
+  expect: {verdict: warn}
+  says: |
+    Warning: [secret-key-missing] Volume "tls" reads key "ca.crt" of Secret "tls", which has no such key. Add the key, or mark the reference optional.
+
+- &generated
+  name: a generator adds its key beside others
+  settings: {checks: {secret-key-missing: reject}}
+  secrets: {db: {metadata: {annotations: {secret-generator.v1.mittwald.de/autogenerate: "pin,password"}}, stringData: {user: app}}}
+  pod: {containers: [{env: [{name: P, valueFrom: {secretKeyRef: {name: db, key: password}}}]}]}
+  expect: {verdict: warn}
+  says: |
+    Warning: [secret-key-missing] Container "app" reads key "password" of Secret "db", which has no such key. The Secret is expected to be created or filled after the pod.
+  kubelet: CreateContainerConfigError
+- {<<: *generated, name: or those of its type, secrets: {db: {metadata: {annotations: {secret-generator.v1.mittwald.de/type: basic-auth}}, stringData: {user: app}}}}
+
+- <<: *generated
+  name: but no other key
+  secrets: {db: {metadata: {annotations: {secret-generator.v1.mittwald.de/autogenerate: pin}}, stringData: {user: app}}}
+  expect: {verdict: reject}
+  says: |
+    [secret-key-missing] Container "app" reads key "password" of Secret "db", which has no such key. Add the key, or mark the reference optional. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)

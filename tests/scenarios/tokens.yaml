@@ -15,7 +15,7 @@
   pod: *off
   expect: {verdict: reject}
   says: |
-    [token-missing] Container "app" needs the API (tokens.required), but has no token: the pod sets automountServiceAccountToken: false. Set it to true.
+    [token-missing] Container "app" needs the API (tokens.required), but has no token: the pod sets automountServiceAccountToken: false. Set it to true. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
   kubelet: Running
   tokenIn: []
 
@@ -45,7 +45,7 @@
     containers: [{volumeMounts: [{name: nothing, mountPath: &directory /var/run/secrets/kubernetes.io/serviceaccount}]}]
   expect: {verdict: reject}
   says: |
-    [token-missing] Container "app" needs the API (tokens.required), but has no token: the volume at /var/run/secrets/kubernetes.io/serviceaccount holds none. Remove that mount, or project a token into it.
+    [token-missing] Container "app" needs the API (tokens.required), but has no token: the volume at /var/run/secrets/kubernetes.io/serviceaccount holds none. Remove that mount, or project a token into it. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
   kubelet: Running
   tokenIn: []
 
@@ -63,7 +63,7 @@
   pod: {volumes: [{name: kube-api-access-mine, emptyDir: {}}]}
   expect: {verdict: reject}
   says: |
-    [token-missing] Container "app" needs the API (tokens.required), but has no token: the volume at /var/run/secrets/kubernetes.io/serviceaccount holds none. Remove that mount, or project a token into it.
+    [token-missing] Container "app" needs the API (tokens.required), but has no token: the volume at /var/run/secrets/kubernetes.io/serviceaccount holds none. Remove that mount, or project a token into it. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
   kubelet: Running
   tokenIn: []
 
@@ -83,7 +83,7 @@
   pod: *one-of-two
   expect: {verdict: reject}
   says: |
-    [token-missing] Container "operator" needs the API (tokens.required), but has no token: the volume at /var/run/secrets/kubernetes.io/serviceaccount holds none. Remove that mount, or project a token into it.
+    [token-missing] Container "operator" needs the API (tokens.required), but has no token: the volume at /var/run/secrets/kubernetes.io/serviceaccount holds none. Remove that mount, or project a token into it. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
   kubelet: Running
   tokenIn: [proxy]
 
@@ -329,7 +329,7 @@
   metadata: &consul {annotations: {consul.hashicorp.com/connect-inject: "true"}}
   expect: {verdict: reject}
   says: |
-    [token-forbidden] The pod gets the API token of ServiceAccount "default" for Consul's sidecar, but falls under tokens.forbidden. Give it an account that may have a token, or have it listed under tokens.required.
+    [token-forbidden] The pod gets the API token of ServiceAccount "default" for Consul's sidecar, if ACLs are on, but falls under tokens.forbidden. Give it an account that may have a token, or have it listed under tokens.required.
   kubelet: Running
 
 - name: default accounts can be forbidden beside a list of one's own
@@ -400,7 +400,7 @@
   pod: *off
   expect: {verdict: warn}
   says: |
-    Warning: [token-likely-needed] Container "app" probably needs the API (Consul's sidecar), but has no token: the pod sets automountServiceAccountToken: false. Set it to true.
+    Warning: [token-likely-needed] Container "app" probably needs the API (Consul's sidecar, if ACLs are on), but has no token: the pod sets automountServiceAccountToken: false. Set it to true.
   kubelet: Running
 
 - name: an image that only calls the API has no token
@@ -420,7 +420,7 @@
   pod: *client
   expect: {verdict: reject}
   says: |
-    [token-missing] Container "app" needs the API (tokens.required), but has no token: the pod sets automountServiceAccountToken: false. Set it to true.
+    [token-missing] Container "app" needs the API (tokens.required), but has no token: the pod sets automountServiceAccountToken: false. Set it to true. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
   kubelet: ErrImagePull
 
 - name: a command reads the token
@@ -477,3 +477,11 @@
   pod: *for-vault
   expect: {verdict: accept}
   kubelet: Running
+
+- name: automount will reuse a volume whose token is for another audience
+  settings: {tokens: {required: [{namespaces: [shop]}]}}
+  as: Deployment
+  pod: {volumes: [{name: kube-api-access-1, projected: {sources: [{serviceAccountToken: {path: token, audience: vault}}]}}]}
+  expect: {verdict: warn}
+  says: |
+    Warning: [token-incomplete] The pod needs the API (tokens.required), but the token from volume "kube-api-access-1" is for the audience "vault". Mount it at another path, or list the audience under tokens.apiAudiences.

@@ -130,3 +130,22 @@
   expect: {verdict: accept}
   kubelet: Running
   probe: {run: *is-a-file, succeeds: true}
+
+- &hidden
+  name: an empty entry hides a value of envFrom
+  secrets: {db: {stringData: {PASSWORD: s3cret, PORT: "25", BLANK: ""}}}
+  pod: {containers: [{envFrom: &from-db [{secretRef: {name: db}}], env: [{name: PASSWORD}]}]}
+  expect: {verdict: warn}
+  says: |
+    Warning: [secret-env-shadowed] Container "app" sets "PASSWORD" to nothing, which hides its value in Secret "db". Remove that entry from env.
+  kubelet: Running
+  probe: {run: 'test "$PASSWORD" = s3cret', succeeds: false}
+- {<<: *hidden, name: or that of an earlier entry, pod: {containers: [{env: [&keyed {name: PASSWORD, valueFrom: {secretKeyRef: {name: db, key: PASSWORD}}}, {name: PASSWORD, value: ""}]}]}}
+- {<<: *hidden, name: or one under a prefix, secrets: {db: {stringData: {WORD: s3cret}}}, pod: {containers: [{envFrom: [{prefix: PASS, secretRef: {name: db}}], env: [{name: PASSWORD}]}]}}
+
+- <<: *hidden
+  name: a real value is meant, and an empty one that hides nothing is fine
+  pod: {containers: [{envFrom: *from-db, env: [{name: PORT, value: "587"}, {name: BLANK}, {name: OTHER}, {name: PASSWORD}, *keyed]}]}
+  expect: {verdict: accept}
+  says: ""
+  probe: {run: 'test "$PASSWORD" = s3cret', succeeds: true}

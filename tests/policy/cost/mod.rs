@@ -37,7 +37,8 @@ fn host(world: &World) -> FakeHost {
     FakeHost::with(world.secrets.iter().cloned().chain([account]).collect())
 }
 
-/// The dearest ways through the policy: with a repair, and with two templates to judge.
+/// The dearest ways through the policy: with a repair, with two templates to judge, and with slips
+/// to seek.
 fn dearest(world: &World, passes_a_cap: bool) -> u64 {
     let strict = json!({
         "annotate": true,
@@ -50,16 +51,20 @@ fn dearest(world: &World, passes_a_cap: bool) -> u64 {
     let metadata =
         json!({"name": "web", "namespace": "shop", "uid": uid, "labels": {"app": "web"}});
     let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": world.spec});
-    let update = json!({
-        "settings": {"enforceOn": "changes", "workloads": "enforce", "checks": {"secret-missing": "reject"}},
-        "request": {
-            "kind": {"group": "apps", "kind": "Deployment"}, "operation": "UPDATE", "namespace": "shop",
-            "object": {"spec": {"template": {"metadata": {"labels": {"new": "yes"}}, "spec": world.spec}}},
-            "oldObject": {"spec": {"template": pod}},
-        },
-    });
+    let update = |old: &Value| {
+        let payload = json!({
+            "settings": {"checks": {"secret-missing": "reject"}},
+            "request": {
+                "kind": {"group": "apps", "kind": "Deployment"}, "operation": "UPDATE", "namespace": "shop",
+                "object": {"spec": {"template": {"metadata": {"labels": {"new": "yes"}}, "spec": world.spec}}},
+                "oldObject": {"spec": {"template": old}},
+            },
+        });
+        payload.to_string().into_bytes()
+    };
+    let empty = json!({"spec": World::new().spec});
     let payloads =
-        [pod_payload(&pod, &strict), pod_payload(&pod, &needy), update.to_string().into_bytes()];
+        [pod_payload(&pod, &strict), pod_payload(&pod, &needy), update(&pod), update(&empty)];
     payloads.iter().map(|payload| per_byte(payload, &host(world), passes_a_cap)).max().unwrap()
 }
 

@@ -208,6 +208,30 @@ pub const SHAPES: &[(&str, usize, Shape)] = &[
             json!({"runAsUser": 1, "supplementalGroups": list(size, |n| json!(n))});
         world.containers(size, |_| json!({"volumeMounts": [{"name": "modes", "mountPath": "/a"}]}));
     }),
+    ("arguments that name no file", ANY, |world, size| {
+        let name = world.keys(size, "x");
+        world.volume("m", json!({"secretName": name}));
+        let mounts = json!([{"name": "m", "mountPath": "/"}]);
+        world.containers(
+            1,
+            |_| json!({"volumeMounts": mounts, "args": list(size * 4, |n| json!(format!("/{n}")))}),
+        );
+    }),
+    ("files and containers of many users", ANY, |world, size| {
+        let name = world.keys(1, "x");
+        let item = |n: usize| json!({"key": "k0", "path": format!("{n}"), "mode": 0o400, "user": n % 7 + 1});
+        world.volume("owned", json!({"secretName": name, "items": list(size, item)}));
+        let mounts = json!([{"name": "owned", "mountPath": "/a"}]);
+        world.containers(
+            size,
+            |n| json!({"securityContext": {"runAsUser": n + 1}, "volumeMounts": mounts}),
+        );
+    }),
+    ("empty variables that hide values", ANY, |world, size| {
+        let name = world.keys(size, "x");
+        let env = list(size, |n| json!({"name": format!("k{n}")}));
+        world.containers(1, |_| json!({"env": env, "envFrom": [{"secretRef": {"name": name}}]}));
+    }),
     ("token volumes", ANY, |world, size| {
         let sources = json!([{"serviceAccountToken": {"path": "token", "audience": "a"}}]);
         world.add(

@@ -1,0 +1,253 @@
+# Each update is of a working workload, with no settings, unless it says otherwise.
+- &slip
+  name: a slip in a key is refused from any sender
+  secrets: &db {db: {stringData: {password: s3cret, user: app}}}
+  as: StatefulSet
+  oldPod: &sound {containers: [{env: [&password {name: P, valueFrom: {secretKeyRef: {name: db, key: password}}}]}]}
+  pod: &misspelt {containers: [{env: [&pasword {name: Q, valueFrom: {secretKeyRef: {name: db, key: pasword}}}]}]}
+  expect: &rejected {verdict: reject}
+  says: |
+    [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? If it comes later in this batch, apply it first. (To go ahead anyway, annotate the StatefulSet with pod-credentials/allow=true.)
+- {<<: *slip, name: a partitioned workload whose pods are ready is working, oldStatus: {replicas: 3, readyReplicas: 3, updatedReplicas: 1}}
+- {<<: *slip, name: so is one with an unready pod of its only template, oldStatus: {replicas: 3, readyReplicas: 2, updatedReplicas: 3}}
+- {<<: *slip, name: so is one without pods, oldStatus: {replicas: 0}}
+
+- &spared
+  <<: *slip
+  name: a workload with no ready pod is being mended
+  oldStatus: {replicas: 2, updatedReplicas: 2}
+  expect: &warned {verdict: warn}
+  says: |
+    Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
+- {<<: *spared, name: so is one that is stuck between two templates, oldStatus: {replicas: 4, readyReplicas: 3, updatedReplicas: 1}}
+- {<<: *spared, name: a DaemonSet says that in its own words, as: DaemonSet, oldStatus: {currentNumberScheduled: 3, numberReady: 2, updatedNumberScheduled: 1}}
+
+- &passes {<<: *spared, name: a slip that the old template had passes, oldStatus: {}, oldPod: *misspelt, metadata: {annotations: {restartedAt: now}}}
+- {<<: *passes, name: also under enforceOn pods, settings: {enforceOn: pods}}
+- {<<: *spared, name: a new workload is only warned, oldStatus: null, oldPod: null}
+- {<<: *spared, name: so is an operator's own, oldStatus: {}, owned: true}
+- {<<: *spared, name: so is one under the action warn, oldStatus: {}, settings: {checks: {secret-key-missing: warn}}}
+- {<<: *spared, name: no rejection of its pods is foretold, oldStatus: {}, settings: {enforceOn: pods, workloads: warn}}
+- {<<: *spared, name: its author may allow it, oldStatus: {}, request: {object: &allowed {metadata: {annotations: {pod-credentials/allow: "true"}}}}}
+- {<<: *spared, name: or may have done so beforehand, oldStatus: {}, request: {oldObject: *allowed}}
+- {<<: *spared, name: it is no slip if the key is still read, oldStatus: {}, pod: {containers: [{env: [*password, *pasword]}]}, says: "Warning: [secret-key-missing] Container \"app\" reads key \"pasword\" of Secret \"db\", which has no such key. Add the key, or mark the reference optional.\n"}
+
+- &synced
+  <<: *spared
+  name: nor if a controller owns the Secret
+  oldStatus: {}
+  secrets: &owned {db: {metadata: {ownerReferences: [{kind: ExternalSecret, name: db}]}, stringData: {password: s3cret}}}
+- {<<: *synced, name: or has left its mark, secrets: {db: {metadata: {labels: {reconcile.external-secrets.io/managed: "true"}}, stringData: {password: s3cret}}}}
+- {<<: *synced, name: or the Secret is empty, secrets: {db: {stringData: {password: ""}}}}
+- {<<: *synced, name: Flux may bring the key of a managed Secret, sender: kustomize-controller}
+
+- <<: *slip
+  name: by hand, nothing brings it
+  secrets: *owned
+  sender: kubectl-edit
+  says: |
+    [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? (To go ahead anyway, annotate the StatefulSet with pod-credentials/allow=true.)
+
+- <<: *slip
+  name: a dry run says what would come of the slip
+  request: {dryRun: true}
+  expect: *warned
+  says: |
+    Warning: [secret-key-missing] Would reject: Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? If it comes later in this batch, apply it first.
+
+- &new-key
+  name: a new key may follow in the folder
+  secrets: *db
+  as: Deployment
+  sender: kubectl-client-side-apply
+  oldPod: *sound
+  pod: {containers: [{env: [*password, {name: K, valueFrom: {secretKeyRef: {name: db, key: api-key}}}]}]}
+  expect: *warned
+  says: |
+    Warning: [secret-key-missing] Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional.
+
+- &not-brought
+  <<: *new-key
+  name: Helm would have brought it
+  sender: helm
+  expect: *rejected
+  says: |
+    [secret-key-missing] Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.)
+- {<<: *not-brought, name: so would Flux with a chart, sender: helm-controller}
+- {<<: *not-brought, name: so would Flux with a folder, sender: kustomize-controller}
+- {<<: *not-brought, name: so would Argo CD, sender: argocd-controller}
+
+- <<: *new-key
+  name: under reject, the key may follow a dry run
+  settings: {checks: {secret-key-missing: reject}}
+  request: {dryRun: true}
+  says: |
+    Warning: [secret-key-missing] Would reject: Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional. If it comes later in this batch, apply it first.
+
+- &new-secret
+  name: a controller may make a Secret after Helm's update
+  secrets: *db
+  as: Deployment
+  sender: helm
+  oldPod: &whole {containers: [{envFrom: [{secretRef: {name: db}}]}]}
+  pod: {containers: [{envFrom: [{secretRef: {name: db2}}]}]}
+  expect: *warned
+  says: |
+    Warning: [secret-missing] Container "app" needs Secret "db2", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic db2 --from-literal=KEY=VALUE
+
+- &by-hand
+  <<: *new-secret
+  name: nothing follows kubectl set
+  sender: kubectl-set
+  expect: *rejected
+  says: |
+    [secret-missing] Container "app" needs Secret "db2", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret generic db2 --from-literal=KEY=VALUE
+- {<<: *by-hand, name: nor kubectl patch, sender: kubectl-patch}
+
+- <<: *new-secret
+  name: but a late Secret is expected
+  settings: {lateSecrets: [db2]}
+  sender: kubectl-set
+  says: |
+    Warning: [secret-missing] Container "app" needs Secret "db2", which does not exist in namespace "shop". The Secret is expected to be created or filled after the pod.
+
+- <<: *new-secret
+  name: reject refuses every absent Secret
+  settings: {checks: {secret-missing: reject}}
+  expect: *rejected
+  says: |
+    [secret-missing] Container "app" needs Secret "db2", which does not exist in namespace "shop". Create it, or correct the name. If it comes later in this batch, apply it first, or list it under lateSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret generic db2 --from-literal=KEY=VALUE
+
+- &misnamed
+  <<: *new-secret
+  name: a slip in a Secret's name
+  pod: {containers: [{envFrom: [{secretRef: {name: bd}}]}]}
+  expect: *rejected
+  says: |
+    [secret-missing] Container "app" needs Secret "bd", which does not exist in namespace "shop". Did you mean "db"? If it comes later in this batch, apply it first, or list it under lateSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.)
+
+- &renamed
+  <<: *misnamed
+  name: a synced Secret may be renamed
+  secrets: *owned
+  expect: *warned
+  says: |
+    Warning: [secret-missing] Container "app" needs Secret "bd", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic bd --from-literal=KEY=VALUE
+- {<<: *renamed, name: a name that did not exist either is not offered, secrets: {}}
+- {<<: *renamed, name: nor one that is still used, secrets: *db, pod: {containers: [{envFrom: [{secretRef: {name: db}}, {secretRef: {name: bd}}]}]}}
+
+- <<: *misnamed
+  name: a name that no Secret could have is never on its way
+  pod: {containers: [{envFrom: [{secretRef: {name: infra/db}}]}]}
+  says: |
+    [secret-missing] Container "app" needs Secret "infra/db", which cannot exist, as that is not a valid name. Leave out the namespace: a pod can only use the Secrets of its own. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.)
+
+- &new-account
+  name: an account may follow in the folder
+  account: {metadata: {name: orders}}
+  as: CronJob
+  oldPod: {serviceAccountName: orders}
+  pod: {serviceAccountName: billing}
+  expect: *warned
+  says: |
+    Warning: [service-account-missing] ServiceAccount "billing" does not exist in namespace "shop", so no pod can be created. Create it, or correct serviceAccountName. Run: kubectl -n shop create serviceaccount billing
+
+- <<: *new-account
+  name: Argo CD would have brought the account
+  sender: argocd-controller
+  expect: *rejected
+  says: |
+    [service-account-missing] ServiceAccount "billing" does not exist in namespace "shop", so no pod can be created. Create it, or correct serviceAccountName. (To go ahead anyway, annotate the CronJob with pod-credentials/allow=true.) Run: kubectl -n shop create serviceaccount billing
+
+- <<: *new-account
+  name: a slip in the account's name
+  pod: {serviceAccountName: order}
+  expect: *rejected
+  says: |
+    [service-account-missing] ServiceAccount "order" does not exist in namespace "shop", so no pod can be created. Did you mean "orders"? If it comes later in this batch, apply it first. (To go ahead anyway, annotate the CronJob with pod-credentials/allow=true.)
+
+- &login
+  name: a slip in the name of the Secret that had the login
+  secrets: {regcred: &regcred {login: registry.example.com}, plain: {stringData: {a: b}}, other: {login: eu.registry.example.com}}
+  as: Deployment
+  oldPod: {imagePullSecrets: [{name: regcred}], containers: [{image: registry.example.com/app:0}]}
+  pod: {imagePullSecrets: [{name: regcerd}], containers: &private [{image: registry.example.com/app:1}]}
+  expect: *rejected
+  says: |
+    [pull-secret-missing] Secret "regcerd" does not exist in namespace "shop". Did you mean "regcred"? If it comes later in this batch, apply it first, or list it under lateSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.)
+
+- &new-login
+  <<: *login
+  name: a new pull Secret may follow
+  pod: {imagePullSecrets: [{name: harbor}], containers: *private}
+  expect: *warned
+  says: |
+    Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its login from "regcred". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
+
+- <<: *new-login
+  name: but not a change by hand
+  sender: kubectl-patch
+  expect: *rejected
+  says: |
+    [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its login from "regcred". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry harbor --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+
+- &unproven
+  <<: *new-login
+  name: nothing proves that an image which had no login wants one
+  sender: kubectl-patch
+  oldPod: {containers: *private}
+  says: |
+    Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
+
+- <<: *login
+  name: an unusable Secret takes the place of the login
+  pod: &plain {imagePullSecrets: [{name: plain}], containers: *private}
+  says: |
+    [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. The old template had its login from "regcred". Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+
+- &new-and-unusable
+  <<: *login
+  name: a new workload with that Secret may have a public image
+  oldPod: null
+  pod: *plain
+  expect: *warned
+  says: |
+    Warning: [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with a login for "registry.example.com/app:1".
+
+- <<: *new-and-unusable
+  name: unless the image is private
+  settings: {images: {private: [{match: "*"}]}, checks: {pull-secret-required: ignore}}
+  expect: *rejected
+  says: |
+    [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+
+- &dropped
+  <<: *login
+  name: the login is dropped
+  pod: {containers: *private}
+  expect: *warned
+  says: |
+    Warning: [pull-secret-unattached] "registry.example.com/app:1" has no login, though the old template had one from Secret "regcred". Add "regcred" to imagePullSecrets, or list the image under images.public.
+
+- <<: *dropped
+  name: it is lost with the account that listed it
+  account: {metadata: {name: puller}, imagePullSecrets: [{name: regcred}]}
+  secrets: {regcred: *regcred}
+  oldPod: {serviceAccountName: puller, containers: *private}
+  settings: {checks: {service-account-missing: ignore}}
+- {<<: *dropped, name: the account has it now, account: {imagePullSecrets: [{name: regcred}]}, expect: {verdict: accept}, says: ""}
+- {<<: *dropped, name: the image is now listed as public, settings: {images: {public: [registry.example.com/*]}}, expect: {verdict: accept}, says: ""}
+- {<<: *dropped, name: another repository never had a login, pod: {containers: [{image: registry.example.com/other:1}]}, expect: {verdict: accept}, says: ""}
+
+- <<: *dropped
+  name: another finding says why the login is lacking
+  pod: {imagePullSecrets: [{name: other}], containers: *private}
+  says: |
+    Warning: [pull-secret-unmatched] Secret "other" has a login for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret for "registry.example.com/app:1", or list it under images.public.
+
+- <<: *dropped
+  name: or says that the account's is hidden
+  account: {imagePullSecrets: [{name: regcred}]}
+  pod: {imagePullSecrets: [{name: other}], containers: [{image: registry.example.com/app:1}, {name: eu, image: eu.registry.example.com/app:1}]}
+  says: |
+    Warning: [pull-secret-shadowed] The pod's own imagePullSecrets hide Secret "regcred" of ServiceAccount "default", which has the login for "registry.example.com/app:1". Add "regcred" to the pod's list.
