@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -43,9 +45,10 @@ fn find(facts: &Facts) -> Vec<Defect> {
     }
     for (expected, absent) in absent {
         let is_unread = |file: &&str| !seen.contains(&(expected.volume, *file));
-        let cure = match defects.len() {
-            ..MOST_OFFERS => cure(&absent, absent.others().filter(is_unread).collect()),
-            _ => "Name one of its files, or add that key to the Secret.".to_owned(),
+        let cure: Cow<str> = if defects.len() < MOST_OFFERS {
+            cure(&absent, absent.others().filter(is_unread).collect()).into()
+        } else {
+            "Name one of its files, or add that key to the Secret.".into()
         };
         let subject = Subject::volume(expected.volume).with_key(&expected.file);
         let defect = Defect::new(subject, problem(expected), cure);
@@ -57,13 +60,21 @@ fn find(facts: &Facts) -> Vec<Defect> {
 
 fn problem(ExpectedFile { container, pointer, volume, file }: &ExpectedFile) -> String {
     let (container, volume, file) = (Quoted(container), Quoted(volume), Quoted(file));
-    let (how, end) = match pointer {
-        Pointer::SubPath => (format!("mounts subPath {file} of"), ", so it gets an empty folder"),
-        Pointer::Variable(name) => (format!("points {name} at {file} in"), ""),
-        Pointer::Argument => (format!("has an argument that points at {file} in"), ""),
-        Pointer::DockerConfig => (format!("looks for its registry logins at {file} in"), ""),
-    };
-    format!("Container {container} {how} volume {volume}, which has no such file{end}.")
+    let lack = format_args!("volume {volume}, which has no such file");
+    match pointer {
+        Pointer::SubPath => format!(
+            "Container {container} mounts subPath {file} of {lack}, so it gets an empty folder."
+        ),
+        Pointer::Variable(name) => {
+            format!("Container {container} points {name} at {file} in {lack}.")
+        }
+        Pointer::Argument => {
+            format!("Container {container} has an argument that points at {file} in {lack}.")
+        }
+        Pointer::DockerConfig => {
+            format!("Container {container} looks for its registry logins at {file} in {lack}.")
+        }
+    }
 }
 
 fn cure(absent: &AbsentFile, unread: Vec<&str>) -> String {

@@ -195,6 +195,7 @@
   expect: {verdict: repair}
   says: |
     Warning: [pull-secret-empty] Repaired: An imagePullSecrets entry has no name. It is dropped from the pod's imagePullSecrets.
+  kubelet: Running
 
 - &runner
   name: a Pod that a ServiceAccount creates is spared like a replacement
@@ -204,7 +205,7 @@
   says: |
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
 - {<<: *runner, name: so is a chart's test, request: {}, sender: helm}
-- {<<: *runner, name: so is a Pod whose author allows it, request: {}, metadata: &allowed {annotations: {pod-credentials/allow: "true"}}}
+- {<<: *runner, name: so is a Pod whose author allows it, request: null, kubelet: ErrImagePull, metadata: &allowed {annotations: {pod-credentials/allow: "true"}}}
 
 - name: no annotation is offered for a refusal that it would lift only in part
   pod: {imagePullSecrets: [{name: regcred}], containers: [{image: App}]}
@@ -212,6 +213,7 @@
   says: |
     [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it, or remove it from imagePullSecrets. Run: kubectl -n shop create secret docker-registry regcred --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
     [image-invalid] Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
+  kubelet: InvalidImageName
 
 - name: the annotation lifts nothing that no node could run
   metadata: *allowed
@@ -219,6 +221,7 @@
   expect: {verdict: reject}
   says: |
     [image-invalid] Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
+  kubelet: InvalidImageName
 
 - name: nor anything under enforceOn pods
   settings: {enforceOn: pods}
@@ -227,6 +230,7 @@
   expect: {verdict: reject}
   says: |
     [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+  kubelet: ErrImagePull
 
 - name: nor a failed look-up of a pod that may have no token
   settings: {checks: {lookup-failed: reject}, tokens: {forbidDefaultAccount: true}}
@@ -252,6 +256,7 @@
   expect: {verdict: repair}
   says: |
     Warning: [pull-secret-empty] Repaired: An imagePullSecrets entry has no name. It is dropped from the pod's imagePullSecrets.
+  kubelet: Running
 
 - name: a selector alone does not stop a replacement
   settings: {tokens: {required: [{namespaces: [shop]}]}}
