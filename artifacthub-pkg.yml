@@ -411,36 +411,24 @@ readme: |
   install it. The project publishes no build: in its source, `make push REGISTRY=...` puts the module
   and the chart in a registry of yours, which is `registry.example.com/policies` below.
 
-  ## Settings to start with
+  ## What it does with no settings
 
-  The module's own defaults are strict: they reject a pod whose pull Secret is absent, even the one that
-  replaces an evicted pod. Start with these, which only warn. Without `warnOnly` they reject a change
-  that would break a workload, and leave its controller's pods alone.
-
-  ```yaml
-  warnOnly: true
-  enforceOn: changes
-  workloads: enforce
-  annotate: true
-  checks:
-    pull-secret-missing: fix
-    pull-secret-unusable: fix
-  images:
-    public: [docker.io/library/*]
-    private: [{match: registry.example.com/*}]
-  ```
+  It refuses a mistake that is certain, to the person who makes it, such as an update with a misspelt
+  key. The old pods keep running. What may still work only gets a warning: a Secret that a controller
+  may yet make, the pod that replaces an evicted one, or a rollback. To see what it would do first, set
+  `warnOnly: true`.
 
   ## Try it with kwctl
 
-  Save them as `settings.yaml`, and a pod as `pod.yaml`. `kwctl` looks Secrets up in the cluster of your
-  kubeconfig, but only with `--allow-context-aware`: without it, the answer is `lookup-failed`.
+  Save a pod as `pod.yaml`. `kwctl` looks Secrets up in the cluster of your kubeconfig, but only
+  with `--allow-context-aware`: without it, the answer is `lookup-failed`.
 
   ```sh
   module=registry://registry.example.com/policies/pod-credentials-policy:v0.2.0
   kwctl pull $module
   kwctl inspect $module
   kwctl scaffold admission-request --operation CREATE --object pod.yaml > request.json
-  kwctl run --allow-context-aware --settings-path settings.yaml --request-path request.json $module
+  kwctl run --allow-context-aware --request-path request.json $module
   ```
 
   ## Install it without the chart
@@ -451,7 +439,7 @@ readme: |
   ```sh
   module=registry://registry.example.com/policies/pod-credentials-policy:v0.2.0
   kwctl scaffold manifest --allow-context-aware --type ClusterAdmissionPolicy \
-    --title pod-credentials --settings-path settings.yaml $module > policy.yaml
+    --title pod-credentials $module > policy.yaml
   kubectl patch --local -f policy.yaml --type merge -o yaml -p '{"spec": {
     "failurePolicy": "Ignore", "timeoutEvalSeconds": 5,
     "namespaceSelector": {"matchExpressions": [{"key": "kubernetes.io/metadata.name",
@@ -470,7 +458,8 @@ readme: |
   ## Checks
 
   Under `checks`, each can be set to `ignore`, `warn` or `reject`, and one with a repair also to `fix` or
-  `fix-or-reject`. `podcreds explain ID` gives its symptom, cause and cure.
+  `fix-or-reject`. `reject-updates` warns, and rejects a workload's update if the finding is certain.
+  `podcreds explain ID` gives its symptom, cause and cure.
 
   | check | default | finds |
   | --- | --- | --- |

@@ -65,7 +65,12 @@ holds() { jq --exit-status "$1" <<<"$reply"; }
 is_silent() { holds '.allowed and .patch == null and .warnings == null'; }
 warns() { holds ".allowed and .patch == null and (.warnings | length > 0 and all(test(\"$1\")))"; }
 rejects() { holds "(.allowed | not) and (.status.message | test(\"$1\"))"; }
-patches() { holds ".allowed and (.patch | @base64d | fromjson) == $1"; }
+
+# The patch has this operation, and the annotation that tells of it.
+patches() {
+  holds ".allowed and (.patch | @base64d | fromjson | sort_by(.path)
+    | length == 2 and (.[0] | tojson | test(\"pod-credentials.*repairs\")) and .[1] == $1)"
+}
 
 @test "kwctl annotates without a warning" {
   run -0 kwctl annotate -m metadata.yml -o "$BATS_TEST_TMPDIR/annotated.wasm" policy.wasm
@@ -101,7 +106,7 @@ patches() { holds ".allowed and (.patch | @base64d | fromjson) == $1"; }
 
 @test "field: an operator's absent Secret is dropped, since its image is public" {
   judge_with operator '{}'
-  patches '[{op: "remove", path: "/spec/imagePullSecrets"}]'
+  patches '{op: "remove", path: "/spec/imagePullSecrets"}'
 }
 
 @test "field: a workflow whose account turns the token off is rejected" {
@@ -111,7 +116,7 @@ patches() { holds ".allowed and (.patch | @base64d | fromjson) == $1"; }
 
 @test "field: or has it switched on" {
   judge_with workflow '{"checks": {"token-missing": "fix"}}' workflow-fixed
-  patches '[{op: "add", path: "/spec/automountServiceAccountToken", value: true}]'
+  patches '{op: "add", path: "/spec/automountServiceAccountToken", value: true}'
 }
 
 @test "field: an agent's unreleased tag is named as the cause" {
@@ -155,11 +160,11 @@ patches() { holds ".allowed and (.patch | @base64d | fromjson) == $1"; }
   [ "$(grep -c '"outcome":"warned"' "$BATS_TEST_TMPDIR/log")" = 1 ]
 }
 
-@test "enforceOn: changes admits a controller's pod that it would otherwise reject" {
+@test "a controller's pod is admitted, unless enforceOn is pods" {
   judge_with replica '{}'
-  rejects "pull-secret-missing"
-  judge_with replica '{"enforceOn": "changes"}' replica-on-changes
   warns "pull-secret-missing"
+  judge_with replica '{"enforceOn": "pods"}' replica-on-pods
+  rejects "pull-secret-missing"
 }
 
 @test "secrets: the deletion of a Secret in use is warned about, or rejected" {

@@ -115,7 +115,8 @@ pub fn judge(payload: &[u8], host: &dyn Host) -> Result<Judgement, Unreadable> {
 }
 
 /// Judges the JSON of a Pod or a template as a Pod that a person creates, and repairs it. The
-/// settings `phase`, `workloads` and `enforceOn` are about requests, and play no part.
+/// settings `phase`, `workloads` and `enforceOn`, and the annotation `pod-credentials/allow`, are
+/// about requests, and play no part.
 ///
 /// ```
 /// use pod_credentials_policy::{Settings, Stage, judge_pod};

@@ -27,6 +27,7 @@ static SCENARIOS: LazyLock<Vec<Scenario>> = LazyLock::new(scenario::all);
 fn main() -> ExitCode {
     let mut tests = vec![
         test("every_check_has_a_scenario", every_check_has_a_scenario),
+        test("the_readme_shows_what_scenarios_say", the_readme_shows_what_scenarios_say),
         test("every_scenario_has_its_own_name", every_scenario_has_its_own_name),
         test(
             "every_pod_scenario_states_what_the_kubelet_does",
@@ -86,6 +87,19 @@ fn assert_the_sdk_reads_all_of(reply: &Reply) {
 fn every_check_has_a_scenario() {
     for check in CHECKS.iter().map(|one| one.id) {
         assert!(SCENARIOS.iter().any(|one| one.says.contains(&format!("[{check}]"))), "{check}");
+    }
+}
+
+fn the_readme_shows_what_scenarios_say() {
+    let readme = std::fs::read_to_string(in_project("README.md")).unwrap();
+    let blocks =
+        readme.split("```").filter(|part| part.starts_with("console") || part.starts_with("text"));
+    let replies: Vec<String> =
+        blocks.map(|block| block[block.find('[').unwrap()..].trim().replace('\n', " ")).collect();
+    assert!(replies.len() >= 2);
+    for reply in replies {
+        let says_it = |one: &Scenario| one.settings.is_null() && one.says.contains(&reply);
+        assert!(SCENARIOS.iter().any(says_it), "no scenario without settings says {reply}");
     }
 }
 
