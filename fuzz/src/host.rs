@@ -36,7 +36,13 @@ impl Host for Cluster {
         if image.ends_with(":1") { Answer::Found(Vec::new()) } else { Answer::Missing }
     }
 
-    fn may_read(&self, _listed: Listed, _user: &str, _verb: &str, _namespace: &str) -> Result<bool, Cause> {
+    fn may_read(
+        &self,
+        _listed: Listed,
+        _user: &str,
+        _verb: &str,
+        _namespace: &str,
+    ) -> Result<bool, Cause> {
         Ok(true)
     }
 
