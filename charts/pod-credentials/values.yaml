@@ -1,9 +1,9 @@
 # warn:     says what enforce would do, and changes nothing.
-# enforce:  repairs pods, and rejects changes that would break a workload.
+# enforce:  the module's defaults. It repairs pods, and rejects changes that would certainly break a workload.
 # hardened: rejects pods too, fails closed, and takes the token from `default` accounts.
 mode: warn
 
-# The policy's settings, which docs/settings.md describes. They win over the mode's defaults.
+# The policy's settings, which docs/settings.md describes. All are optional, and win over the mode's defaults.
 settings: {}
 #  images:
 #    public: [docker.io/library/*]

@@ -1,4 +1,4 @@
-# Repairs pods, and rejects changes that would break a workload.
+# The module's defaults: it repairs pods, and rejects changes that would certainly break a workload.
 resources: [../base]
 # components: [../components/secrets]
 patches:
@@ -8,4 +8,4 @@ patches:
       kind: ClusterAdmissionPolicy
       metadata: {name: both-policies}
       spec:
-        settings: {warnOnly: false}
+        settings: {warnOnly: null}

@@ -19,14 +19,16 @@ patches:
   - target: {kind: ClusterAdmissionPolicy, name: pod-credentials-(mutate|validate)}
     patch: |
       - {op: add, path: /spec/failurePolicy, value: Fail}
-# base/hardened-defaults.yaml takes the place of base/defaults.yaml and base/exempt-label.yaml.
+# base/hardened-defaults.yaml gives the other settings, and a selector without base/exempt-label.yaml.
 replacements:
+  - source: {name: hardened-defaults, fieldPath: spec.settings.annotate}
+    targets: [{select: {kind: ClusterAdmissionPolicy}, fieldPaths: [spec.settings.annotate], options: {create: true}}]
   - source: {name: hardened-defaults, fieldPath: spec.settings.enforceOn}
-    targets: [{select: {kind: ClusterAdmissionPolicy}, fieldPaths: [spec.settings.enforceOn]}]
+    targets: [{select: {kind: ClusterAdmissionPolicy}, fieldPaths: [spec.settings.enforceOn], options: {create: true}}]
   - source: {name: hardened-defaults, fieldPath: spec.settings.workloads}
-    targets: [{select: {kind: ClusterAdmissionPolicy}, fieldPaths: [spec.settings.workloads]}]
+    targets: [{select: {kind: ClusterAdmissionPolicy}, fieldPaths: [spec.settings.workloads], options: {create: true}}]
   - source: {name: hardened-defaults, fieldPath: spec.settings.checks}
-    targets: [{select: {kind: ClusterAdmissionPolicy}, fieldPaths: [spec.settings.checks]}]
+    targets: [{select: {kind: ClusterAdmissionPolicy}, fieldPaths: [spec.settings.checks], options: {create: true}}]
   - source: {name: hardened-defaults, fieldPath: spec.namespaceSelector}
     targets:
       - {select: {name: pod-credentials-mutate}, fieldPaths: [spec.namespaceSelector]}

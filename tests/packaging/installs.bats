@@ -50,6 +50,12 @@ give_both_the_settings() {
     diff - <(kustomized hardened)
 }
 
+@test "enforce has no settings, and warn has one" {
+  settings_of() { chart --set "mode=$1" | jq 'map(.spec.settings // empty | del(.phase)) | unique'; }
+  settings_of enforce | is '. == [{}]'
+  settings_of warn | is '. == [{warnOnly: true}]'
+}
+
 @test "both render the same with a user's settings, namespaces and module, and the guard" {
   give_both_the_settings
   sed -i.bak 's/kube-node-lease]/kube-node-lease, calico]/; s|//registry.example.com/|//mine.example.com/|' "$deploy/base/common.yaml"
@@ -116,5 +122,6 @@ give_both_the_settings() {
   refuses settings.checks.secret-mising=warn "'secret-mising' not allowed"
   refuses settings.phase=both "settings.phase"
   refuses settings.warnOnly=false 'mode warn means {"warnOnly":true}'
+  refuses mode=enforce,settings.warnOnly=true "mode enforce rejects"
   refuses mode=hardened,settings.checks.secret-missing=warn "mode hardened means"
 }

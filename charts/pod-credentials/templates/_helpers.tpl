@@ -17,6 +17,9 @@
 {{- if hasKey $given "phase" }}
   {{- fail "settings.phase: the chart installs one policy for each phase. Leave it out." }}
 {{- end }}
+{{- if and (eq .Values.mode "enforce") $given.warnOnly }}
+  {{- fail "settings.warnOnly: mode enforce rejects. Choose mode warn, or set it for some pods under settings.overrides." }}
+{{- end }}
 {{- if not (deepEqual (mergeOverwrite (deepCopy $mode.fixed) (deepCopy $given)) (mergeOverwrite (deepCopy $given) (deepCopy $mode.fixed))) }}
   {{- fail (printf "settings: mode %s means %s. Choose another mode, or relax it for some pods under settings.overrides." .Values.mode (toJson $mode.fixed)) }}
 {{- end }}
