@@ -10,12 +10,16 @@ settings: {}
 #    private: [{match: registry.example.com/*, pullSecret: regcred}]
 #  lateSecrets: ["*-tls"]
 
-# Left alone, besides Kubewarden's namespace, kube-system, kube-public and kube-node-lease.
-# Before you harden, add those of your network and storage plugins.
+# If there are any, only these are judged and guarded, and only their Secrets can be read. Each must
+# exist already. Quote a name such as "123" or "true".
+namespaces: []
+
+# Left alone, even if under `namespaces`, besides Kubewarden's namespace, kube-system, kube-public
+# and kube-node-lease. Before you harden, add those of your network and storage plugins.
 exemptNamespaces: []
 
 # Guards the Secrets of namespaces with the label pod-credentials/guard-secrets=true.
-# Their content then passes through the server, which may also list and watch all pods.
+# Their content then passes through a second server, which may list and watch pods and CronJobs.
 guardSecrets: false
 
 # Where `make push` put the module. A chart that it published has the right value.
@@ -27,12 +31,13 @@ kubewardenNamespace: kubewarden
 
 server:
   # A PolicyServer to use, such as `default`, in the place of one that is this policy's alone.
-  # Its account gets the right to read every Secret. Kubewarden cannot move an installed policy to
-  # another server: uninstall first.
+  # Its account gets the right to read Secrets. Kubewarden cannot move an installed policy to
+  # another server: uninstall first. The guard has its own server all the same.
   existing:
     name: ""
     serviceAccountName: policy-server
-  # The policy's own PolicyServer. Any field of Kubewarden's may stand here, such as imagePullSecret.
+  # The policy's own PolicyServer, and the guard's. Any field of Kubewarden's may stand here, such
+  # as imagePullSecret.
   spec:
     # Use the image of your default server:
     #   kubectl get policyserver default -o jsonpath='{.spec.image}'

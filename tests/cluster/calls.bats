@@ -16,9 +16,9 @@ register_chart() {
 # Prints the calls that COMMAND causes, as MUTATING/VALIDATING/GUARD.
 calls_of() { # COMMAND...
   local phase before=() made=()
-  for phase in mutate validate secrets; do before+=("$(calls_to pod-credentials-$phase)"); done
+  for phase in mutate validate guard-secrets; do before+=("$(calls_to pod-credentials-$phase)"); done
   "$@" >&2 || return
-  for phase in mutate validate secrets; do made+=($(($(calls_to pod-credentials-$phase) - before[${#made[@]}]))); done
+  for phase in mutate validate guard-secrets; do made+=($(($(calls_to pod-credentials-$phase) - before[${#made[@]}]))); done
   echo "${made[0]}/${made[1]}/${made[2]}"
 }
 
@@ -91,24 +91,31 @@ restart() { k rollout restart deployment/web && rolls_out deployment/web; }
   [ "$(calls_of k delete secret release)" = 0/0/0 ]
 }
 
-@test "only the guard brings the rights to list pods and to ask for rights" {
-  may() { kubectl auth can-i --as system:serviceaccount:kubewarden:pod-credentials --all-namespaces "$@"; }
+@test "only the guard's account may list, and ask for rights" {
+  may() { kubectl auth can-i --as "system:serviceaccount:kubewarden:$1" --all-namespaces "${2% *}" "${2#* }"; }
+  rights=({list,watch}" "{pods,cronjobs.batch} "create subjectaccessreviews")
   apply_chart --set guardSecrets=true
-  for right in "list pods" "watch pods" "create subjectaccessreviews"; do eventually may "${right% *}" "${right#* }"; done
-  fails may list secrets
+  for right in "${rights[@]}"; do
+    eventually may pod-credentials-guard "$right"
+    fails may pod-credentials "$right"
+  done
+  for account in pod-credentials{,-guard}; do
+    may "$account" "get secrets"
+    fails may "$account" "list secrets"
+  done
   apply_chart
-  for right in "list pods" "watch pods" "create subjectaccessreviews"; do eventually fails may "${right% *}" "${right#* }"; done
-  may get secrets
+  for right in "${rights[@]}" "get secrets"; do eventually fails may pod-credentials-guard "$right"; done
 }
 
-@test "the server takes no namespaced policy" {
-  apply_chart
+@test "neither server takes a namespaced policy" {
+  apply_chart --set guardSecrets=true
   add_policy() { # SERVER
     jq -n --arg server "$1" '{apiVersion: "policies.kubewarden.io/v1", kind: "AdmissionPolicy", metadata: {name: "mine"},
       spec: {policyServer: $server, module: "registry://registry.example.com/mine:1", mutating: false, rules: []}}' |
       k create --dry-run=server -f -
   }
   eventually says "takes no namespaced policies" add_policy pod-credentials
+  eventually says "takes no namespaced policies" add_policy pod-credentials-guard
   add_policy default
 }
 
@@ -117,6 +124,6 @@ restart() { k rollout restart deployment/web && rolls_out deployment/web; }
   for mode in warn enforce hardened; do
     helm template charts/pod-credentials --set mode=$mode,guardSecrets=true >"$BATS_TEST_TMPDIR/install.yaml"
     run -0 kubectl apply --dry-run=server --validate=strict -f "$BATS_TEST_TMPDIR/install.yaml"
-    [ "$(grep -c 'kubewarden.io/.* (server dry run)' <<<"$output")" = 4 ]
+    [ "$(grep -c 'kubewarden.io/.* (server dry run)' <<<"$output")" = 5 ]
   done
 }

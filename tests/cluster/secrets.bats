@@ -23,9 +23,9 @@ setup() {
 
 is_guarded() {
   local before
-  before=$(calls_to pod-credentials-secrets)
+  before=$(calls_to pod-credentials-guard-secrets)
   k create secret generic probe --dry-run=server
-  (($(calls_to pod-credentials-secrets) > before))
+  (($(calls_to pod-credentials-guard-secrets) > before))
 }
 
 create_db() { k create secret generic db --from-literal user=shop --from-literal password=$value "$@"; }
@@ -52,6 +52,30 @@ give_db_to() { # KIND/NAME
   run -0 k delete secret db
   [[ ${lines[0]} == 'Warning: [secret-in-use] '*'"db"'*web* && $output != *$value* ]]
   fails k get secret db
+}
+
+@test "a CronJob's Secrets are guarded between its runs, unless it is suspended" {
+  create_db
+  create_login regcred
+  k create serviceaccount nightly
+  k patch serviceaccount nightly -p '{"imagePullSecrets": [{"name": "regcred"}]}'
+  k create cronjob nightly --schedule '0 3 31 2 *' --image "$private" --dry-run=client -o json |
+    jq '.spec.jobTemplate.spec.template.spec |= (.serviceAccountName = "nightly"
+      | .containers[0].envFrom = [{secretRef: {name: "db"}}])' | k create -f -
+  [ -z "$(k get pods -o name)" ]
+  for secret in db regcred; do
+    eventually says "[secret-in-use]" k delete secret $secret --dry-run=server
+    says nightly k delete secret $secret --dry-run=server
+  done
+  k patch cronjob nightly -p '{"spec": {"suspend": true}}'
+  eventually fails says Warning k delete secret db --dry-run=server
+}
+
+@test "the guard's server may list pods, and the pods' server may not" {
+  kubectl --kubeconfig "$(files_of_server 1).kubeconfig" -n "$namespace" get pods,cronjobs
+  for kind in pods cronjobs; do
+    says "cannot list resource \"$kind\"" kubectl --kubeconfig "$(files_of_server 0).kubeconfig" -n "$namespace" get $kind
+  done
 }
 
 @test "dropping a used key warns; a rotation, an unused key and an unused Secret are silent" {
@@ -154,15 +178,18 @@ give_db_to() { # KIND/NAME
   fails k get secret renamed
 }
 
-@test "on the default server, the guard knows that server's account" {
+@test "beside the default server, the guard has its own" {
+  # A policy cannot move to another server.
+  helm uninstall pod-credentials -n kubewarden
   install_chart --set mode=enforce,guardSecrets=true,server.existing.name=default
   create_db
   run_web
   eventually says "Warning: [secret-in-use]" k delete secret db --dry-run=server
+  fails kubectl auth can-i --as system:serviceaccount:kubewarden:policy-server -n "$namespace" list pods
 }
 
 @test "without the right to list pods, Secrets are admitted, even when hardened" {
-  apply_chart --set mode=hardened,guardSecrets=true,settings.checks.secret-in-use=reject
+  apply_chart --set mode=hardened,guardSecrets=true,server.existing.name=default,settings.checks.secret-in-use=reject
   kubectl patch clusterrole pod-credentials-guard --type json -p '[{"op": "remove", "path": "/rules/0"}]'
   reconcile
   create_db
@@ -172,7 +199,7 @@ give_db_to() { # KIND/NAME
 }
 
 @test "without any of the guard's rights, Secrets are admitted" {
-  kubectl delete clusterrolebinding pod-credentials-guard
+  kubectl delete clusterrolebinding pod-credentials-guard{,-reviews}
   reconcile
   create_db
   run -0 k delete secret db
@@ -187,6 +214,6 @@ give_db_to() { # KIND/NAME
 }
 
 @test "no value reached the server's log" {
-  grep --quiet secret-in-use "$TEST_CLUSTER/policy-server.log"
-  run -1 grep -e $value -e "$(printf %s $value | base64)" -e s3cret "$TEST_CLUSTER/policy-server.log"
+  grep --quiet secret-in-use "$(files_of_server 1).log"
+  run -1 grep -e $value -e "$(printf %s $value | base64)" -e s3cret "$TEST_CLUSTER"/policy-server*.log
 }

@@ -9,7 +9,7 @@ setup() {
   cp -R deploy "$deploy"
 }
 
-as_sorted_json() { kubectl label --local -f - rendered=true -o json | jq --slurp --sort-keys 'sort_by(.kind, .metadata.name)'; }
+as_sorted_json() { kubectl label --local -f - rendered=true -o json | jq --slurp --sort-keys 'sort_by(.kind, .metadata.name, .metadata.namespace)'; }
 chart() { helm template charts/pod-credentials "$@" | as_sorted_json; }
 overlay_of() { if [ "$1" = warn ]; then echo "$deploy"; else echo "$deploy/$1"; fi; }
 kustomized() { kubectl kustomize "$(overlay_of "$1")" | as_sorted_json; }
@@ -82,7 +82,7 @@ give_both_the_settings() {
     chart --set mode=enforce | spec_of $phase | is ".failurePolicy == \"Ignore\" and $honours_label"
     chart --set mode=hardened | spec_of $phase | is ".failurePolicy == \"Fail\" and ($honours_label | not)"
   done
-  chart --set mode=hardened,guardSecrets=true | spec_of secrets | is '.failurePolicy == "Ignore"'
+  chart --set mode=hardened,guardSecrets=true | spec_of guard-secrets | is '.failurePolicy == "Ignore"'
 }
 
 @test "every setting that repairs a pod without pull Secrets sends it to the mutating policy" {
@@ -95,11 +95,36 @@ give_both_the_settings() {
   done
 }
 
+@test "both render the same when limited to a namespace, with Kubewarden in another" {
+  give_both_the_settings
+  sed -i.bak 's/namespace: kubewarden/namespace: kw/' "$deploy"/{base/rbac,components/namespaces/bindings}.yaml
+  echo 'components: [components/secrets, components/namespaces]' >>"$deploy/kustomization.yaml"
+  echo 'components: [../components/secrets, ../components/namespaces]' | tee -a "$deploy"/{enforce,hardened}/kustomization.yaml
+  for mode in warn enforce hardened; do
+    render_the_same $mode -f "$BATS_TEST_TMPDIR/values.yaml" --set 'guardSecrets=true,namespaces={shop},kubewardenNamespace=kw'
+  done
+}
+
+@test "namespaces that look like a number or a boolean stay names, and get an existing server's bindings" {
+  chart --set-json 'namespaces=["123", "true"]' --set server.existing.name=default | is '
+    map(select(.subjects) | [.kind, .metadata.namespace, .subjects[].name])
+      == [["RoleBinding", "123", "policy-server"], ["RoleBinding", "true", "policy-server"]]
+    and map(.spec.namespaceSelector.matchExpressions[]? | select(.operator == "In").values) == [["123", "true"], ["123", "true"]]'
+}
+
 @test "an existing server gets the rights and the policies, and nothing else is made" {
-  chart --set guardSecrets=true,server.existing.name=default,kubewardenNamespace=kw | is '
+  chart --set server.existing.name=default,kubewardenNamespace=kw | is '
     (map(.kind) | unique) == ["ClusterAdmissionPolicy", "ClusterRole", "ClusterRoleBinding"]
-    and (map(.subjects // empty) | unique) == [[{kind: "ServiceAccount", name: "policy-server", namespace: "kw"}]]
-    and (map(.spec // empty | [.policyServer, .settings.serverUser]) | unique) == [["default", "system:serviceaccount:kw:policy-server"]]'
+    and map(.subjects // empty) == [[{kind: "ServiceAccount", name: "policy-server", namespace: "kw"}]]
+    and (map(.spec.policyServer // empty) | unique) == ["default"]'
+}
+
+@test "beside an existing server, the guard has its own, and knows its account" {
+  rendered=$(chart --set guardSecrets=true,server.existing.name=default,kubewardenNamespace=kw,settings.serverUser=stale)
+  spec_of guard-secrets <<<"$rendered" |
+    is '.policyServer == "pod-credentials-guard" and .settings.serverUser == "system:serviceaccount:kw:pod-credentials-guard"'
+  is 'map(select(.kind == "PolicyServer") | [.metadata.name, .spec.serviceAccountName]) == [["pod-credentials-guard", "pod-credentials-guard"]]
+    and map(select(.subjects[]?.name == "policy-server").roleRef.name) == ["pod-credentials"]' <<<"$rendered"
 }
 
 @test "the policy accepts the settings of every mode" {
@@ -118,6 +143,11 @@ give_both_the_settings() {
   refuses mode=enforcing "/mode"
   refuses exemptNamespace=shop "'exemptNamespace' not allowed"
   refuses 'exemptNamespaces={ci-*}' "/exemptNamespaces/0"
+  refuses 'namespaces={team-*}' "/namespaces/0"
+  refuses 'namespaces={123}' "/namespaces/0"
+  refuses 'namespaces={shop,shop}' "/namespaces"
+  refuses 'namespaces={shop,kube-system}' "kube-system is always exempt"
+  refuses 'namespaces={kw},kubewardenNamespace=kw' "kw is always exempt"
   refuses registry=oci://registry.example.com "/registry"
   refuses settings.checks.secret-mising=warn "'secret-mising' not allowed"
   refuses settings.phase=both "settings.phase"

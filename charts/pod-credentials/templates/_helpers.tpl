@@ -10,6 +10,23 @@
 {{ if .Values.server.existing.name }}{{ .Values.server.existing.serviceAccountName }}{{ else }}pod-credentials{{ end }}
 {{- end }}
 
+{{- define "pod-credentials.system-namespaces" -}}
+kube-system kube-public kube-node-lease
+{{- end }}
+
+{{/* The expression that keeps a policy to `namespaces`, as an item of a list. Empty if there are none. */}}
+{{- define "pod-credentials.listed" -}}
+{{- $exempt := append (include "pod-credentials.system-namespaces" . | splitList " ") .Values.kubewardenNamespace }}
+{{- range .Values.namespaces }}
+  {{- if has . $exempt }}
+    {{- fail (printf "namespaces: %s is always exempt, so the policy needs no rights there. Leave it out." .) }}
+  {{- end }}
+{{- end }}
+{{- with .Values.namespaces -}}
+- {key: kubernetes.io/metadata.name, operator: In, values: {{ toJson . }}}
+{{- end }}
+{{- end }}
+
 {{/* The settings of every policy, but for its phase. */}}
 {{- define "pod-credentials.settings" -}}
 {{- $mode := get (.Files.Get "modes.yaml" | fromYaml) .Values.mode }}
@@ -24,9 +41,9 @@
   {{- fail (printf "settings: mode %s means %s. Choose another mode, or relax it for some pods under settings.overrides." .Values.mode (toJson $mode.fixed)) }}
 {{- end }}
 {{- $settings := mergeOverwrite $mode.defaults (deepCopy $given) $mode.fixed }}
-{{- $user := printf "system:serviceaccount:%s:%s" .Values.kubewardenNamespace (include "pod-credentials.account" .) }}
-{{- if and .Values.guardSecrets (ne $user "system:serviceaccount:kubewarden:pod-credentials") }}
-  {{- $settings = merge $settings (dict "serverUser" $user) }}
+{{- /* Every policy gets it, since `podcreds -s` wants one set of settings in an install. */}}
+{{- if .Values.guardSecrets }}
+  {{- $settings = set $settings "serverUser" (printf "system:serviceaccount:%s:pod-credentials-guard" .Values.kubewardenNamespace) }}
 {{- end }}
 {{- toYaml $settings }}
 {{- end }}
@@ -44,9 +61,12 @@ namespaceSelector:
   matchExpressions:
     - key: kubernetes.io/metadata.name
       operator: NotIn
-      values: {{ concat (list "kube-system" "kube-public" "kube-node-lease") .Values.exemptNamespaces | uniq | toJson }}
+      values: {{ concat (include "pod-credentials.system-namespaces" . | splitList " ") .Values.exemptNamespaces | uniq | toJson }}
     {{- if ne .Values.mode "hardened" }}
     - {key: pod-credentials/exempt, operator: NotIn, values: ["true"]}
+    {{- end }}
+    {{- with include "pod-credentials.listed" . }}
+    {{ . }}
     {{- end }}
 {{- end }}
 

@@ -2,10 +2,10 @@
 apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
 metadata:
-  name: pod-credentials-secrets
+  name: pod-credentials-guard-secrets
 spec:
   module: {{ include "pod-credentials.module" . | quote }}
-  policyServer: {{ include "pod-credentials.server" . | quote }}
+  policyServer: pod-credentials-guard
   settings:
     {{- set (include "pod-credentials.settings" . | fromYaml) "phase" "secrets" | toYaml | nindent 4 }}
   mutating: false
@@ -15,13 +15,18 @@ spec:
   timeoutEvalSeconds: 5
   contextAwareResources:
     - {apiVersion: v1, kind: Secret}
+    - {apiVersion: v1, kind: ServiceAccount}
     - {apiVersion: v1, kind: Pod}
     - {apiVersion: v1, kind: Namespace}
-  # Each namespace costs the server a watch until it restarts, so each has to ask.
+    - {apiVersion: batch/v1, kind: CronJob}
+  # Each namespace costs the server two watches until it restarts, so each has to ask.
   namespaceSelector:
     matchExpressions:
       - {key: pod-credentials/guard-secrets, operator: In, values: ["true"]}
       - {key: pod-credentials/exempt, operator: NotIn, values: ["true"]}
+      {{- with include "pod-credentials.listed" . }}
+      {{ . }}
+      {{- end }}
   rules:
     - {apiGroups: [""], apiVersions: [v1], resources: [secrets], operations: [CREATE, UPDATE, DELETE]}
   matchConditions:
@@ -32,24 +37,6 @@ spec:
       expression: >-
         request.operation != 'UPDATE' || object.?data.orValue({}) != oldObject.?data.orValue({})
 ---
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: pod-credentials-guard
-rules:
-  - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
-  # To see that a namespace is being deleted.
-  - {apiGroups: [""], resources: [namespaces], verbs: [get]}
-  # A list without the right to it never returns, so the policy asks first.
-  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata:
-  name: pod-credentials-guard
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: pod-credentials-guard}
-subjects:
-  - kind: ServiceAccount
-    name: {{ include "pod-credentials.account" . | quote }}
-    namespace: {{ .Values.kubewardenNamespace | quote }}
+# The guard's watches can stall a server's look-ups, so it shares none with the pods' policies.
+{{ include "pod-credentials.own-server" (dict "name" "pod-credentials-guard" "values" .Values) }}
 {{- end }}

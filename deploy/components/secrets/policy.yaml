@@ -1,12 +1,12 @@
 apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
 metadata:
-  name: pod-credentials-secrets
+  name: pod-credentials-guard-secrets
 spec:
-  # kustomization.yaml copies these three from the validating policy.
+  # kustomization.yaml copies these two from the validating policy.
   module: ""
-  policyServer: ""
   settings: {}
+  policyServer: pod-credentials-guard
   mutating: false
   backgroundAudit: false
   # Even when hardened: the server's outage must not keep anyone from mending a Secret.
@@ -14,9 +14,11 @@ spec:
   timeoutEvalSeconds: 5
   contextAwareResources:
     - {apiVersion: v1, kind: Secret}
+    - {apiVersion: v1, kind: ServiceAccount}
     - {apiVersion: v1, kind: Pod}
     - {apiVersion: v1, kind: Namespace}
-  # Each namespace costs the server a watch until it restarts, so each has to ask.
+    - {apiVersion: batch/v1, kind: CronJob}
+  # Each namespace costs the server two watches until it restarts, so each has to ask.
   namespaceSelector:
     matchExpressions:
       - {key: pod-credentials/guard-secrets, operator: In, values: ["true"]}

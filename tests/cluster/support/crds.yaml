@@ -17,7 +17,23 @@ spec:
   scope: Cluster
   names: {kind: ClusterAdmissionPolicy, plural: clusteradmissionpolicies}
   versions:
-    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+    - name: v1
+      served: true
+      storage: true
+      subresources: {status: {}}
+      schema:
+        openAPIV3Schema:
+          type: object
+          x-kubernetes-preserve-unknown-fields: true
+          properties:
+            spec:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties:
+                # Kubewarden's own webhook has this rule.
+                policyServer:
+                  type: string
+                  x-kubernetes-validations: [{rule: self == oldSelf, message: the field is immutable}]
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

@@ -1,11 +1,13 @@
 # shellcheck shell=bash
 # Stands in for Kubewarden's controller: `reconcile` turns the cluster's ClusterAdmissionPolicies into
-# a real policy server and real webhooks.
+# real webhooks, and a real policy server for each PolicyServer that they name.
 
 # shellcheck source=tests/cluster/support/helpers.bash
 source tests/cluster/support/helpers.bash
 
-server=https://127.0.0.1:8443
+# Servers are numbered from 0, which judges pods. The number is added to each port.
+first_port=8443 first_readiness_port=8081
+server=https://127.0.0.1:$first_port
 registry=registry.example.com/policies
 # kwctl, Helm and the server find the registry's certificate and login here, and leave the user's alone.
 export XDG_CONFIG_HOME=$TEST_CLUSTER/config XDG_CACHE_HOME=$TEST_CLUSTER/cache DOCKER_CONFIG=$TEST_CLUSTER/docker
@@ -46,8 +48,21 @@ install_chart() { apply_chart "$@" && reconcile; }
 
 policies() { kubectl get clusteradmissionpolicies -o json | jq .items; }
 
+# A JSON list of the PolicyServers that have policies, by their numbers.
+servers() {
+  policies | jq 'sort_by(.spec.settings.phase == "secrets") | map(.spec.policyServer // "default")
+    | reduce .[] as $name ([]; . + ([$name] - .))'
+}
+
+# Like the controller, it leaves the webhooks as they were unless the servers run.
 reconcile() {
-  policies | as_server_policies | start_policy_server
+  local name number=0
+  stop_policy_server
+  for name in $(servers | jq --raw-output '.[]'); do
+    policies | jq --arg name "$name" 'map(select((.spec.policyServer // "default") == $name))' |
+      as_server_policies | start_policy_server "$name" $number || return
+    number=$((number + 1))
+  done
   policies | register_webhooks
   # The server's first look-up of a kind is slow. On a busy machine it would outlast the policy's patience.
   deployment "$private" warm-up | kubectl -n default create --dry-run=server -f - &>/dev/null || true
@@ -61,36 +76,53 @@ as_server_policies() {
   })}) | from_entries'
 }
 
-# Takes that file on standard input. The server has the rights of the account that the policies name.
-start_policy_server() {
-  local name account
-  stop_policy_server
-  cat >"$TEST_CLUSTER/policies.yml"
-  name=$(policies | jq --raw-output '.[0].spec.policyServer // "default"')
+# The path of a server's files, but for their endings.
+files_of_server() { # [NUMBER]
+  if ((${1:-0} == 0)); then echo "$TEST_CLUSTER/policy-server"; else echo "$TEST_CLUSTER/policy-server-$1"; fi
+}
+
+# Takes that file on standard input. The server has the rights of that PolicyServer's account.
+start_policy_server() { # [POLICY_SERVER [NUMBER]]
+  local name=${1:-} number=${2:-0} files account
+  files=$(files_of_server "$number")
+  stop_one_server "$number"
+  cat >"$files.yml"
+  [ -n "$name" ] || name=$(servers | jq --raw-output '.[0] // "default"')
   account=$(kubectl get policyserver "$name" -o jsonpath='{.spec.serviceAccountName}')
-  kubeconfig_of kubewarden "$account" >"$TEST_CLUSTER/policy-server.kubeconfig"
+  kubeconfig_of kubewarden "$account" >"$files.kubeconfig"
   (
     cd "$TEST_CLUSTER" || exit
-    KUBECONFIG=policy-server.kubeconfig policy-server --addr 127.0.0.1 --port "${server##*:}" \
-      --cert-file tls.crt --key-file tls.key --policies policies.yml --sources-path "$sources" \
-      --docker-config-json-path "$DOCKER_CONFIG" &>>policy-server.log 3>&- &
-    echo $! >policy-server.pid
+    KUBECONFIG=$files.kubeconfig policy-server --addr 127.0.0.1 --port $((first_port + number)) \
+      --readiness-probe-port $((first_readiness_port + number)) \
+      --cert-file tls.crt --key-file tls.key --policies "$files.yml" --sources-path "$sources" \
+      --docker-config-json-path "$DOCKER_CONFIG" &>>"$files.log" 3>&- &
+    echo $! >"$files.pid"
   )
-  eventually server_answers_or_has_ended
-  server_is_running || { tail "$TEST_CLUSTER/policy-server.log" && return 1; }
+  eventually server_answers_or_has_ended "$number"
+  server_is_running "$number" || { tail "$files.log" && return 1; }
 }
 
-server_pid() { cat "$TEST_CLUSTER/policy-server.pid"; }
-server_is_running() { [ -e "$TEST_CLUSTER/policy-server.pid" ] && [ -e "/proc/$(server_pid)/exe" ]; }
+server_pid() { cat "$(files_of_server "${1:-0}").pid"; }
+server_is_running() { [ -e "$(files_of_server "${1:-0}").pid" ] && [ -e "/proc/$(server_pid "${1:-0}")/exe" ]; }
 
-server_answers_or_has_ended() {
-  curl --silent --cacert "$TEST_CLUSTER/tls.crt" --output /dev/null $server || ! server_is_running
+server_answers_or_has_ended() { # [NUMBER]
+  curl --silent --cacert "$TEST_CLUSTER/tls.crt" --output /dev/null "https://127.0.0.1:$((first_port + ${1:-0}))" ||
+    ! server_is_running "${1:-0}"
 }
 
+stop_one_server() { # NUMBER
+  server_is_running "$1" || return 0
+  kill -KILL "$(server_pid "$1")"
+  eventually fails server_is_running "$1"
+}
+
+# Stops every server.
 stop_policy_server() {
-  server_is_running || return 0
-  kill -KILL "$(server_pid)"
-  eventually fails server_is_running
+  local number
+  for ((number = 0; ; number++)); do
+    [ -e "$(files_of_server $number).pid" ] || return 0
+    stop_one_server $number
+  done
 }
 
 # The server runs beside the cluster. This pod has its labels and its log, for `kubectl logs`.
@@ -107,7 +139,9 @@ show_server_log() {
 
 # Takes a JSON list of policies, or of anything with their fields and a `url`.
 as_webhooks() {
-  jq --arg server $server --arg prefix "${webhook_prefix:-kw.cap.}" --arg ca "$(base64 -w0 "$TEST_CLUSTER/tls.crt")" '.[]
+  jq --argjson servers "$(servers)" --argjson first_port $first_port --arg prefix "${webhook_prefix:-kw.cap.}" \
+    --arg ca "$(base64 -w0 "$TEST_CLUSTER/tls.crt")" '.[]
+    | ((.spec.policyServer // "default") as $server | $first_port + ($servers | index($server) // 0)) as $port
     | (if .url then .metadata.name else $prefix + .metadata.name end) as $name | {
     apiVersion: "admissionregistration.k8s.io/v1",
     kind: (if .spec.mutating then "MutatingWebhookConfiguration" else "ValidatingWebhookConfiguration" end),
@@ -116,7 +150,7 @@ as_webhooks() {
       name: "\($name).kubewarden.admission", sideEffects: "None", admissionReviewVersions: ["v1"],
       namespaceSelector: {matchExpressions: ([{key: "kubernetes.io/metadata.name", operator: "NotIn", values: ["kubewarden"]}]
         + .spec.namespaceSelector.matchExpressions)},
-      clientConfig: {url: (.url // "\($server)/validate/\(.metadata.name)"), caBundle: $ca}
+      clientConfig: {url: (.url // "https://127.0.0.1:\($port)/validate/\(.metadata.name)"), caBundle: $ca}
     }]
   }'
 }
