@@ -14,10 +14,26 @@ jobs:
   podcreds:
     strategy:
       matrix:
-        # The oldest Ubuntu, since a program needs the C library that it was built with, or a newer one.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15-intel, macos-15]
+        # A program needs the C library that it was built with, or a newer one. The container keeps
+        # that at glibc 2.35, whatever the runner has.
+        include:
+          - {runner: ubuntu-24.04, container: "ubuntu:22.04"}
+          - {runner: ubuntu-24.04-arm, container: "ubuntu:22.04"}
+          - {runner: macos-15-intel, container: ""}
+          - {runner: macos-15, container: ""}
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
+    defaults:
+      run:
+        shell: bash
     steps:
+      - name: Give the container the tools that a runner has
+        if: matrix.container != ''
+        run: |
+          apt-get update
+          apt-get install --yes --no-install-recommends build-essential ca-certificates curl git
+          curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - uses: actions/checkout@v4
       - run: rustup update stable && rustup target add wasm32-wasip1
       - run: make dist
