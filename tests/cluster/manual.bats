@@ -3,8 +3,8 @@
 # Each test goes on where the one before it stopped.
 
 bats_require_minimum_version 1.5.0
-# shellcheck source=tests/cluster/support/kubewarden.bash
-source tests/cluster/support/kubewarden.bash
+# shellcheck source=tests/cluster/support/rollout.bash
+source tests/cluster/support/rollout.bash
 # shellcheck source=tests/cluster/support/manual.bash
 source tests/cluster/support/manual.bash
 
@@ -32,7 +32,7 @@ harden() { helm upgrade pod-credentials "oci://$registry/pod-credentials" -n kub
 # Runs the first command in the chart's notes that has WORDS.
 follow_the_notes() { # WORDS
   helm get notes pod-credentials -n kubewarden | awk -v words="$1" 'BEGIN { RS = "" } /^  / && index($0, words)' |
-    sed "s/NAMESPACE/$namespace/" | bash -e
+    sed "s/NAMESPACE/$namespace/; s/NAME/web/" | bash -e
 }
 
 @test "make push publishes a chart that names the module beside it" {
@@ -42,17 +42,20 @@ follow_the_notes() { # WORDS
   says "registry://public.example.com/mine/pod-credentials-policy:v" helm template oci://public.example.com/mine/pod-credentials
 }
 
-@test "the settings are written from the cluster" {
-  run operate "1. Write the settings"
+@test "a scan needs no values, and settings can be written from the cluster" {
+  run operate "1. Choose the values"
   # 1: some workloads are broken already.
   ((status <= 1))
   [[ $output == *"Deployment pay/nosecret"* ]]
+  operate "1. Choose the values" 2
   grep registry.example.com values.yaml
 }
 
 @test "the warn stage changes nothing, and its log names what would be repaired or refused" {
   operate "2. Warn"
-  reconcile
+  reconcile_and_report
+  operate "Waiting for a change"
+  follow_the_notes "rollout status"
   says "[image-invalid] Would reject" break_web
   break_web
   k delete pods -l app=frontend
@@ -83,6 +86,23 @@ follow_the_notes() { # WORDS
   grep '/checks":"image-invalid"' "$TEST_CLUSTER/audit.log"
 }
 
+@test "an annotation lets one workload's update through" {
+  misspell() {
+    k patch deployment web --type json \
+      -p '[{"op": "replace", "path": "/spec/template/spec/containers/0/env/0/valueFrom/secretKeyRef/key", "value": "pasword"}]'
+  }
+  says "denied the request: [secret-key-missing]" misspell
+  follow_the_notes pod-credentials/allow
+  k annotate deployment web pod-credentials/allow-
+  operate "Let one workload through"
+  run -0 misspell
+  [[ $output == *"Warning: [secret-key-missing]"* ]]
+  is_enforced
+  k rollout undo deployment/web
+  k annotate deployment web pod-credentials/allow-
+  rolls_out deployment/web
+}
+
 @test "a label exempts one namespace" {
   operate "Exempt one namespace"
   eventually is_off
@@ -111,6 +131,40 @@ follow_the_notes() { # WORDS
   done
   # It has a RoleBinding, so it keeps the default account's token.
   k get pods -l app=watcher -o jsonpath='{.items[0].spec.volumes[*].name}' | grep kube-api-access
+}
+
+@test "an upgrade that leaves the server down is noticed, though the policies stay active" {
+  cp values.yaml good-values.yaml
+  sed -i 's/^mode: .*/mode: hardened/; /guardSecrets/d' values.yaml
+  echo "module: registry://$registry/absent:v1" >>values.yaml
+  helm upgrade pod-credentials "oci://$registry/pod-credentials" -n kubewarden -f values.yaml
+  reconcile_and_report
+  policies | jq --exit-status 'map(.status.policyStatus) == ["active", "active"]'
+  run -1 operate "Waiting for a change"
+  [[ $output == *"exceeded its progress deadline"* ]]
+  run -1 follow_the_notes "rollout status"
+  [[ $output == *"exceeded its progress deadline"* ]]
+}
+
+@test "hardened, a namespace is exempted while the server is down, and stays so once it is back" {
+  echo "exemptNamespaces: [shop]" >>values.yaml
+  operate "Exempt one namespace under hardened"
+  reconcile_and_report
+  says "failed calling webhook" try "$public" old
+
+  operate "Exempt one namespace under hardened" 2
+  eventually try "$public" old
+  namespace=data says "failed calling webhook" try "$public" old
+  namespace=data follow_the_notes namespaceSelector
+  namespace=data eventually try "$public" old
+
+  sed -i /^module:/d values.yaml
+  operate "Exempt one namespace under hardened"
+  reconcile_and_report
+  operate "Waiting for a change"
+  try Bad
+  namespace=data says "denied the request: [image-invalid]" try Bad
+  mv good-values.yaml values.yaml
 }
 
 @test "the policy stops at once under either name of its webhooks, and the back-off is ended" {
