@@ -76,21 +76,17 @@ fn the_rules_are_the_requests_that_the_policy_judges() {
 }
 
 fn kinds(names: &[&str]) -> Value {
-    names.iter().map(|name| json!({"apiVersion": "v1", "kind": name})).collect()
+    let version = |name| if name == "CronJob" { "batch/v1" } else { "v1" };
+    names.iter().map(|&name| json!({"apiVersion": version(name), "kind": name})).collect()
 }
 
 #[test]
 fn each_policy_is_granted_the_kinds_that_it_reads_and_nothing_else() {
     let granted = |path| yaml(&read(path))["spec"]["contextAwareResources"].take();
     assert_eq!(granted("deploy/base/common.yaml"), kinds(&["Secret", "ServiceAccount"]));
-    assert_eq!(
-        granted("deploy/components/secrets/policy.yaml"),
-        kinds(&["Secret", "Pod", "Namespace"])
-    );
-    assert_eq!(
-        yaml(&read("metadata.yml"))["contextAwareResources"],
-        kinds(&["Secret", "ServiceAccount", "Pod", "Namespace"])
-    );
+    let of_the_guard = kinds(&["Secret", "ServiceAccount", "Pod", "CronJob", "Namespace"]);
+    assert_eq!(granted("deploy/components/secrets/policy.yaml"), of_the_guard);
+    assert_eq!(yaml(&read("metadata.yml"))["contextAwareResources"], of_the_guard);
     let role = yaml(read("deploy/base/rbac.yaml").split("\n---\n").nth(1).unwrap());
     let rule =
         json!({"apiGroups": [""], "resources": ["secrets", "serviceaccounts"], "verbs": ["get"]});

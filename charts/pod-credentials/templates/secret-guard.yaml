@@ -17,8 +17,8 @@ spec:
     - {apiVersion: v1, kind: Secret}
     - {apiVersion: v1, kind: ServiceAccount}
     - {apiVersion: v1, kind: Pod}
-    - {apiVersion: v1, kind: Namespace}
     - {apiVersion: batch/v1, kind: CronJob}
+    - {apiVersion: v1, kind: Namespace}
   # Each namespace costs the server two watches until it restarts, so each has to ask.
   namespaceSelector:
     matchExpressions:
