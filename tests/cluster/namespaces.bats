@@ -23,6 +23,9 @@ setup_file() {
   install_chart "${limited[@]}"
 }
 
+# Bats would wait for the servers to end.
+teardown_file() { stop_policy_server; }
+
 setup() { needs_kubewarden; }
 
 reading() { pod "$public" | jq --arg name "$1" '.spec.containers[0].envFrom = [{secretRef: {$name}}]'; }
