@@ -48,8 +48,9 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
   app --set image=registry.example.com/team/app:1
 }
 
-@test "an update whose Secret comes after it is refused, and told of lateSecrets" {
+@test "an update to a private image whose login comes after it is refused, and told of lateSecrets" {
   deployment "$public" | k apply -f -
+  rolls_out deployment/web
   run -1 k apply -f <(deployment "$private" comes-after)
   [[ $output == *lateSecrets* ]]
 }
