@@ -213,15 +213,14 @@ follow_the_notes() { # WORDS
 }
 
 @test "the usage text works with kwctl alone" {
-  awk '/^```$/ { inside = 0 } inside; /^```yaml$/ { inside = 1 }' "$project/docs/usage.md" >settings.yaml
   pod "$private" absent | jq '.metadata.namespace = "shop"' >pod.yaml
   run -0 follow usage.md "Try it with kwctl"
-  [[ $output == *"Settings to start with"*'[pull-secret-required] Would reject'* ]]
+  [[ $output == *"What it does with no settings"*'"allowed":false'*'[pull-secret-missing]'* ]]
 
   follow usage.md "Install it without the chart"
   follow usage.md "Install it without the chart" 2
   reconcile
-  eventually says "[pull-secret-required] Would reject" try "$private" absent
+  eventually says "denied the request: [pull-secret-missing]" try "$private" absent
   [ "$(namespace=kube-system try Bad 2>&1)" = "pod/web created (server dry run)" ]
   stop_policy_server
   try "$public"
