@@ -11,6 +11,8 @@ record_secret_requests() {
   kubectl apply --server-side -f tests/e2e/guarded.yaml
   kubectl apply -f deploy/components/secrets/rbac.yaml
   kubectl create clusterrolebinding guard --clusterrole pod-credentials-guard --serviceaccount kubewarden:pod-credentials
+  kubectl create clusterrolebinding guard-reviews --clusterrole pod-credentials-guard-reviews \
+    --serviceaccount kubewarden:pod-credentials
   about_a_secret() { # NAME JQ_FILTER
     kubectl -n guarded get secret db -o json | as_request admin |
       jq ".kind.kind = \"Secret\" | .resource.resource = \"secrets\" | $2" >"$recorded/$1.json"

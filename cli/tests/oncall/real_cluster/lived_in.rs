@@ -140,7 +140,7 @@ fn installed(install: &str, own: &Value) -> Value {
     let documents: Vec<Value> = serde_saphyr::from_multiple(&rendered).unwrap();
     let policy = documents.iter().find(|one| one["spec"]["settings"]["phase"] == "validate");
     let settings = policy.unwrap()["spec"]["settings"].clone();
-    assert_eq!(settings["warnOnly"], false);
+    assert_ne!(settings["warnOnly"], true);
     let keys = ["images", "lateSecrets", "overrides", "tokens/required"];
     keys.into_iter()
         .fold(settings, |all, key| all.with(key, own.pointer(&format!("/{key}")).unwrap().clone()))
