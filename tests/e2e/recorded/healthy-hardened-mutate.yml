@@ -9,7 +9,7 @@
     field_masks: null
   response:
     type: Success
-    payload: '{"apiVersion":"v1","kind":"Secret","metadata":{"creationTimestamp":"2026-12-29T10:12:27Z","managedFields":[{"apiVersion":"v1","fieldsType":"FieldsV1","fieldsV1":{"f:stringData":{"f:.dockerconfigjson":{}},"f:type":{}},"manager":"kubectl","operation":"Apply","time":"2026-12-29T10:12:27Z"}],"name":"regcred","namespace":"shop","resourceVersion":"266","uid":"0fcde6b0-bd0f-412f-b1ab-a1d9937a4f7e"},"data":{".dockerconfigjson":"eyJhdXRocyI6IHsicmVnaXN0cnkuZXhhbXBsZS5jb20iOiB7InVzZXJuYW1lIjogInB1bGxlciIsICJwYXNzd29yZCI6ICJzM2NyZXQifX19"},"type":"kubernetes.io/dockerconfigjson"}'
+    payload: '{"apiVersion":"v1","kind":"Secret","metadata":{"creationTimestamp":"2026-12-29T11:17:01Z","managedFields":[{"apiVersion":"v1","fieldsType":"FieldsV1","fieldsV1":{"f:stringData":{"f:.dockerconfigjson":{}},"f:type":{}},"manager":"kubectl","operation":"Apply","time":"2026-12-29T11:17:01Z"}],"name":"regcred","namespace":"shop","resourceVersion":"266","uid":"bc7bd5c2-37c8-4ba1-a29c-31fa005d7144"},"data":{".dockerconfigjson":"eyJhdXRocyI6IHsicmVnaXN0cnkuZXhhbXBsZS5jb20iOiB7InVzZXJuYW1lIjogInB1bGxlciIsICJwYXNzd29yZCI6ICJzM2NyZXQifX19"},"type":"kubernetes.io/dockerconfigjson"}'
 - type: Exchange
   request: |
     !KubernetesGetResource
@@ -21,4 +21,4 @@
     field_masks: null
   response:
     type: Success
-    payload: '{"apiVersion":"v1","kind":"Secret","metadata":{"creationTimestamp":"2026-12-29T10:12:27Z","managedFields":[{"apiVersion":"v1","fieldsType":"FieldsV1","fieldsV1":{"f:stringData":{"f:.dockerconfigjson":{}},"f:type":{}},"manager":"kubectl","operation":"Apply","time":"2026-12-29T10:12:27Z"}],"name":"regcred","namespace":"shop","resourceVersion":"266","uid":"0fcde6b0-bd0f-412f-b1ab-a1d9937a4f7e"},"data":{".dockerconfigjson":"eyJhdXRocyI6IHsicmVnaXN0cnkuZXhhbXBsZS5jb20iOiB7InVzZXJuYW1lIjogInB1bGxlciIsICJwYXNzd29yZCI6ICJzM2NyZXQifX19"},"type":"kubernetes.io/dockerconfigjson"}'
+    payload: '{"apiVersion":"v1","kind":"Secret","metadata":{"creationTimestamp":"2026-12-29T11:17:01Z","managedFields":[{"apiVersion":"v1","fieldsType":"FieldsV1","fieldsV1":{"f:stringData":{"f:.dockerconfigjson":{}},"f:type":{}},"manager":"kubectl","operation":"Apply","time":"2026-12-29T11:17:01Z"}],"name":"regcred","namespace":"shop","resourceVersion":"266","uid":"bc7bd5c2-37c8-4ba1-a29c-31fa005d7144"},"data":{".dockerconfigjson":"eyJhdXRocyI6IHsicmVnaXN0cnkuZXhhbXBsZS5jb20iOiB7InVzZXJuYW1lIjogInB1bGxlciIsICJwYXNzd29yZCI6ICJzM2NyZXQifX19"},"type":"kubernetes.io/dockerconfigjson"}'

@@ -77,4 +77,85 @@
     - status.phase
   response:
     type: Success
-    payload: '{"apiVersion":"v1","kind":"PodList","metadata":{},"items":[{"metadata":{"annotations":{},"creationTimestamp":"2026-12-29T10:12:28Z","generation":1,"managedFields":[],"name":"reader","namespace":"guarded","resourceVersion":"270","uid":"f1a3f3ce-eaf6-4729-bc25-63eb226ab109"},"spec":{"containers":[{"env":[{"valueFrom":{"secretKeyRef":{"key":"password","name":"db"}}}],"image":"public.example.com/app:1","imagePullPolicy":"IfNotPresent","name":"app","volumeMounts":[{"name":"kube-api-access-ptj4d"}]}],"volumes":[{"name":"kube-api-access-ptj4d","projected":{"sources":[{},{},{}]}}]},"status":{"phase":"Pending"}}]}'
+    payload: '{"apiVersion":"v1","kind":"PodList","metadata":{},"items":[{"metadata":{"annotations":{},"creationTimestamp":"2026-12-29T11:17:02Z","generation":1,"managedFields":[],"name":"reader","namespace":"guarded","resourceVersion":"271","uid":"330efc9a-247a-4d68-a5e6-abacb701495d"},"spec":{"containers":[{"env":[{"valueFrom":{"secretKeyRef":{"key":"password","name":"db"}}}],"image":"public.example.com/app:1","imagePullPolicy":"IfNotPresent","name":"app","volumeMounts":[{"name":"kube-api-access-n4qvg"}]}],"volumes":[{"name":"kube-api-access-n4qvg","projected":{"sources":[{},{},{}]}}]},"status":{"phase":"Pending"}}]}'
+- type: Exchange
+  request: |
+    !KubernetesCanI
+    request:
+      groups:
+      - system:authenticated
+      - system:serviceaccounts
+      - system:serviceaccounts:kubewarden
+      resource_attributes:
+        group: batch
+        name: null
+        namespace: guarded
+        resource: cronjobs
+        subresource: null
+        verb: list
+        version: null
+      user: system:serviceaccount:kubewarden:pod-credentials
+    disable_cache: false
+  response:
+    type: Success
+    payload: '{"allowed":true,"reason":"RBAC: allowed by ClusterRoleBinding \"guard\" of ClusterRole \"pod-credentials-guard\" to ServiceAccount \"pod-credentials/kubewarden\""}'
+- type: Exchange
+  request: |
+    !KubernetesCanI
+    request:
+      groups:
+      - system:authenticated
+      - system:serviceaccounts
+      - system:serviceaccounts:kubewarden
+      resource_attributes:
+        group: batch
+        name: null
+        namespace: guarded
+        resource: cronjobs
+        subresource: null
+        verb: watch
+        version: null
+      user: system:serviceaccount:kubewarden:pod-credentials
+    disable_cache: false
+  response:
+    type: Success
+    payload: '{"allowed":true,"reason":"RBAC: allowed by ClusterRoleBinding \"guard\" of ClusterRole \"pod-credentials-guard\" to ServiceAccount \"pod-credentials/kubewarden\""}'
+- type: Exchange
+  request: |
+    !KubernetesListResourceNamespace
+    api_version: batch/v1
+    kind: CronJob
+    namespace: guarded
+    label_selector: null
+    field_selector: null
+    field_masks:
+    - spec.jobTemplate.spec.template.spec.containers.env.valueFrom.secretKeyRef
+    - spec.jobTemplate.spec.template.spec.containers.envFrom.secretRef
+    - spec.jobTemplate.spec.template.spec.containers.image
+    - spec.jobTemplate.spec.template.spec.containers.imagePullPolicy
+    - spec.jobTemplate.spec.template.spec.containers.name
+    - spec.jobTemplate.spec.template.spec.containers.volumeDevices.name
+    - spec.jobTemplate.spec.template.spec.containers.volumeMounts.name
+    - spec.jobTemplate.spec.template.spec.containers.volumeMounts.subPath
+    - spec.jobTemplate.spec.template.spec.imagePullSecrets
+    - spec.jobTemplate.spec.template.spec.initContainers.env.valueFrom.secretKeyRef
+    - spec.jobTemplate.spec.template.spec.initContainers.envFrom.secretRef
+    - spec.jobTemplate.spec.template.spec.initContainers.image
+    - spec.jobTemplate.spec.template.spec.initContainers.imagePullPolicy
+    - spec.jobTemplate.spec.template.spec.initContainers.name
+    - spec.jobTemplate.spec.template.spec.initContainers.volumeDevices.name
+    - spec.jobTemplate.spec.template.spec.initContainers.volumeMounts.name
+    - spec.jobTemplate.spec.template.spec.initContainers.volumeMounts.subPath
+    - spec.jobTemplate.spec.template.spec.serviceAccountName
+    - spec.jobTemplate.spec.template.spec.volumes.azureFile
+    - spec.jobTemplate.spec.template.spec.volumes.csi
+    - spec.jobTemplate.spec.template.spec.volumes.flexVolume
+    - spec.jobTemplate.spec.template.spec.volumes.image
+    - spec.jobTemplate.spec.template.spec.volumes.iscsi
+    - spec.jobTemplate.spec.template.spec.volumes.name
+    - spec.jobTemplate.spec.template.spec.volumes.projected.sources.secret
+    - spec.jobTemplate.spec.template.spec.volumes.secret
+    - spec.suspend
+  response:
+    type: Success
+    payload: '{"apiVersion":"batch/v1","kind":"CronJobList","metadata":{},"items":[]}'

@@ -21,7 +21,7 @@
     field_masks: null
   response:
     type: Success
-    payload: '{"apiVersion":"v1","kind":"ServiceAccount","metadata":{"creationTimestamp":"2026-12-29T10:12:27Z","name":"default","namespace":"shop","resourceVersion":"264","uid":"159f9c26-50fb-4132-abc2-2150376bfe2a"}}'
+    payload: '{"apiVersion":"v1","kind":"ServiceAccount","metadata":{"creationTimestamp":"2026-12-29T11:17:01Z","name":"default","namespace":"shop","resourceVersion":"263","uid":"eedae3ce-b43b-417d-8fe4-b58100d26ac3"}}'
 - type: Exchange
   request: |
     !KubernetesGetResource
@@ -33,4 +33,4 @@
     field_masks: null
   response:
     type: Success
-    payload: '{"apiVersion":"v1","kind":"ServiceAccount","metadata":{"creationTimestamp":"2026-12-29T10:12:27Z","name":"default","namespace":"shop","resourceVersion":"264","uid":"159f9c26-50fb-4132-abc2-2150376bfe2a"}}'
+    payload: '{"apiVersion":"v1","kind":"ServiceAccount","metadata":{"creationTimestamp":"2026-12-29T11:17:01Z","name":"default","namespace":"shop","resourceVersion":"263","uid":"eedae3ce-b43b-417d-8fe4-b58100d26ac3"}}'
