@@ -5,6 +5,7 @@ pub mod judgement;
 pub mod kinds;
 mod limits;
 mod pods;
+mod remarks;
 pub mod reply;
 mod request;
 pub mod review;

@@ -2,18 +2,17 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{excuses::ALLOW, judgement::Judgement, unreadable::Unreadable};
+use super::{judgement::Judgement, remarks, unreadable::Unreadable};
 use crate::{
     assessment::{self, Assessment, Source, Task},
     check_id::CheckId,
-    ecosystem::senders::Sender,
     facts::pod::{Images, Pod, Stage},
     finding::Outcome,
     json,
     kubernetes::{is_object_name, pod::Object},
     lookup::{Lookups, host::Host},
     settings::{Settings, for_pod::PodSettings},
-    subject::{Subject, SubjectKind},
+    subject::Subject,
     verdict::{Case, Circumstances, Excuses, Request},
 };
 
@@ -82,18 +81,21 @@ impl Review<'_> {
         // The old template is judged only if that can change the verdict.
         let may_be_spared =
             |case: &Case| circumstances.is_on_changes(case.check) && circumstances.refuse(case);
-        if self.pod.update.is_some() && cases.iter().any(may_be_spared) {
+        if let Some(update) = self.pod.update
+            && cases.iter().any(may_be_spared)
+        {
             let old = self.old_faults(lookups).unwrap_or_default();
             for case in &mut cases {
                 case.is_old =
                     old.get(&case.check.id).is_some_and(|old| old.contains(&case.defect.subject));
                 if may_be_spared(case) && !case.is_old {
-                    let remark = self.remark_on_the_batch(case);
-                    case.defect.cure.to_mut().push_str(remark);
+                    remarks::mention_the_batch(case, update.sender);
                 }
             }
         }
-        self.offer_the_annotation(&mut cases, circumstances);
+        if let Some(kind) = self.kind_name {
+            remarks::offer_the_annotation(&mut cases, circumstances, kind);
+        }
         let findings = circumstances.findings(cases);
         let is_patched = findings.iter().any(|finding| finding.outcome == Outcome::Repaired);
         Ok(Judgement {
@@ -101,42 +103,6 @@ impl Review<'_> {
             repaired_pod: repaired.filter(|_| is_patched),
             ..Judgement::default()
         })
-    }
-
-    /// For an update that is refused for something which its sender may yet apply.
-    fn remark_on_the_batch(&self, case: &Case) -> &'static str {
-        let Some(update) = self.pod.update else { return "" };
-        let absent = case.defect.absent.as_ref().map(|absent| absent.kind);
-        match (update.sender, absent) {
-            (Sender::ByHand, _) => "",
-            (_, Some(SubjectKind::Secret)) => {
-                " If it comes later in this batch, apply it first, or list it under lateSecrets."
-            }
-            (Sender::Other, _)
-                if absent.is_some() || case.check.id == CheckId::SecretKeyMissing =>
-            {
-                " If it comes later in this batch, apply it first."
-            }
-            _ => "",
-        }
-    }
-
-    /// It is said once, and only if the annotation would lift the whole refusal.
-    fn offer_the_annotation(&self, cases: &mut [Case], circumstances: Circumstances) {
-        let allowed = Circumstances {
-            excuses: Excuses { is_allowed: true, ..self.excuses },
-            ..circumstances
-        };
-        if let Some(kind) = self.kind_name
-            && !cases.iter().any(|case| allowed.reject(case))
-            && let Some(first) = cases
-                .iter_mut()
-                .filter(|case| circumstances.reject(case))
-                .min_by_key(|case| case.check.id)
-        {
-            *first.defect.cure.to_mut() +=
-                &format!(" (To go ahead anyway, annotate the {kind} with {ALLOW}=true.)");
-        }
     }
 
     /// What counted against the old template.
