@@ -2,8 +2,8 @@
 # Whatever ran without the policy runs with it enforced: the lived-in cluster, and generated workloads.
 
 bats_require_minimum_version 1.5.0
-# shellcheck source=tests/cluster/support/kubewarden.bash
-source tests/cluster/support/kubewarden.bash
+# shellcheck source=tests/cluster/support/scaffold.bash
+source tests/cluster/support/scaffold.bash
 
 lived_in_namespaces=(shop pay data tools)
 # Not shop/rotated, which does not survive a restart without the policy either.
@@ -109,13 +109,19 @@ run_cronjobs() {
 
 restart_and_run_cronjobs() { restart && run_cronjobs; }
 
-all_survive() {
-  local log_lines
-  log_lines=$(wc -l <"$TEST_CLUSTER/policy-server.log")
+restart_evict_and_run_cronjobs() { restart && evict && run_cronjobs; }
+
+survive_each_in_turn() {
   survive $long_running evict
   survive $scalable scale_up
   in_each_namespace scale_to 1
   survive $restartable,cronjobs restart_and_run_cronjobs
+}
+
+with_no_pod_refused() { # COMMAND...
+  local log_lines
+  log_lines=$(wc -l <"$TEST_CLUSTER/policy-server.log")
+  "$@"
   run -1 says "denied the request: [" kubectl get events -A --field-selector reason=FailedCreate
   # The policy saw those pods, and their faults.
   (($(tail -n "+$log_lines" "$TEST_CLUSTER/policy-server.log" | grep -c '"namespace":"generated"') >= 100))
@@ -150,22 +156,33 @@ workload_may_come_before_its_secret() {
   chart_installs_and_upgrades
 }
 
-@test "enforced, they survive an eviction, scaling and a restart, and the CronJobs run" {
+@test "with no settings, they survive an eviction, scaling and a restart, and the CronJobs run" {
   install_chart --set mode=enforce
-  all_survive
+  with_no_pod_refused survive_each_in_turn
 }
 
-@test "enforced, a chart installs and upgrades, and a workload may come before its Secret" {
+@test "with no settings, a chart installs and upgrades, and a workload may come before its Secret" {
   chart_installs_and_upgrades
   workload_may_come_before_its_secret
 }
 
 @test "with images.private, they survive all that too" {
   install_chart --set mode=enforce --set-json "$with_private_images"
-  all_survive
+  with_no_pod_refused survive_each_in_turn
 }
 
 @test "with images.private, so do the chart and the workload" {
+  chart_installs_and_upgrades
+  workload_may_come_before_its_secret
+}
+
+# One round will do: scaling asks for the same pods as an eviction.
+@test "scaffolded, they survive a restart and an eviction, and the CronJobs run" {
+  install_scaffolded
+  with_no_pod_refused survive $long_running,cronjobs restart_evict_and_run_cronjobs
+}
+
+@test "scaffolded, so do the chart and the workload" {
   chart_installs_and_upgrades
   workload_may_come_before_its_secret
 }
