@@ -92,3 +92,34 @@ fn each_policy_is_granted_the_kinds_that_it_reads_and_nothing_else() {
         json!({"apiGroups": [""], "resources": ["secrets", "serviceaccounts"], "verbs": ["get"]});
     assert_eq!(role["rules"], json!([rule]));
 }
+
+#[test]
+fn the_manual_counts_the_rows_of_the_everyday_tables() {
+    let rows = |table: &str| -> Vec<String> {
+        let text = read(&format!("tests/cluster/everyday/{table}.txt"));
+        text.lines().filter(|line| !line.starts_with('#')).map(str::to_owned).collect()
+    };
+    let (mistakes, good) = (rows("mistakes"), rows("good-changes").len());
+    let kind_of = |row: &str| {
+        let kind = row.split_whitespace().nth(1).unwrap();
+        ["misspelt", "absent", "dropped"]
+            .into_iter()
+            .find(|one| *one == kind)
+            .unwrap_or("otherwise wrong")
+    };
+    let count = |kind: &str, outcome: &str| {
+        mistakes.iter().filter(|row| kind_of(row) == kind && row.contains(outcome)).count()
+    };
+    let (manual, readme, mut refused) = (read("docs/operating.md"), read("README.md"), 0);
+    for kind in ["misspelt", "absent", "dropped", "otherwise wrong"] {
+        let row =
+            format!("| {kind} | {} | {} |", count(kind, "| refused"), count(kind, "| warned"));
+        assert!(manual.contains(&row), "{row}");
+        refused += count(kind, "| refused");
+    }
+    for words in [format!("[{} everyday mistakes]", mistakes.len()), format!("{good} good changes")]
+    {
+        assert!(manual.contains(&words) && readme.contains(&words), "{words}");
+    }
+    assert!(readme.contains(&format!("{refused} of [")));
+}
