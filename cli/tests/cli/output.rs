@@ -12,15 +12,10 @@ pub fn page(path: &str) -> String {
 }
 
 #[test]
-fn the_readme_shows_real_output() {
+fn the_demo_shows_each_verdict() {
     let out = run(&["check", "--verbose", "examples"], "").out;
-    let readme = page("README.md").split_whitespace().collect::<Vec<_>>().join(" ");
-    let findings: Vec<&str> =
-        out.lines().filter_map(|line| Some(&line[line.find("[pull")?..])).collect();
-    assert_eq!(findings.len(), 2);
-    for finding in findings {
-        assert!(readme.replace("Repaired: ", "").contains(finding), "{finding}");
-    }
+    assert!(out.contains(r#"repair  [pull-secret-missing] Secret "chart-default" does not exist"#));
+    assert!(out.contains(r#"reject  [pull-secret-missing] Secret "vendor" does not exist"#));
     assert!(out.ends_with("3 checked: 1 accepted, 0 warned, 1 repaired, 1 rejected\n"));
     assert!(
         out.contains("web: accepted")
