@@ -196,6 +196,55 @@ fn a_milder_action_never_makes_a_verdict_stricter() {
     assert!(compared > 5000, "only {compared} were compared");
 }
 
+fn update(world: &World, old: &Value, new: &Value, sender: &str) -> Value {
+    let request = json!({
+        "kind": {"group": "apps", "kind": "Deployment"}, "operation": "UPDATE", "namespace": "shop",
+        "userInfo": {"username": "admin"}, "options": {"fieldManager": sender},
+        "oldObject": {"spec": {"template": old}, "status": {"replicas": 2, "readyReplicas": 2}},
+        "object": {"spec": {"template": new}},
+    });
+    json!({"request": request, "settings": world.settings})
+}
+
+fn answer(world: &World, payload: &Value) -> Reply {
+    reply(payload.to_string().as_bytes(), &FakeHost::with(world.objects.clone()))
+}
+
+#[test]
+fn a_restart_is_never_refused() {
+    let mut with_findings = 0;
+    for seed in 0..SEEDS / 3 {
+        let world = Generator::seeded(seed).world();
+        let mut restarted = world.pod.clone();
+        restarted["metadata"]["annotations"]["restartedAt"] = json!("now");
+        let reply = answer(&world, &update(&world, &world.pod, &restarted, "kubectl-patch"));
+        assert!(reply.accepted, "seed {seed}: {}", words(&reply));
+        with_findings += usize::from(!reply.warnings.is_empty());
+    }
+    assert!(with_findings > 300, "only {with_findings} had findings");
+}
+
+#[test]
+fn a_refused_update_offers_the_annotation_exactly_if_that_lifts_it() {
+    let (mut lifted, mut kept) = (0, 0);
+    for seed in 0..SEEDS / 3 {
+        let mut generator = Generator::seeded(seed);
+        let (world, old) = (generator.world(), generator.world().pod);
+        let sender = generator.pick(&["kubectl-edit", "helm", "kubectl"]);
+        let mut payload = update(&world, &old, &world.pod, sender);
+        let Some(refusal) = answer(&world, &payload).message else { continue };
+        payload["request"]["object"]["metadata"] =
+            json!({"annotations": {"pod-credentials/allow": "true"}});
+        let is_lifted = answer(&world, &payload).accepted;
+        assert_eq!(refusal.contains("pod-credentials/allow"), is_lifted, "seed {seed}: {refusal}");
+        *if is_lifted { &mut lifted } else { &mut kept } += 1;
+        // Nor does any old object cause a panic or a leak.
+        generator.spoil(&mut payload["request"]["oldObject"]);
+        answer(&world, &payload);
+    }
+    assert!(lifted > 50 && kept > 50, "only {lifted} were lifted, and {kept} kept");
+}
+
 #[test]
 fn mutating_and_then_validating_agrees_with_both() {
     for (seed, _, mut world) in worlds(SEEDS) {
