@@ -120,11 +120,11 @@ fn scan_pages_reads_each_secret_once_and_reports_each_workload_once() {
         [2, 1, 1, 2]
     );
     assert_eq!(count("get /") + count("list /"), requests.len(), "{requests:?}");
-    let deployed = kubectl("kustomize ../deploy/enforce", "");
-    let enforced = run(&["scan", "-A", "-s-", "-ojson"], deployed).verdicts();
+    let deployed = kubectl("kustomize ../deploy", "");
+    let in_warn_mode = run(&["scan", "-A", "-s-", "-ojson"], deployed).verdicts();
     assert!(
-        enforced.contains(&"Deployment scan/web: warned pull-secret-missing".into()),
-        "{enforced:?}"
+        in_warn_mode.contains(&"Deployment scan/web: warned pull-secret-missing".into()),
+        "{in_warn_mode:?}"
     );
     let sarif = run(&["scan", "-n", "scan", "-osarif"], "").json();
     let location = &sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
