@@ -69,34 +69,39 @@ impl SecretChange<'_> {
                 losses.logins.extend(logins);
             }
         };
-        let are_listed = self.for_each(Listed::Pods, &mut |pod| {
+        // The first list of many pods can use up the time for look-ups, so the short list goes first.
+        let [cron_jobs, pods] = [Listed::CronJobs, Listed::Pods].map(|listed| self.list(listed));
+        // Whatever keeps the pods from being listed would only be said twice.
+        let Some(pods) = self.objects_in(&pods, Listed::Pods) else { return Losses::default() };
+        for pod in pods.iter() {
             let (kind, name) = pod.metadata.workload().unwrap_or(("Pod", &pod.metadata.name));
             weigh(pod, Stage::Stored, kind, name);
-        });
-        // Whatever kept the pods from being listed would only be said twice.
-        if are_listed {
-            self.for_each(Listed::CronJobs, &mut |cron_job| {
-                if let Some(template) = next_pod_of(cron_job) {
-                    weigh(template, Stage::Template, "CronJob", &cron_job.metadata.name);
-                }
-            });
+        }
+        for cron_job in self.objects_in(&cron_jobs, Listed::CronJobs).unwrap_or_default().iter() {
+            if let Some(template) = next_pod_of(cron_job) {
+                weigh(template, Stage::Template, "CronJob", &cron_job.metadata.name);
+            }
         }
         losses
     }
 
-    /// False if they could not be listed, which is noted as a failure.
-    fn for_each(&self, listed: Listed, visit: &mut dyn FnMut(&Object)) -> bool {
-        let list = self.lookups.list(listed, self.server_user);
-        let list = list.and_then(|json| String::from_utf8(json).or(Err(Cause::Other)));
-        let Some(ObjectList { items: Some(objects) }) =
-            list.as_ref().ok().and_then(|json| serde_json::from_str(json).ok())
-        else {
+    fn list(&self, listed: Listed) -> Result<String, Cause> {
+        String::from_utf8(self.lookups.list(listed, self.server_user)?).or(Err(Cause::Other))
+    }
+
+    /// `None` if they could not be listed, which is noted as a failure.
+    fn objects_in<'list>(
+        &self,
+        list: &'list Result<String, Cause>,
+        listed: Listed,
+    ) -> Option<List<Object<'list>>> {
+        let read = list.as_ref().ok().and_then(|json| serde_json::from_str(json).ok());
+        let objects = read.and_then(|ObjectList { items }| items);
+        if objects.is_none() {
             let cause = *list.as_ref().err().unwrap_or(&Cause::Other);
             self.lookups.note_failure(listed.kind(), self.server_user, cause);
-            return false;
-        };
-        objects.iter().for_each(visit);
-        true
+        }
+        objects
     }
 
     fn takes_a_login(&self, old: &Secret) -> bool {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use pod_credentials_policy::{Answer, Host, Query, evaluate};
+use pod_credentials_policy::{Answer, Cause, Host, Listed, Query, evaluate};
 use serde_json::{Value, json};
 
 use crate::{
@@ -104,6 +104,44 @@ fn only_the_wait_for_the_host_counts_towards_the_deadline() {
         json!({"spec": {"imagePullSecrets": [{"name": "absent"}], "containers": [{"image": "a"}]}});
     let reply = evaluate(&pod_payload(&pod, &json!({})), &Late(FakeHost::default()));
     assert_eq!(verdict(&reply), "reject");
+}
+
+#[test]
+fn a_slow_list_of_pods_hides_no_cron_job() {
+    struct SlowPods(FakeHost);
+
+    impl Host for SlowPods {
+        fn look_up(&self, query: Query) -> Answer {
+            self.0.look_up(query)
+        }
+
+        fn may_read(&self, _: Listed, _: &str, _: &str, _: &str) -> Result<bool, Cause> {
+            Ok(true)
+        }
+
+        fn list(&self, listed: Listed, namespace: &str, fields: &[String]) -> Answer {
+            self.0.list(listed, namespace, fields)
+        }
+
+        fn elapsed(&self) -> Duration {
+            Duration::from_secs(self.0.asked().contains(&"Pods".to_owned()).into())
+        }
+    }
+
+    let template = json!({"spec": {"containers": [{"envFrom": [{"secretRef": {"name": "db"}}]}]}});
+    let nightly = json!({"metadata": {"name": "nightly"}, "spec": {"jobTemplate": {"spec": {"template": template}}}});
+    let host = SlowPods(FakeHost {
+        pods: Some(Vec::new()),
+        cron_jobs: vec![nightly],
+        ..FakeHost::default()
+    });
+    let request = json!({
+        "kind": {"kind": "Secret"}, "operation": "DELETE", "namespace": "shop",
+        "oldObject": secret("db", json!({})),
+    });
+    let payload = json!({"request": request, "settings": {"phase": "secrets"}}).to_string();
+    let said = words(&evaluate(payload.as_bytes(), &host));
+    assert!(said.contains("CronJob/nightly") && !said.contains("lookup-failed"), "{said}");
 }
 
 #[test]

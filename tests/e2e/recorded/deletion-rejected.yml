@@ -7,86 +7,6 @@
       - system:serviceaccounts
       - system:serviceaccounts:kubewarden
       resource_attributes:
-        group: ''
-        name: null
-        namespace: guarded
-        resource: pods
-        subresource: null
-        verb: list
-        version: null
-      user: system:serviceaccount:kubewarden:pod-credentials
-    disable_cache: false
-  response:
-    type: Success
-    payload: '{"allowed":true,"reason":"RBAC: allowed by ClusterRoleBinding \"guard\" of ClusterRole \"pod-credentials-guard\" to ServiceAccount \"pod-credentials/kubewarden\""}'
-- type: Exchange
-  request: |
-    !KubernetesCanI
-    request:
-      groups:
-      - system:authenticated
-      - system:serviceaccounts
-      - system:serviceaccounts:kubewarden
-      resource_attributes:
-        group: ''
-        name: null
-        namespace: guarded
-        resource: pods
-        subresource: null
-        verb: watch
-        version: null
-      user: system:serviceaccount:kubewarden:pod-credentials
-    disable_cache: false
-  response:
-    type: Success
-    payload: '{"allowed":true,"reason":"RBAC: allowed by ClusterRoleBinding \"guard\" of ClusterRole \"pod-credentials-guard\" to ServiceAccount \"pod-credentials/kubewarden\""}'
-- type: Exchange
-  request: |
-    !KubernetesListResourceNamespace
-    api_version: v1
-    kind: Pod
-    namespace: guarded
-    label_selector: null
-    field_selector: null
-    field_masks:
-    - spec.containers.env.valueFrom.secretKeyRef
-    - spec.containers.envFrom.secretRef
-    - spec.containers.image
-    - spec.containers.imagePullPolicy
-    - spec.containers.name
-    - spec.containers.volumeDevices.name
-    - spec.containers.volumeMounts.name
-    - spec.containers.volumeMounts.subPath
-    - spec.imagePullSecrets
-    - spec.initContainers.env.valueFrom.secretKeyRef
-    - spec.initContainers.envFrom.secretRef
-    - spec.initContainers.image
-    - spec.initContainers.imagePullPolicy
-    - spec.initContainers.name
-    - spec.initContainers.volumeDevices.name
-    - spec.initContainers.volumeMounts.name
-    - spec.initContainers.volumeMounts.subPath
-    - spec.volumes.azureFile
-    - spec.volumes.csi
-    - spec.volumes.flexVolume
-    - spec.volumes.image
-    - spec.volumes.iscsi
-    - spec.volumes.name
-    - spec.volumes.projected.sources.secret
-    - spec.volumes.secret
-    - status.phase
-  response:
-    type: Success
-    payload: '{"apiVersion":"v1","kind":"PodList","metadata":{},"items":[{"metadata":{"annotations":{},"creationTimestamp":"2026-12-29T11:17:02Z","generation":1,"managedFields":[],"name":"reader","namespace":"guarded","resourceVersion":"271","uid":"330efc9a-247a-4d68-a5e6-abacb701495d"},"spec":{"containers":[{"env":[{"valueFrom":{"secretKeyRef":{"key":"password","name":"db"}}}],"image":"public.example.com/app:1","imagePullPolicy":"IfNotPresent","name":"app","volumeMounts":[{"name":"kube-api-access-n4qvg"}]}],"volumes":[{"name":"kube-api-access-n4qvg","projected":{"sources":[{},{},{}]}}]},"status":{"phase":"Pending"}}]}'
-- type: Exchange
-  request: |
-    !KubernetesCanI
-    request:
-      groups:
-      - system:authenticated
-      - system:serviceaccounts
-      - system:serviceaccounts:kubewarden
-      resource_attributes:
         group: batch
         name: null
         namespace: guarded
@@ -161,6 +81,86 @@
     payload: '{"apiVersion":"batch/v1","kind":"CronJobList","metadata":{},"items":[]}'
 - type: Exchange
   request: |
+    !KubernetesCanI
+    request:
+      groups:
+      - system:authenticated
+      - system:serviceaccounts
+      - system:serviceaccounts:kubewarden
+      resource_attributes:
+        group: ''
+        name: null
+        namespace: guarded
+        resource: pods
+        subresource: null
+        verb: list
+        version: null
+      user: system:serviceaccount:kubewarden:pod-credentials
+    disable_cache: false
+  response:
+    type: Success
+    payload: '{"allowed":true,"reason":"RBAC: allowed by ClusterRoleBinding \"guard\" of ClusterRole \"pod-credentials-guard\" to ServiceAccount \"pod-credentials/kubewarden\""}'
+- type: Exchange
+  request: |
+    !KubernetesCanI
+    request:
+      groups:
+      - system:authenticated
+      - system:serviceaccounts
+      - system:serviceaccounts:kubewarden
+      resource_attributes:
+        group: ''
+        name: null
+        namespace: guarded
+        resource: pods
+        subresource: null
+        verb: watch
+        version: null
+      user: system:serviceaccount:kubewarden:pod-credentials
+    disable_cache: false
+  response:
+    type: Success
+    payload: '{"allowed":true,"reason":"RBAC: allowed by ClusterRoleBinding \"guard\" of ClusterRole \"pod-credentials-guard\" to ServiceAccount \"pod-credentials/kubewarden\""}'
+- type: Exchange
+  request: |
+    !KubernetesListResourceNamespace
+    api_version: v1
+    kind: Pod
+    namespace: guarded
+    label_selector: null
+    field_selector: null
+    field_masks:
+    - spec.containers.env.valueFrom.secretKeyRef
+    - spec.containers.envFrom.secretRef
+    - spec.containers.image
+    - spec.containers.imagePullPolicy
+    - spec.containers.name
+    - spec.containers.volumeDevices.name
+    - spec.containers.volumeMounts.name
+    - spec.containers.volumeMounts.subPath
+    - spec.imagePullSecrets
+    - spec.initContainers.env.valueFrom.secretKeyRef
+    - spec.initContainers.envFrom.secretRef
+    - spec.initContainers.image
+    - spec.initContainers.imagePullPolicy
+    - spec.initContainers.name
+    - spec.initContainers.volumeDevices.name
+    - spec.initContainers.volumeMounts.name
+    - spec.initContainers.volumeMounts.subPath
+    - spec.volumes.azureFile
+    - spec.volumes.csi
+    - spec.volumes.flexVolume
+    - spec.volumes.image
+    - spec.volumes.iscsi
+    - spec.volumes.name
+    - spec.volumes.projected.sources.secret
+    - spec.volumes.secret
+    - status.phase
+  response:
+    type: Success
+    payload: '{"apiVersion":"v1","kind":"PodList","metadata":{},"items":[{"metadata":{"annotations":{},"creationTimestamp":"2026-12-29T11:47:15Z","generation":1,"managedFields":[],"name":"reader","namespace":"guarded","resourceVersion":"272","uid":"68aeb7bd-eba2-4bfb-b42e-83d465901dd5"},"spec":{"containers":[{"env":[{"valueFrom":{"secretKeyRef":{"key":"password","name":"db"}}}],"image":"public.example.com/app:1","imagePullPolicy":"IfNotPresent","name":"app","volumeMounts":[{"name":"kube-api-access-pdvw6"}]}],"volumes":[{"name":"kube-api-access-pdvw6","projected":{"sources":[{},{},{}]}}]},"status":{"phase":"Pending"}}]}'
+- type: Exchange
+  request: |
     !KubernetesGetResource
     api_version: v1
     kind: Namespace
@@ -170,4 +170,4 @@
     field_masks: null
   response:
     type: Success
-    payload: '{"apiVersion":"v1","kind":"Namespace","metadata":{"creationTimestamp":"2026-12-29T11:17:02Z","labels":{"kubernetes.io/metadata.name":"guarded"},"name":"guarded","resourceVersion":"267","uid":"784d5d2d-dee6-4efc-bac1-e361072d19c5"},"spec":{"finalizers":["kubernetes"]},"status":{"phase":"Active"}}'
+    payload: '{"apiVersion":"v1","kind":"Namespace","metadata":{"creationTimestamp":"2026-12-29T11:47:15Z","labels":{"kubernetes.io/metadata.name":"guarded"},"name":"guarded","resourceVersion":"268","uid":"660fc9cf-4dbc-41bd-b03d-4335738fc267"},"spec":{"finalizers":["kubernetes"]},"status":{"phase":"Active"}}'

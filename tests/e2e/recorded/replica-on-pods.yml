@@ -21,7 +21,7 @@
     field_masks: null
   response:
     type: Success
-    payload: '{"apiVersion":"v1","kind":"ServiceAccount","metadata":{"creationTimestamp":"2026-12-29T11:17:01Z","name":"default","namespace":"shop","resourceVersion":"263","uid":"eedae3ce-b43b-417d-8fe4-b58100d26ac3"}}'
+    payload: '{"apiVersion":"v1","kind":"ServiceAccount","metadata":{"creationTimestamp":"2026-12-29T11:47:13Z","name":"default","namespace":"shop","resourceVersion":"265","uid":"5edf4b1f-7c50-4fa2-a46b-1567dc4f0bb9"}}'
 - type: Exchange
   request: |
     !KubernetesGetResource
@@ -33,4 +33,4 @@
     field_masks: null
   response:
     type: Success
-    payload: '{"apiVersion":"v1","kind":"ServiceAccount","metadata":{"creationTimestamp":"2026-12-29T11:17:01Z","name":"default","namespace":"shop","resourceVersion":"263","uid":"eedae3ce-b43b-417d-8fe4-b58100d26ac3"}}'
+    payload: '{"apiVersion":"v1","kind":"ServiceAccount","metadata":{"creationTimestamp":"2026-12-29T11:47:13Z","name":"default","namespace":"shop","resourceVersion":"265","uid":"5edf4b1f-7c50-4fa2-a46b-1567dc4f0bb9"}}'
