@@ -115,9 +115,9 @@
   secretRequest: {old: {<<: *bad, metadata: {finalizers: [hold]}}, new: *bad}
   expect: {verdict: accept, lookups: 0}
 
-- name: without the right to list pods, no list is tried, and nothing is refused
+- name: without the rights to list, no list is tried, and nothing is refused
   settings: *reject
-  secretRequest: {old: *db}
+  secretRequest: {old: *db, forbidsCronJobs: true}
   expect: {verdict: warn, lookups: 0}
   says: |
     Warning: [lookup-failed] The pods that use the Secret could not be listed: RBAC forbids it in namespace "shop". Let "system:serviceaccount:kubewarden:pod-credentials" list and watch pods and create subjectaccessreviews, or correct serverUser.
