@@ -4,6 +4,7 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::{Facts, secret_change::SecretChange},
+    impact::Impact,
     kubernetes::account::Account,
     lookup::Lookups,
     repair::Repair,
@@ -14,6 +15,8 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct Check {
     pub id: CheckId,
+    /// What its findings do to the pod. A single finding can differ.
+    pub impact: Impact,
     pub default: Action,
     pub topic: Topic,
     /// One sentence.
@@ -63,21 +66,24 @@ pub enum Find {
 }
 
 impl Check {
-    /// What a check need not state: it warns, and has no repair. Every check states its own id.
+    /// A check must state these two. Unless it says otherwise, it warns, and has no repair.
     #[doc(hidden)]
-    pub const PLAIN: Check = Check {
-        id: CheckId::LookupFailed,
-        default: Action::Warn,
-        topic: Topic::CommandLine,
-        summary: "",
-        symptom: "",
-        cause: "",
-        cure: "",
-        repair_summary: "",
-        repair: None,
-        stops_replacements: false,
-        find: Find::Elsewhere,
-    };
+    pub const fn new(id: CheckId, impact: Impact) -> Check {
+        Check {
+            id,
+            impact,
+            default: Action::Warn,
+            topic: Topic::CommandLine,
+            summary: "",
+            symptom: "",
+            cause: "",
+            cure: "",
+            repair_summary: "",
+            repair: None,
+            stops_replacements: false,
+            find: Find::Elsewhere,
+        }
+    }
 
     /// The actions that the settings may give it.
     pub fn actions(&self) -> &'static [Action] {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{check_id::CheckId, subject::Subject};
+use crate::{check_id::CheckId, impact::Impact, subject::Subject};
 
 /// One thing that is wrong, before it is decided what comes of it. No field holds a Secret's value.
 pub struct Defect {
@@ -15,6 +15,8 @@ pub struct Defect {
     pub command: Option<String>,
     /// The object that does not exist, if its arrival could mend this.
     pub absent: Option<Subject>,
+    /// What it does to the pod, if that is not what its check declares.
+    pub impact: Option<Impact>,
     pub standing: Standing,
     /// False if what is absent may be on its way, or if nothing proves that a login is wanted.
     pub is_certain: bool,
@@ -53,6 +55,7 @@ impl Defect {
             cure: cure.into(),
             command: None,
             absent: None,
+            impact: None,
             standing: Standing::Firm,
             is_certain: true,
             rests_on_a_selector: false,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use crate::{check_id::CheckId, defect::Standing, subject::Subject};
+use crate::{check_id::CheckId, defect::Standing, impact::Impact, subject::Subject};
 
 /// One thing that is wrong. No field holds a Secret's value.
 #[derive(Clone, Debug)]
@@ -22,6 +22,8 @@ pub struct Finding {
     pub repair: Option<Cow<'static, str>>,
     /// The object that does not exist, if its arrival could mend this.
     pub absent: Option<Subject>,
+    /// What it does to the pod, unless that is repaired.
+    pub impact: Impact,
     pub standing: Standing,
     pub outcome: Outcome,
 }
@@ -43,7 +45,7 @@ pub enum Outcome {
     WouldReject,
 }
 
-/// What a finding does to the pod.
+/// What a finding does to the request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {

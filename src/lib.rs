@@ -21,6 +21,7 @@ mod defect;
 mod ecosystem;
 mod facts;
 mod finding;
+mod impact;
 mod inspection;
 mod json;
 mod kubernetes;
@@ -65,6 +66,7 @@ pub use self::{
     defect::Standing,
     facts::pod::Stage,
     finding::{Finding, Level, Outcome},
+    impact::Impact,
     inspection::{InspectedImage, Inspection, Login, Reference, Usage, inspect},
     lookup::{
         answer::{Answer, Cause, Kind, Limit, Query},

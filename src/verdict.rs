@@ -7,6 +7,7 @@ use crate::{
     check_id::CheckId,
     defect::{Defect, Standing},
     finding::{Finding, Level, Outcome},
+    impact::Impact,
     settings::{EnforceOn, Workloads, action::Action, for_pod::Enforcement},
 };
 
@@ -198,6 +199,10 @@ impl Circumstances<'_> {
     fn finding(self, case: Case, is_refused: bool) -> Option<Finding> {
         let outcome = verdict(&case, self, is_refused)?;
         let standing = standing(&case.defect, case.check.action(self.enforcement));
+        let impact = match standing {
+            Standing::Unconfirmed => Impact::Unknown,
+            _ => case.defect.impact.unwrap_or(case.check.impact),
+        };
         let Defect { subject, problem, mut cure, mut command, absent, .. } = case.defect;
         if standing == Standing::Late {
             cure = "The Secret is expected to be created or filled after the pod.".into();
@@ -212,6 +217,7 @@ impl Circumstances<'_> {
             command,
             repair,
             absent,
+            impact,
             standing,
             outcome,
         })

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, fmt, path::Path, sync::Arc};
 
-use pod_credentials_policy::{CheckId, Level, Subject};
+use pod_credentials_policy::{CheckId, Impact, Level, Subject};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -92,6 +92,7 @@ pub enum RunState {
 pub struct Finding {
     pub check: CheckId,
     pub level: Level,
+    pub impact: Impact,
     /// `None` if it was read from a module's reply.
     pub subject: Option<Subject>,
     /// These are the policy's own words.
@@ -156,6 +157,8 @@ impl Finding {
         Finding {
             check,
             level,
+            // A reply does not give it for each finding.
+            impact: Impact::Unknown,
             subject,
             message,
             problem,
@@ -179,6 +182,7 @@ impl From<pod_credentials_policy::Finding> for Finding {
         Finding {
             check: finding.check,
             level: finding.outcome.level(),
+            impact: finding.impact,
             message: finding.message(),
             subject: Some(finding.subject),
             problem: finding.problem,

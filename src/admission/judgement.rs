@@ -7,7 +7,8 @@ use super::reply::Reply;
 use crate::{
     check_id::CheckId,
     defect::Standing,
-    finding::{Finding, Outcome},
+    finding::{Finding, Level, Outcome},
+    impact::Impact,
     kubernetes::pod::Metadata,
     lookup::host::Host,
 };
@@ -41,6 +42,7 @@ struct LogEntry<'a> {
     level: &'static str,
     message: &'static str,
     outcome: &'static str,
+    impact: Impact,
     checks: &'a str,
     #[serde(flatten)]
     trace: &'a Trace,
@@ -80,16 +82,18 @@ impl Judgement {
                 self.findings.iter().map(|finding| finding.check.name()).collect();
             ids.dedup();
             let checks = ids.join(",");
-            let (outcome, trace) = (self.outcome_in_the_log(), &self.trace);
+            let (outcome, impact) = (self.outcome_in_the_log(), self.gravest_impact());
             let entry = LogEntry {
                 level: "info",
                 message: "pod-credentials",
                 outcome,
+                impact,
                 checks: &checks,
-                trace,
+                trace: &self.trace,
             };
             host.log(&serde_json::to_vec(&entry).unwrap_or_default());
             reply.audit_annotations.insert("checks".to_owned(), checks);
+            reply.audit_annotations.insert("impact".to_owned(), impact.name().to_owned());
             reply.code = self.is_an_inconclusive_audit().then_some(500);
         }
         Reply { mutated_object: self.repaired_pod, ..reply }
@@ -97,6 +101,12 @@ impl Judgement {
 
     fn has(&self, outcome: Outcome) -> bool {
         self.findings.iter().any(|finding| finding.outcome == outcome)
+    }
+
+    /// A fault that is repaired does nothing to the pod.
+    fn gravest_impact(&self) -> Impact {
+        let left = self.findings.iter().filter(|finding| finding.outcome.level() != Level::Repair);
+        left.map(|finding| finding.impact).max().unwrap_or(Impact::None)
     }
 
     fn outcome_in_the_log(&self) -> &'static str {

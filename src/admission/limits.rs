@@ -97,7 +97,7 @@ fn cut(text: &str, width: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{check_id::CheckId, defect::Standing, subject::Subject};
+    use crate::{check_id::CheckId, defect::Standing, impact::Impact, subject::Subject};
 
     fn finding(check: CheckId, problem: &str) -> Finding {
         Finding {
@@ -108,6 +108,7 @@ mod tests {
             command: Some("three".to_owned()),
             repair: None,
             absent: None,
+            impact: Impact::None,
             standing: Standing::Firm,
             outcome: Outcome::Warned,
         }

@@ -25,7 +25,7 @@ pub struct Reply {
     /// All other findings.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    /// For the API server's audit log: `checks` has the ids of all findings.
+    /// For the API server's audit log: `checks` has the ids of all findings, and `impact` the gravest.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub audit_annotations: BTreeMap<String, String>,
 }

@@ -9,6 +9,7 @@ use crate::{
         Facts,
         pulls::{PullSecret, PulledImage, State},
     },
+    impact::Impact,
     kubernetes::{
         docker_config::{CONFIG_JSON_TYPE, DockerConfig},
         registry_key::RegistryKey,
@@ -48,9 +49,25 @@ pub fn defects(
         let mut defect =
             describe(&Fault { secret, image, of_account, namespace: facts.pod.namespace });
         defect.standing = standing(facts, secret, is_listed);
+        defect.impact = Some(impact(facts, secret));
         defects.push(defect);
     }
     defects
+}
+
+fn impact(facts: &Facts, secret: &PullSecret) -> Impact {
+    match secret.state {
+        _ if facts.pulls_nothing() => Impact::None,
+        State::Unparsable(_) => Impact::BlocksStart,
+        // An entry without a name can only hide the account's list.
+        State::Unnamed if facts.account().is_some_and(|one| one.pull_secrets.is_empty()) => {
+            Impact::None
+        }
+        _ if facts.pull_list().is_partly_unknown => Impact::Unknown,
+        _ if facts.lacks_a_private_login() => Impact::BlocksStart,
+        _ if facts.may_lack_a_login() => Impact::MayBlockPull,
+        _ => Impact::None,
+    }
 }
 
 fn standing(facts: &Facts, secret: &PullSecret, is_the_accounts: bool) -> Standing {

@@ -4,13 +4,13 @@ use crate::{
     defect::Defect,
     ecosystem::clouds::{self, AWS_ROLE, AZURE_CLIENT, AZURE_LABEL, GOOGLE_ACCOUNT},
     facts::{Facts, pod::Stage},
+    impact::Impact,
     kubernetes::account::Account,
     subject::Subject,
     words::{Quoted, edits_between, nearest},
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::CloudIdentityInactive,
     topic: Topic::Tokens,
     summary: "The pod will not get the cloud identity that was meant for it.",
     symptom: "403 from the cloud's API, or calls that are made as the node.",
@@ -23,7 +23,7 @@ pub const CHECK: Check = Check {
         rejects.",
     cure: "Correct the label or annotation that the message names, and create the pod again.",
     find: Find::InAccount(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::CloudIdentityInactive, Impact::BreaksProgram)
 };
 
 /// Slips of the keyboard, of which `eks.amazon.com` for `eks.amazonaws.com` has three.

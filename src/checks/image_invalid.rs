@@ -3,13 +3,13 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::Facts,
+    impact::Impact,
     settings::action::Action,
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::ImageInvalid,
     default: Action::Reject,
     topic: Topic::Images,
     summary: "The kubelet cannot parse an image's name.",
@@ -20,7 +20,7 @@ pub const CHECK: Check = Check {
     cure: "Write `HOST/PATH:TAG`.",
     stops_replacements: true,
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::ImageInvalid, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

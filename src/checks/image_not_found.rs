@@ -3,6 +3,7 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::Facts,
+    impact::Impact,
     kubernetes::image::ImageName,
     lookup::answer::Cause,
     settings::action::Action,
@@ -11,7 +12,6 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::ImageNotFound,
     default: Action::Reject,
     topic: Topic::Images,
     summary: "The registry does not have an image.",
@@ -22,7 +22,7 @@ pub const CHECK: Check = Check {
         `Never`. Any other error of the registry is `lookup-failed`.",
     cure: "Push the image, or correct the tag.",
     find: Find::InRegistries(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::ImageNotFound, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

@@ -3,6 +3,7 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::variables::{MOST_IMPORTS, MOST_PREFIXED, MOST_SOURCES},
+    impact::Impact,
     kubernetes::keyring::{MOST_KEYS_FOR_A_HOST, MOST_PAIRS},
     lookup::{
         Failure, LONGEST_WAIT, Lookups, MOST_MIB, MOST_OBJECTS,
@@ -13,7 +14,6 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::LookupFailed,
     topic: Topic::Lookups,
     summary: "An object or image could not be checked.",
     symptom: "This warning, and other findings marked \"Unconfirmed\". What could not be read is \
@@ -29,7 +29,7 @@ pub const CHECK: Check = Check {
         lists of them 5,000 keys of Secrets, of which 2,000 with a `prefix`.",
     cure: "Grant what the message names.",
     find: Find::InFailures(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::LookupFailed, Impact::Unknown)
 };
 
 fn find(lookups: &Lookups, forbids_tokens: bool) -> Vec<Defect> {

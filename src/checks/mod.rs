@@ -86,7 +86,8 @@ impl Check {
 /// Whether the settings may give the check this action.
 pub fn takes(id: CheckId, action: Action) -> Result<(), &'static str> {
     match action {
-        _ if Check::of(id).unwrap_or(&Check::PLAIN).actions().contains(&action) => Ok(()),
+        Action::Ignore | Action::Warn | Action::Reject => Ok(()),
+        _ if Check::of(id).is_some_and(|check| check.actions().contains(&action)) => Ok(()),
         Action::RejectUpdates => Err(
             "only secret-missing, secret-key-missing and service-account-missing take reject-updates",
         ),

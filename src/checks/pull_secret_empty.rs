@@ -4,13 +4,13 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::{Facts, pulls::State},
+    impact::Impact,
     repair::Repair,
     settings::action::Action,
     subject::Subject,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::PullSecretEmpty,
     default: Action::Fix,
     topic: Topic::PullSecrets,
     summary: "An entry of `imagePullSecrets` has no name.",
@@ -21,7 +21,7 @@ pub const CHECK: Check = Check {
     repair_summary: "Drops the entry, unless the pod would then inherit a faulty Secret.",
     repair: Some(Repair::DropUnnamed),
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::PullSecretEmpty, Impact::MayBlockPull)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

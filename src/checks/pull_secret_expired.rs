@@ -1,24 +1,51 @@
+use std::cell::LazyCell;
+
 use crate::{
     advice::pull_secrets,
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
-    facts::{Facts, pulls::has_expired},
+    facts::{
+        Facts,
+        coverage::UsedLogin,
+        pulls::{PulledImage, has_expired},
+    },
+    impact::Impact,
+    kubernetes::keyring::Pick,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::PullSecretExpired,
     topic: Topic::PullSecrets,
     summary: "The password for an image is a token that has expired.",
     symptom: "Pulls that used to work fail with 401 or 403.",
     cause: "An Amazon ECR token or a JWT is past the time written in it.",
     cure: "Renew the Secret, and check the job that should have done so.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::PullSecretExpired, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {
     let logins = facts.used_logins().into_iter();
     let expired = logins.filter(|login| has_expired(login.entry, facts.lookups));
-    expired.map(|login| pull_secrets::expired(login.secret, login.key)).collect()
+    let impact = LazyCell::new(|| impact(facts));
+    let describe = |login: UsedLogin| Defect {
+        impact: Some(*impact),
+        ..pull_secrets::expired(login.secret, login.key)
+    };
+    expired.map(describe).collect()
+}
+
+/// The kubelet goes on to the pod's other credentials, and then to the node's.
+fn impact(facts: &Facts) -> Impact {
+    let list = facts.pull_list();
+    let of_an_image = |(image, pick): (&PulledImage, &Pick)| {
+        if !image.is_pulled || !pick.has_expired() {
+            Impact::None
+        } else if image.is_public || list.is_partly_unknown {
+            Impact::MayBlockPull
+        } else {
+            Impact::BlocksStart
+        }
+    };
+    facts.pulls.images.iter().zip(&list.picks).map(of_an_image).max().unwrap_or(Impact::None)
 }

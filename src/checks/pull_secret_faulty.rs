@@ -8,6 +8,7 @@ use crate::{
         pulls::{ends_in_a_stray_newline, has_expired},
         secret_change::SecretChange,
     },
+    impact::Impact,
     kubernetes::{
         docker_config::{CONFIG_KEYS, DockerConfig},
         secret::Config,
@@ -16,7 +17,6 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::PullSecretFaulty,
     topic: Topic::SecretRequests,
     summary: "A pull Secret is written that will not work.",
     symptom: "`ImagePullBackOff` in the pods that name it, at their next pull.",
@@ -25,7 +25,7 @@ pub const CHECK: Check = Check {
         type that the kubelet ignores.",
     cure: "Make it with `kubectl create secret docker-registry`.",
     find: Find::InSecretChange(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::PullSecretFaulty, Impact::MayBlockPull)
 };
 
 fn find(change: &SecretChange) -> Vec<Defect> {

@@ -7,6 +7,7 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::{Facts, pulls::State},
+    impact::Impact,
     repair::Repair,
     settings::action::Action,
     subject::Subject,
@@ -14,7 +15,6 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::PullSecretMissing,
     default: Action::FixOrReject,
     topic: Topic::PullSecrets,
     summary: "A pull Secret does not exist.",
@@ -30,7 +30,7 @@ pub const CHECK: Check = Check {
         have also goes if the other entries have the logins.",
     repair: Some(Repair::DropMissing),
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::PullSecretMissing, Impact::MayBlockPull)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

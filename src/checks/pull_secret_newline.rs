@@ -4,10 +4,10 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::{Facts, pulls::ends_in_a_stray_newline},
+    impact::Impact,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::PullSecretNewline,
     topic: Topic::PullSecrets,
     summary: "The password for an image ends in a newline.",
     symptom: "401, with a password that works in `docker login`.",
@@ -15,7 +15,7 @@ pub const CHECK: Check = Check {
         key, is not reported.",
     cure: "Use `printf` or `echo -n`.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::PullSecretNewline, Impact::MayBlockPull)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

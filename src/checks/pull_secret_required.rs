@@ -10,6 +10,7 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::{Facts, coverage::MissingLogin, pulls::State},
+    impact::Impact,
     repair::Repair,
     settings::action::Action,
     subject::{Subject, SubjectKind},
@@ -17,7 +18,6 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::PullSecretRequired,
     default: Action::FixOrReject,
     topic: Topic::PullSecrets,
     summary: "An image under `images.private` has no login, or only one that has expired.",
@@ -31,7 +31,7 @@ pub const CHECK: Check = Check {
         the account lists.",
     repair: Some(Repair::AppendLogin),
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::PullSecretRequired, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {
@@ -50,6 +50,7 @@ fn describe(facts: &Facts, missing: &MissingLogin, seeks_a_near_miss: bool) -> D
     let (cure, command) = cure(facts, missing, seeks_a_near_miss);
     Defect {
         command,
+        impact: (!facts.pulls.images[missing.image].is_pulled).then_some(Impact::None),
         standing: missing.standing,
         absent: missing.absent.clone(),
         ..Defect::new(Subject::image(image), problem, cure)

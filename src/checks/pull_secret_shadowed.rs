@@ -3,12 +3,12 @@ use crate::{
     check_id::CheckId,
     defect::{Defect, Standing},
     facts::Facts,
+    impact::Impact,
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::PullSecretShadowed,
     topic: Topic::PullSecrets,
     summary: "The pod's own `imagePullSecrets` hide the ServiceAccount's Secret that has an \
         image's login.",
@@ -17,7 +17,7 @@ pub const CHECK: Check = Check {
     cause: "Only a pod with an empty list gets its account's. The two are never merged.",
     cure: "Add the account's Secret to the pod's list.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::PullSecretShadowed, Impact::MayBlockPull)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

@@ -7,12 +7,12 @@ use crate::{
     check_id::CheckId,
     defect::{Defect, Standing},
     facts::{Facts, pulls::State, update::LostLogin},
+    impact::Impact,
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::PullSecretUnattached,
     topic: Topic::PullSecrets,
     summary: "An image has no login, though one is at hand.",
     symptom: "`ImagePullBackOff` with \"no basic auth credentials\", at once or on the first node \
@@ -22,7 +22,7 @@ pub const CHECK: Check = Check {
         silent where another finding says why the login is lacking.",
     cure: "Name that Secret. If the image needs no login, list it under `images.public`.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::PullSecretUnattached, Impact::MayBlockPull)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

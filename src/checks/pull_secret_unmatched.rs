@@ -9,13 +9,13 @@ use crate::{
     check_id::CheckId,
     defect::{Defect, Standing},
     facts::Facts,
+    impact::Impact,
     kubernetes::image::ImageName,
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::PullSecretUnmatched,
     topic: Topic::PullSecrets,
     summary: "A pull Secret has no login for any of the pod's images, and an image may need one.",
     symptom: "`ImagePullBackOff` with \"no basic auth credentials\", though the Secret looks \
@@ -27,7 +27,7 @@ pub const CHECK: Check = Check {
     cure: "Name a Secret that was made with the right `--docker-server`, or list the image under \
         `images.public`.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::PullSecretUnmatched, Impact::MayBlockPull)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

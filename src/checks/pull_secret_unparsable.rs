@@ -7,13 +7,13 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::{Facts, pulls::State},
+    impact::Impact,
     repair::Repair,
     settings::action::Action,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::PullSecretUnparsable,
     default: Action::FixOrReject,
     topic: Topic::PullSecrets,
     summary: "The kubelet cannot parse a pull Secret.",
@@ -27,7 +27,7 @@ pub const CHECK: Check = Check {
     repair_summary: "Drops the entry if every image is public or has a login without it.",
     repair: Some(Repair::DropUnparsable),
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::PullSecretUnparsable, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

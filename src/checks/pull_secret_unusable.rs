@@ -8,13 +8,13 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::{Facts, pulls::State},
+    impact::Impact,
     repair::Repair,
     settings::action::Action,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::PullSecretUnusable,
     default: Action::FixOrReject,
     topic: Topic::PullSecrets,
     summary: "A pull Secret has the wrong type, or holds no login.",
@@ -30,7 +30,7 @@ pub const CHECK: Check = Check {
         inherit the logins that it needs from its ServiceAccount.",
     repair: Some(Repair::DropUnusable),
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::PullSecretUnusable, Impact::MayBlockPull)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

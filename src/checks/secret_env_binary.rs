@@ -4,12 +4,12 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::Facts,
+    impact::Impact,
     kubernetes::value::Shape,
     settings::action::Action,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::SecretEnvBinary,
     default: Action::Reject,
     topic: Topic::Secrets,
     summary: "A Secret's value with a NUL byte is used as an environment variable.",
@@ -19,7 +19,7 @@ pub const CHECK: Check = Check {
     cure: "Mount it as a file, and read only the other keys as variables.",
     stops_replacements: true,
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::SecretEnvBinary, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

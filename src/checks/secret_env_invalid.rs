@@ -4,11 +4,11 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::Facts,
+    impact::Impact,
     kubernetes::value::Shape,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::SecretEnvInvalid,
     topic: Topic::Secrets,
     summary: "A Secret's value that is used as a variable is not UTF-8, or is over Linux's 128 \
         KiB.",
@@ -18,7 +18,7 @@ pub const CHECK: Check = Check {
     cause: "Often plain text under `data`, which is decoded as if it were base64.",
     cure: "Put plain text under `stringData`. Mount a large or binary value as a file.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::SecretEnvInvalid, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

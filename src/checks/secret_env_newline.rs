@@ -4,11 +4,11 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::Facts,
+    impact::Impact,
     kubernetes::value::Shape,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::SecretEnvNewline,
     topic: Topic::Secrets,
     summary: "A one-line value that is used as a variable ends in a line break.",
     symptom: "A password or token is refused, though it looks right, or a client complains of an \
@@ -18,7 +18,7 @@ pub const CHECK: Check = Check {
         mounted as a file.",
     cure: "Store it with `printf`, `echo -n` or `|-`.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::SecretEnvNewline, Impact::BreaksProgram)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

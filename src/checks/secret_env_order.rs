@@ -7,13 +7,13 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::Facts,
+    impact::Impact,
     kubernetes::{environment::references, pod::Container},
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::SecretEnvOrder,
     topic: Topic::Secrets,
     summary: "A variable refers to `$(X)`, and X comes from a Secret further down.",
     symptom: "The program gets the text `$(X)` in place of a password, and cannot log in.",
@@ -21,7 +21,7 @@ pub const CHECK: Check = Check {
         `envFrom`. `command` and `args` see all of them.",
     cure: "Move X above the variable that uses it. If the text is meant, write `$$(X)`.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::SecretEnvOrder, Impact::BreaksProgram)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

@@ -7,13 +7,13 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::Facts,
+    impact::Impact,
     kubernetes::pod::{Container, Variable},
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::SecretEnvShadowed,
     topic: Topic::Secrets,
     summary: "An empty `env` entry hides a value that the container takes from a Secret.",
     symptom: "The program gets an empty password, though the Secret has it.",
@@ -21,7 +21,7 @@ pub const CHECK: Check = Check {
         value. A chart often renders one for a value that was left unset.",
     cure: "Remove the empty entry.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::SecretEnvShadowed, Impact::BreaksProgram)
 };
 
 /// The names of a Secret and of its key.

@@ -13,13 +13,13 @@ use crate::{
         secret_files::AbsentFile,
         variables::UnusualVariable,
     },
+    impact::Impact,
     kubernetes::{docker_config::CONFIG_JSON_KEY, value::Shape},
     subject::Subject,
     words::{MOST_OFFERS, Quoted, nearest},
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::SecretFileMissing,
     topic: Topic::Secrets,
     summary: "A `subPath`, an argument, or a variable that must hold a path names no file of a \
         Secret's volume.",
@@ -33,7 +33,7 @@ pub const CHECK: Check = Check {
     cure: "Name a key of the Secret, or a path of the volume's `items`. Mount a key file, and \
         put its path in the variable.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::SecretFileMissing, Impact::BreaksProgram)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

@@ -6,6 +6,7 @@ use crate::{
     defect::Defect,
     ecosystem::openshift,
     facts::{Facts, pod::Stage, secret_files::SecretFile},
+    impact::Impact,
     kubernetes::{
         pod::Container,
         user::{PodUser, ROOT},
@@ -16,7 +17,6 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::SecretFileUnreadable,
     topic: Topic::Secrets,
     summary: "The mode of a mounted Secret's file shuts out the container's user.",
     symptom: "\"permission denied\" for a file that is there.",
@@ -27,7 +27,7 @@ pub const CHECK: Check = Check {
         JSON, or without a leading 0, a mode is decimal: 400 is 0620.",
     cure: "Set the pod's `securityContext.fsGroup`, or a mode such as 0444.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::SecretFileUnreadable, Impact::BreaksProgram)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

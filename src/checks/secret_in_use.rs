@@ -4,11 +4,11 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::secret_change::SecretChange,
+    impact::Impact,
     subject::Subject,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::SecretInUse,
     topic: Topic::SecretRequests,
     summary: "Deleting or changing a Secret would leave a live pod or a CronJob unable to start again.",
     symptom: "Pods run on, and fail weeks later at their next restart, or a new pod hangs in \
@@ -19,7 +19,7 @@ pub const CHECK: Check = Check {
     cure: "Change the workloads first. To go ahead under `reject`, annotate the Secret with \
         `pod-credentials/allow=true`.",
     find: Find::InSecretChange(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::SecretInUse, Impact::BlocksStart)
 };
 
 fn find(change: &SecretChange) -> Vec<Defect> {
@@ -36,5 +36,7 @@ fn find(change: &SecretChange) -> Vec<Defect> {
         format!("key {} of {secret}", some_of(&losses.keys))
     };
     let problem = format!("Without {loss}, {} cannot start again.", some_of(&losses.workloads));
-    vec![Defect::new(secret, problem, "Keep it, or put it back, until no pod needs it.")]
+    let defect = Defect::new(secret, problem, "Keep it, or put it back, until no pod needs it.");
+    // The node may have credentials of its own.
+    vec![Defect { impact: (!losses.stops_a_container).then_some(Impact::MayBlockPull), ..defect }]
 }

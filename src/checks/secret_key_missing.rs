@@ -8,13 +8,13 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::{Facts, secrets::named_by},
+    impact::Impact,
     settings::action::Action,
     subject::Subject,
     words::{MOST_OFFERS, Quoted, nearest},
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::SecretKeyMissing,
     default: Action::RejectUpdates,
     topic: Topic::Secrets,
     summary: "A Secret lacks a key that the pod reads.",
@@ -24,7 +24,7 @@ pub const CHECK: Check = Check {
         not read already.",
     cure: "Correct or add the key, or mark the reference `optional`.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::SecretKeyMissing, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

@@ -7,6 +7,7 @@ use crate::{
         Facts,
         secrets::{absent_secret, named_by},
     },
+    impact::Impact,
     kubernetes::secret_use::SecretUse,
     settings::action::Action,
     subject::Subject,
@@ -14,7 +15,6 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::SecretMissing,
     default: Action::RejectUpdates,
     topic: Topic::Secrets,
     summary: "A Secret of a volume, `env` or `envFrom` does not exist.",
@@ -24,7 +24,7 @@ pub const CHECK: Check = Check {
         mounts.",
     cure: "Create it. A pod that was admitted then starts by itself.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::SecretMissing, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

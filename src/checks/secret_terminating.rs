@@ -4,13 +4,13 @@ use crate::{
     defect::Defect,
     ecosystem::telegraf,
     facts::{Facts, pod::Stage, secrets::named_by},
+    impact::Impact,
     kubernetes::secret::Secret,
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::SecretTerminating,
     topic: Topic::Secrets,
     summary: "A Secret that the pod needs is about to vanish.",
     symptom: "A StatefulSet's pod hangs in `FailedMount` after a restart, now and then.",
@@ -18,7 +18,7 @@ pub const CHECK: Check = Check {
         owned by that pod alone, or made for it by the Telegraf operator over a minute ago.",
     cure: "Once it is gone, create it again, or delete the pod so that both are made anew.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::SecretTerminating, Impact::Unknown)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

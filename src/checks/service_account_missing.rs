@@ -4,11 +4,11 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::{Facts, pod::Stage},
+    impact::Impact,
     settings::action::Action,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::ServiceAccountMissing,
     default: Action::RejectUpdates,
     topic: Topic::Tokens,
     summary: "A workload's ServiceAccount does not exist.",
@@ -16,7 +16,7 @@ pub const CHECK: Check = Check {
     cause: "The API server refuses each pod, but not the workload.",
     cure: "Create the account, or correct `serviceAccountName`.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::ServiceAccountMissing, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

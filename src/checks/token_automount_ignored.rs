@@ -3,13 +3,13 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::Facts,
+    impact::Impact,
     repair::Repair,
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::TokenAutomountIgnored,
     topic: Topic::Tokens,
     summary: "The pod turns automount off, and still has the injected token.",
     symptom: "A token in a pod that says `automountServiceAccountToken: false`.",
@@ -20,7 +20,7 @@ pub const CHECK: Check = Check {
         token.",
     repair: Some(Repair::RemoveIgnoredToken),
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::TokenAutomountIgnored, Impact::None)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

@@ -3,6 +3,7 @@ use crate::{
     check_id::CheckId,
     defect::{Defect, Standing},
     facts::{Facts, api_token::ApiToken},
+    impact::Impact,
     repair::Repair,
     settings::action::Action,
     subject::Subject,
@@ -11,6 +12,7 @@ use crate::{
 
 pub const CHECK: Check = Check {
     id: CheckId::TokenForbidden,
+    impact: Impact::None,
     default: Action::FixOrReject,
     topic: Topic::Tokens,
     summary: "A pod under `tokens.forbidden` gets an API token.",

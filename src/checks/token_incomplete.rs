@@ -5,6 +5,7 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::{Facts, tokens::Automount},
+    impact::Impact,
     kubernetes::{
         files::ROOT_AUTHORITY,
         token::{AUTHORITY_FILE, TokenFile, TokenView, has_the_injected_token},
@@ -15,7 +16,6 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::TokenIncomplete,
     topic: Topic::Tokens,
     summary: "A projection in the token's folder will not do for the API.",
     symptom: "\"x509: certificate signed by unknown authority\", or 401, from a container that \
@@ -25,7 +25,7 @@ pub const CHECK: Check = Check {
     cure: "Add the ConfigMap `kube-root-ca.crt` to the projection. Mount a token for another \
         audience at another path.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::TokenIncomplete, Impact::BreaksProgram)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

@@ -4,10 +4,10 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::Facts,
+    impact::Impact,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::TokenLikelyNeeded,
     topic: Topic::Tokens,
     summary: "A container has no token, and probably needs one.",
     symptom: "A crash loop with \"open /var/run/secrets/kubernetes.io/serviceaccount/token: no \
@@ -19,7 +19,7 @@ pub const CHECK: Check = Check {
         a need too.",
     cure: "Set `automountServiceAccountToken: true` on the pod.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::TokenLikelyNeeded, Impact::BreaksProgram)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

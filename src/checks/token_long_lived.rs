@@ -3,13 +3,13 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::{Facts, secrets::named_by},
+    impact::Impact,
     kubernetes::{token::is_injected, volume::ProjectedToken},
     subject::Subject,
     words::Quoted,
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::TokenLongLived,
     topic: Topic::Tokens,
     summary: "The pod uses a token that lives too long.",
     symptom: "None, but a stolen token stays valid.",
@@ -17,7 +17,7 @@ pub const CHECK: Check = Check {
         beyond `tokens.maxExpirationSeconds`.",
     cure: "Project a short token. The kubelet renews it.",
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::TokenLongLived, Impact::None)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {

@@ -4,12 +4,14 @@ use crate::{
     check_id::CheckId,
     defect::Defect,
     facts::Facts,
+    impact::Impact,
     repair::Repair,
     settings::action::Action,
 };
 
 pub const CHECK: Check = Check {
     id: CheckId::TokenMissing,
+    impact: Impact::BreaksProgram,
     default: Action::Reject,
     topic: Topic::Tokens,
     summary: "A container needs the API, as Argo's executor or by `tokens.required`, and has no \

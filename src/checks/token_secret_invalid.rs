@@ -9,6 +9,7 @@ use crate::{
         Facts,
         secrets::{absent_secret, named_by},
     },
+    impact::Impact,
     kubernetes::{secret::INVALIDATED, token::TokenFile},
     lookup::Lookup,
     settings::action::Action,
@@ -17,7 +18,6 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::TokenSecretInvalid,
     default: Action::Reject,
     topic: Topic::Tokens,
     summary: "A Secret that should supply the token cannot.",
@@ -29,7 +29,7 @@ pub const CHECK: Check = Check {
         `kubernetes.io/service-account-token`.",
     stops_replacements: true,
     find: Find::InPod(find),
-    ..Check::PLAIN
+    ..Check::new(CheckId::TokenSecretInvalid, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {
@@ -63,6 +63,9 @@ fn without_a_token(facts: &Facts) -> Vec<Defect> {
                 )
             }),
             Lookup::Found(secret) if !secret.has_value(key) => defects.push(Defect {
+                // The kubelet insists only on the keys that the volume lists.
+                impact: (reference.items.is_empty() || secret.has_key(key))
+                    .then_some(Impact::BreaksProgram),
                 standing: facts.standing_of_absent_key(name, &secret, key),
                 ..defect(
                     &format!("has no key {}", Quoted(key)),
@@ -85,6 +88,7 @@ fn invalidated(facts: &Facts) -> impl Iterator<Item = Defect> {
             Quoted(name)
         );
         Some(Defect {
+            impact: Some(Impact::BreaksProgram),
             command: kubectl(
                 facts.pod.namespace,
                 "label secret",

@@ -37,6 +37,8 @@ pub struct SecretChange<'a> {
 #[derive(Default)]
 pub struct Losses {
     pub keys: BTreeSet<String>,
+    /// A volume or a variable loses a key, or the whole Secret.
+    pub stops_a_container: bool,
     /// The registries whose login goes.
     pub logins: BTreeSet<String>,
     /// Each as `KIND/NAME`.
@@ -65,6 +67,7 @@ impl SecretChange<'_> {
             let logins = if takes_a_login { self.lost_logins(pod, stage, old) } else { Vec::new() };
             if (keys.is_some() || !logins.is_empty()) && !pod.is_over() {
                 losses.workloads.insert(format!("{kind}/{name}"));
+                losses.stops_a_container |= keys.is_some();
                 losses.keys.extend(keys.into_iter().flatten());
                 losses.logins.extend(logins);
             }

@@ -17,7 +17,7 @@ use std::{
 
 use kubewarden_policy_sdk::response::ValidationResponse;
 use libtest_mimic::{Arguments, Trial};
-use pod_credentials_policy::{CHECKS, Reply};
+use pod_credentials_policy::{CHECKS, Impact, Reply, judge};
 use serde_json::{Value, json};
 
 use crate::{engine::Engine, scenario::Scenario};
@@ -33,6 +33,7 @@ fn main() -> ExitCode {
             "every_pod_scenario_states_what_the_kubelet_does",
             every_pod_scenario_states_what_the_kubelet_does,
         ),
+        test("impacts_agree_with_the_kubelet", impacts_agree_with_the_kubelet),
     ];
     for (place, engine) in [("native", Engine::Native), ("module", Engine::Module)] {
         for scenario in SCENARIOS.iter() {
@@ -114,4 +115,28 @@ fn every_pod_scenario_states_what_the_kubelet_does() {
     for scenario in SCENARIOS.iter() {
         assert_eq!(scenario.kubelet.is_some(), scenario.is_plain_pod(), "{}", scenario.name);
     }
+}
+
+/// `make cluster-tests` shows that the kubelet does what a scenario states.
+fn impacts_agree_with_the_kubelet() {
+    let (mut blocked, mut started, mut faults) = (0, 0, Vec::new());
+    for scenario in SCENARIOS.iter() {
+        let Some(state) = scenario.kubelet.as_deref() else { continue };
+        let Ok(judgement) = judge(&scenario.payload(), &scenario.host()) else { continue };
+        let gravest = judgement.findings.iter().map(|finding| finding.impact).max();
+        let must_run = match gravest {
+            _ if state.starts_with("skip: ") => continue,
+            Some(Impact::BlocksStart) => false,
+            // Admission cannot know that a registry or a node lacks an image.
+            _ if state.starts_with("ErrImage") => continue,
+            Some(Impact::BreaksProgram | Impact::None) => true,
+            _ => continue,
+        };
+        *if must_run { &mut started } else { &mut blocked } += 1;
+        if must_run != (state == "Running") {
+            faults.push(format!("{}: {gravest:?}, but {state}", scenario.name));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert!(blocked > 30 && started > 30, "only {blocked} were blocked, and {started} started");
 }

@@ -22,6 +22,7 @@ const LAYERS: &[&str] = &[
     "words",
     "subject",
     "check_id",
+    "impact",
     "defect",
     "finding",
     "kubernetes",

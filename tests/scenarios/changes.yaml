@@ -3,7 +3,7 @@
   pod: &absent {imagePullSecrets: [{name: regcred}], containers: &private [{image: registry.example.com/app:1}]}
   expect:
     verdict: warn
-    log: {level: info, message: pod-credentials, outcome: warned, checks: pull-secret-missing, namespace: shop, kind: Pod, name: "", owner: StatefulSet/web, dry_run: false}
+    log: {level: info, message: pod-credentials, outcome: warned, impact: may-block-pull, checks: pull-secret-missing, namespace: shop, kind: Pod, name: "", owner: StatefulSet/web, dry_run: false}
   says: |
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
 
@@ -165,7 +165,7 @@
   request: {object: {metadata: {name: web}}}
   expect:
     verdict: warn
-    log: {level: info, message: pod-credentials, outcome: would-reject, checks: image-invalid, namespace: shop, kind: Deployment, name: web, owner: null, dry_run: false}
+    log: {level: info, message: pod-credentials, outcome: would-reject, impact: blocks-start, checks: image-invalid, namespace: shop, kind: Deployment, name: web, owner: null, dry_run: false}
   says: |
     Warning: [image-invalid] Would reject: Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
 
@@ -180,7 +180,7 @@
     annotation: |-
       [pull-secret-missing] Secret "old" does not exist in namespace "shop". It is dropped from the pod's imagePullSecrets.
       [token-forbidden] The pod gets the API token of ServiceAccount "default", but falls under tokens.forbidden. The token is removed.
-    log: {level: info, message: pod-credentials, outcome: repaired, checks: "pull-secret-missing,token-forbidden", namespace: shop, kind: Pod, name: web-5d9c-, owner: Deployment/web, dry_run: false}
+    log: {level: info, message: pod-credentials, outcome: repaired, impact: none, checks: "pull-secret-missing,token-forbidden", namespace: shop, kind: Pod, name: web-5d9c-, owner: Deployment/web, dry_run: false}
   says: |
     Warning: [pull-secret-missing] Repaired: Secret "old" does not exist in namespace "shop". It is dropped from the pod's imagePullSecrets.
     Warning: [token-forbidden] Repaired: The pod gets the API token of ServiceAccount "default", but falls under tokens.forbidden. The token is removed.

@@ -6,11 +6,13 @@ use pod_credentials_policy::{Check, CheckId};
 pub fn entry(check: &Check) -> String {
     let default = serde_json::to_value(check.default).unwrap_or_default();
     let default = format!("`{}`", default.as_str().unwrap_or_default());
+    let impact = format!("`{}`", check.impact.name());
     let parts = [
         ("Symptom", check.symptom),
         ("Cause", check.cause),
         ("Cure", check.cure),
         ("Repair", check.repair_summary),
+        ("Impact", &impact),
         ("Default action", &default),
     ];
     let parts = parts.iter().filter(|(_, text)| !text.is_empty());

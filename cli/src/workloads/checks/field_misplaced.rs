@@ -1,4 +1,4 @@
-use pod_credentials_policy::{Check, CheckId, Defect, Subject, SubjectKind, Topic};
+use pod_credentials_policy::{Check, CheckId, Defect, Impact, Subject, SubjectKind, Topic};
 use serde_json::Value;
 
 use super::Manifest;
@@ -8,7 +8,6 @@ use crate::{
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::FieldMisplaced,
     topic: Topic::CommandLine,
     summary: "A field about credentials stands where Kubernetes has none.",
     symptom: "The field has no effect, or the API server refuses the object for an unknown \
@@ -16,7 +15,7 @@ pub const CHECK: Check = Check {
     cause: "Wrong indentation, such as `imagePullSecrets` inside a container, or a wrong name, \
         such as `name` for `secretName` in a volume.",
     cure: "Move it to the path that the message gives.",
-    ..Check::PLAIN
+    ..Check::new(CheckId::FieldMisplaced, Impact::Unknown)
 };
 
 /// Each field of a pod's spec, and the names that people give it. Case is ignored.

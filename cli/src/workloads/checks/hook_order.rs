@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use pod_credentials_policy::{Check, CheckId, Defect, Kind, Subject, Topic};
+use pod_credentials_policy::{Check, CheckId, Defect, Impact, Kind, Subject, Topic};
 
 use super::Manifest;
 use crate::workloads::inventory::{
@@ -9,7 +9,6 @@ use crate::workloads::inventory::{
 };
 
 pub const CHECK: Check = Check {
-    id: CheckId::HookOrder,
     topic: Topic::CommandLine,
     summary: "A hook or workload needs a Secret or ServiceAccount that its own release creates \
         too late, or deletes too early.",
@@ -21,7 +20,7 @@ pub const CHECK: Check = Check {
         come at any time.",
     cure: "Make that object such a hook too, with a lower `helm.sh/hook-weight` or sync wave, or \
         take away its delete policy.",
-    ..Check::PLAIN
+    ..Check::new(CheckId::HookOrder, Impact::BlocksStart)
 };
 
 /// Of the workloads that may create one Secret, so many are asked when they run.

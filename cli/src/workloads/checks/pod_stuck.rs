@@ -1,9 +1,8 @@
-use pod_credentials_policy::{Check, CheckId, Defect, Subject, Topic};
+use pod_credentials_policy::{Check, CheckId, Defect, Impact, Subject, Topic};
 
 use crate::report::Identity;
 
 pub const CHECK: Check = Check {
-    id: CheckId::PodStuck,
     topic: Topic::CommandLine,
     summary: "A workload's pods cannot start.",
     symptom: "Pods stay in `ImagePullBackOff`, `CreateContainerConfigError`, `FailedMount` or a \
@@ -11,7 +10,7 @@ pub const CHECK: Check = Check {
     cause: "The message gives the kubelet's reason, which need not be about credentials. Only \
         `podcreds scan` finds this.",
     cure: "Run `podcreds why` on the workload.",
-    ..Check::PLAIN
+    ..Check::new(CheckId::PodStuck, Impact::BlocksStart)
 };
 
 /// `place` is the pod or container, and `words` are what the kubelet says of it.

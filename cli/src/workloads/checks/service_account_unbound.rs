@@ -1,9 +1,8 @@
-use pod_credentials_policy::{Check, CheckId, Defect, Kind, Subject, Topic};
+use pod_credentials_policy::{Check, CheckId, Defect, Impact, Kind, Subject, Topic};
 
 use super::Manifest;
 
 pub const CHECK: Check = Check {
-    id: CheckId::ServiceAccountUnbound,
     topic: Topic::CommandLine,
     summary: "A workload's ServiceAccount has no binding, though one was evidently meant for it.",
     symptom: "The pod starts, and logs \"is forbidden: User system:serviceaccount:...\".",
@@ -11,7 +10,7 @@ pub const CHECK: Check = Check {
         has no such account. Or the workload runs as `default`, beside a bound account of its own \
         name that nothing uses.",
     cure: "Correct the binding's subject, or set `serviceAccountName`.",
-    ..Check::PLAIN
+    ..Check::new(CheckId::ServiceAccountUnbound, Impact::BreaksProgram)
 };
 
 pub fn check(manifest: &Manifest) -> Vec<Defect> {

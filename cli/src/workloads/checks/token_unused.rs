@@ -1,9 +1,8 @@
-use pod_credentials_policy::{Action, Check, CheckId, Defect, Subject, Topic};
+use pod_credentials_policy::{Action, Check, CheckId, Defect, Impact, Subject, Topic};
 
 use super::Manifest;
 
 pub const CHECK: Check = Check {
-    id: CheckId::TokenUnused,
     default: Action::Ignore,
     topic: Topic::CommandLine,
     summary: "A pod gets a token, and no binding in the input names its ServiceAccount.",
@@ -12,7 +11,7 @@ pub const CHECK: Check = Check {
         like this, so the check is off by default.",
     cure: "Set `automountServiceAccountToken: false`, unless something logs in elsewhere with \
         the token.",
-    ..Check::PLAIN
+    ..Check::new(CheckId::TokenUnused, Impact::None)
 };
 
 pub fn check(Manifest { namespace, pod, around, .. }: &Manifest) -> Vec<Defect> {

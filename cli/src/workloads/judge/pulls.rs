@@ -3,8 +3,8 @@
 use std::time::SystemTime;
 
 use pod_credentials_policy::{
-    Action, Answer, Check, CheckId, Defect, Host, InspectedImage, Inspection, Query, Standing,
-    Subject, Topic,
+    Action, Answer, Check, CheckId, Defect, Host, Impact, InspectedImage, Inspection, Query,
+    Standing, Subject, Topic,
 };
 
 use super::Judge;
@@ -18,7 +18,6 @@ use crate::{
 };
 
 pub const PULL_DENIED: Check = Check {
-    id: CheckId::PullDenied,
     default: Action::Reject,
     topic: Topic::CommandLine,
     summary: "The registry refuses every login that the kubelet would try for an image.",
@@ -28,7 +27,7 @@ pub const PULL_DENIED: Check = Check {
         one, unless the image is under `images.private`. Under `images.public` a refusal only \
         warns, since the kubelet goes on to the node's logins.",
     cure: "Put a working login into the Secret that the message names.",
-    ..Check::PLAIN
+    ..Check::new(CheckId::PullDenied, Impact::BlocksStart)
 };
 
 pub struct Pulls<'a> {
@@ -94,7 +93,11 @@ impl<'a> Pulls<'a> {
     pub fn defect(&self, pull: &Pull) -> Option<(CheckId, Defect)> {
         let InspectedImage { name, host, .. } = pull.image;
         let defect = |check: CheckId, standing: Standing, problem: String, cure: &'static str| {
-            Some((check, Defect { standing, ..Defect::new(Subject::image(name), problem, cure) }))
+            // The node's own credentials, or some that are yet to come, may get another answer.
+            let is_open = standing == Standing::Doubtful && check != CheckId::LookupFailed;
+            let impact = is_open.then_some(Impact::MayBlockPull);
+            let defect = Defect::new(Subject::image(name), problem, cure);
+            Some((check, Defect { impact, standing, ..defect }))
         };
         match &pull.outcome {
             Outcome::Given => None,

@@ -38,8 +38,10 @@ fn wrap(text: &str, indent: &str) -> String {
 
 fn entry(check: &Check) -> String {
     let default = format!("`{}`.", word(check.default));
+    let impact = format!("`{}`.", check.impact.name());
     let parts = [
         ("Default", default.as_str()),
+        ("Impact", &impact),
         ("Symptom", check.symptom),
         ("Cause", check.cause),
         ("Cure", check.cure),
