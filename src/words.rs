@@ -48,8 +48,9 @@ pub fn edits_between(one: &str, other: &str) -> Option<usize> {
         .then(|| strsim::osa_distance(&text(one), &text(other)))
 }
 
-/// Whether two words differ only by case, or by one edit that touches no digit. A swap is one edit.
-pub fn is_a_slip(one: &str, other: &str) -> bool {
+/// Whether two names differ only by case, or by one edit or swap that touches no digit. Names that
+/// differ only in a short last word, as `db-a` and `db-b` do, are two names.
+pub fn is_a_likely_typo(one: &str, other: &str) -> bool {
     if one.len().abs_diff(other.len()) > 1 {
         return false;
     }
@@ -62,7 +63,17 @@ pub fn is_a_slip(one: &str, other: &str) -> bool {
         }
         _ => false,
     };
-    is_one_edit || one.eq_ignore_ascii_case(other)
+    let are_siblings = || {
+        let stem = without_a_short_last_word(one);
+        stem.is_some() && stem == without_a_short_last_word(other)
+    };
+    (is_one_edit || one.eq_ignore_ascii_case(other)) && !are_siblings()
+}
+
+/// `db-` for `db-ro`. `None` unless the last word has one or two letters.
+fn without_a_short_last_word(name: &str) -> Option<&str> {
+    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
+    (stem.ends_with(['-', '_', '.']) && matches!(name.len() - stem.len(), 1 | 2)).then_some(stem)
 }
 
 /// What remains of a near miss is short, and cheap to compare.
@@ -99,18 +110,35 @@ mod tests {
     }
 
     #[test]
-    fn a_slip_is_another_case_or_one_edit_without_a_digit() {
-        for slip in ["db_pasword", "db_passsword", "db-password", "db_passwrod", "DB_Password"] {
-            assert!(is_a_slip(slip, "db_password") && is_a_slip("db_password", slip), "{slip}");
+    fn a_likely_typo_is_another_case_or_one_edit_without_a_digit() {
+        for typo in ["db_pasword", "db_passsword", "db-password", "db_passwrod", "DB_Password"] {
+            assert!(
+                is_a_likely_typo(typo, "db_password") && is_a_likely_typo("db_password", typo),
+                "{typo}"
+            );
         }
         for other in ["db_password", "db_password2", "db_passw0rd", "db_paswrd", "DB_pasword", ""] {
             assert!(
-                !is_a_slip(other, "db_password") && !is_a_slip("db_password", other),
+                !is_a_likely_typo(other, "db_password") && !is_a_likely_typo("db_password", other),
                 "{other}"
             );
         }
-        assert!(!is_a_slip("db-v1", "db-v2") && !is_a_slip("db-v1", "db-1v"));
-        assert!(is_a_slip("bd-v1", "db-v1"));
+        assert!(!is_a_likely_typo("db-v1", "db-v2") && !is_a_likely_typo("db-v1", "db-1v"));
+        assert!(is_a_likely_typo("bd-v1", "db-v1"));
+    }
+
+    #[test]
+    fn names_that_differ_in_a_short_last_word_are_no_typo() {
+        for (one, other) in
+            [("db-a", "db-b"), ("db_ro", "db_rw"), ("db.a", "db.ab"), ("a-us", "a-su")]
+        {
+            assert!(!is_a_likely_typo(one, other) && !is_a_likely_typo(other, one), "{one}");
+        }
+        for (one, other) in
+            [("db-a", "bd-a"), ("db-a", "db_a"), ("tls.crt", "tls.cr"), ("ab", "ac")]
+        {
+            assert!(is_a_likely_typo(one, other) && is_a_likely_typo(other, one), "{one}");
+        }
     }
 
     #[test]

@@ -16,7 +16,7 @@ use crate::{
         secret_use::used_secrets,
     },
     subject::{Subject, SubjectKind},
-    words::is_a_slip,
+    words::is_a_likely_typo,
 };
 
 #[derive(Clone, Copy)]
@@ -60,11 +60,13 @@ impl Facts<'_> {
             (SubjectKind::Secret, Some(key)) => self.key_meant_by(name, key),
             (SubjectKind::Secret, None) => {
                 let mut dropped = self.dropped_names().secrets.iter();
-                dropped.find(|old| is_a_slip(name, old) && self.is_unmanaged(old)).cloned()
+                dropped.find(|old| is_a_likely_typo(name, old) && self.is_unmanaged(old)).cloned()
             }
             _ => {
                 let dropped = self.dropped_names().account.clone();
-                dropped.filter(|old| is_a_slip(name, old) && self.lookups.account(old).is_found())
+                dropped.filter(|old| {
+                    is_a_likely_typo(name, old) && self.lookups.account(old).is_found()
+                })
             }
         }
     }
@@ -88,7 +90,7 @@ impl Facts<'_> {
 
     fn key_meant_by(&self, name: &str, key: &str) -> Option<String> {
         let secret = self.secret(name).found()?;
-        let near: Vec<&str> = secret.keys().filter(|other| is_a_slip(key, other)).collect();
+        let near: Vec<&str> = secret.keys().filter(|other| is_a_likely_typo(key, other)).collect();
         if near.is_empty() || marks::is_managed(&secret) {
             return None;
         }
