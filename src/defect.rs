@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{check_id::CheckId, impact::Impact, subject::Subject};
+use crate::{basis::Basis, check_id::CheckId, impact::Impact, subject::Subject};
 
 /// One thing that is wrong, before it is decided what comes of it. No field holds a Secret's value.
 pub struct Defect {
@@ -18,8 +18,9 @@ pub struct Defect {
     /// What it does to the pod, if that is not what its check declares.
     pub impact: Option<Impact>,
     pub standing: Standing,
-    /// False if what is absent may be on its way, or if nothing proves that a login is wanted.
-    pub is_certain: bool,
+    pub basis: Basis,
+    /// It is about a pull Secret, and nothing proves that any image needs credentials.
+    pub image_may_be_public: bool,
     /// Only a selector says that the pod needs what it lacks, so it may well run.
     pub rests_on_a_selector: bool,
     /// It leaves a pod under `tokens.forbidden` unchecked, which its author may not allow.
@@ -57,7 +58,8 @@ impl Defect {
             absent: None,
             impact: None,
             standing: Standing::Firm,
-            is_certain: true,
+            basis: Basis::Manifest,
+            image_may_be_public: false,
             rests_on_a_selector: false,
             bears_on_a_forbidden_token: false,
             yields_to: None,

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use crate::{check_id::CheckId, defect::Standing, impact::Impact, subject::Subject};
+use crate::{
+    check_id::CheckId, defect::Standing, impact::Impact, reason::Reason, subject::Subject,
+};
 
 /// One thing that is wrong. No field holds a Secret's value.
 #[derive(Clone, Debug)]
@@ -26,6 +28,8 @@ pub struct Finding {
     pub impact: Impact,
     pub standing: Standing,
     pub outcome: Outcome,
+    /// Why it did not get the request rejected, if it is neither rejected nor repaired.
+    pub(crate) reason: Option<Reason>,
 }
 
 /// What comes of a finding.

@@ -71,8 +71,7 @@ impl Inspection {
             enforcement: &self.enforcement,
             has_failed_lookups: true,
         };
-        // Only an update can make an absence certain.
-        circumstances.findings(vec![Case::new(check, Defect { is_certain: false, ..defect })]).pop()
+        circumstances.findings(vec![Case::new(check, defect)]).pop()
     }
 }
 

@@ -14,6 +14,7 @@
 mod admission;
 mod advice;
 mod assessment;
+mod basis;
 mod check;
 mod check_id;
 mod checks;
@@ -28,6 +29,7 @@ mod kubernetes;
 #[cfg(target_family = "wasm")]
 mod kubewarden;
 mod lookup;
+mod reason;
 mod repair;
 #[cfg(feature = "schema")]
 mod schema;
@@ -44,6 +46,7 @@ pub use self::schema::settings_schema;
 #[doc(hidden)]
 pub use self::{
     admission::kinds::PodKind,
+    basis::Basis,
     defect::Defect,
     ecosystem::marks::FILLER_MARKS,
     inspection::login_hosts,

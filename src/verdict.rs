@@ -1,13 +1,16 @@
-//! All that decides what comes of a defect. The two tables here are those of docs/settings.md.
+//! All that decides what comes of a defect. The tables here are those of docs/settings.md.
 
 use std::borrow::Cow;
 
 use crate::{
+    basis::Basis,
     check::Check,
     check_id::CheckId,
     defect::{Defect, Standing},
+    ecosystem::clients::Client,
     finding::{Finding, Level, Outcome},
     impact::Impact,
+    reason::Reason,
     settings::{EnforceOn, Workloads, action::Action, for_pod::Enforcement},
 };
 
@@ -38,14 +41,17 @@ pub enum Request {
 
 /// Why a refusal might do more harm than good.
 #[derive(Clone, Copy, Default)]
-pub struct Excuses {
-    /// It has a controller, or is a Pod that a ServiceAccount or Helm creates.
+pub struct Excuses<'a> {
+    pub client: Client,
+    /// It has a controller, or is a Pod that a ServiceAccount or a deploy tool creates.
     pub is_made_by_a_program: bool,
-    /// It updates a workload that is not working, so someone is mending that, or rolling back.
-    pub is_a_rescue: bool,
-    /// Its author has annotated it.
-    pub is_allowed: bool,
-    /// Flux tries a whole batch before it applies any of it.
+    /// It updates a workload that is not working, so someone is fixing that, or rolling back.
+    pub is_not_working: bool,
+    /// It creates a ReplicaSet or ReplicationController with no replicas, as Velero restores old ones.
+    pub has_no_replicas: bool,
+    /// The checks that the `allow` annotation names.
+    pub allowed: &'a [CheckId],
+    /// A dry run stores nothing, so it does not see the Secrets that are applied with it.
     pub is_a_dry_run: bool,
 }
 
@@ -53,31 +59,50 @@ pub struct Excuses {
 #[derive(Clone, Copy)]
 pub struct Circumstances<'a> {
     pub request: Request,
-    pub excuses: Excuses,
+    pub excuses: Excuses<'a>,
     pub enforcement: &'a Enforcement,
     /// Otherwise all that is unknown is expected, and is taken on trust.
     pub has_failed_lookups: bool,
 }
 
+/// What comes of a case.
+struct Verdict {
+    outcome: Outcome,
+    /// Why it only warns.
+    reason: Option<Reason>,
+}
+
 /// `None` if the case is not reported. `is_refused` is whether any case of the request is.
-fn verdict(case: &Case, circumstances: Circumstances, is_refused: bool) -> Option<Outcome> {
+fn verdict(case: &Case, circumstances: Circumstances, is_refused: bool) -> Option<Verdict> {
     let Circumstances { request, enforcement, .. } = circumstances;
-    let outcome = match (level(case, circumstances)?, request) {
-        (_, Request::Audit) => return Some(Outcome::Rejected),
-        (Level::Warn, _) => Outcome::Warned,
-        (Level::Repair, _) if is_refused => Outcome::Warned,
-        (Level::Repair, _) if request.is_about_a_workload() => Outcome::PodsWillBeRepaired,
-        (Level::Repair, _) => Outcome::Repaired,
-        (Level::Reject, _) => who_is_refused(case, circumstances),
+    let is_workload = request.is_about_a_workload();
+    let (outcome, reason) = match level(case, circumstances)? {
+        _ if request == Request::Audit => (Outcome::Rejected, None),
+        Level::Warn if case.defect.standing == Standing::Late => {
+            (Outcome::Warned, Some(Reason::SecretIsLate))
+        }
+        Level::Warn => (Outcome::Warned, Some(Reason::ActionOfTheCheck)),
+        Level::Repair if is_refused => (Outcome::Warned, None),
+        Level::Repair if is_workload => (Outcome::PodsWillBeRepaired, None),
+        Level::Repair => (Outcome::Repaired, None),
+        Level::Reject => match reason_to_admit(case, circumstances) {
+            None => (Outcome::Rejected, None),
+            Some(Reason::DryRun) => (Outcome::WouldReject, Some(Reason::DryRun)),
+            reason if is_workload && circumstances.reject_every_pod_for(case) => {
+                (Outcome::PodsWillBeRejected, reason)
+            }
+            reason => (Outcome::Warned, reason),
+        },
     };
     Some(match outcome {
-        Outcome::Repaired | Outcome::PodsWillBeRepaired if enforcement.warn_only => {
-            Outcome::WouldRepair
+        _ if !enforcement.warn_only || request == Request::Audit => Verdict { outcome, reason },
+        Outcome::Repaired | Outcome::PodsWillBeRepaired => {
+            Verdict { outcome: Outcome::WouldRepair, reason: Some(Reason::WarnOnly) }
         }
-        Outcome::Rejected | Outcome::PodsWillBeRejected if enforcement.warn_only => {
-            Outcome::WouldReject
+        Outcome::Rejected | Outcome::PodsWillBeRejected => {
+            Verdict { outcome: Outcome::WouldReject, reason: Some(Reason::WarnOnly) }
         }
-        outcome => outcome,
+        _ => Verdict { outcome, reason },
     })
 }
 
@@ -100,39 +125,44 @@ fn level(case: &Case, circumstances: Circumstances) -> Option<Level> {
     })
 }
 
-/// The second table: what a finding that can reject does to this request. Every row but the last
-/// is a reason to spare it.
-fn who_is_refused(case: &Case, circumstances: Circumstances) -> Outcome {
+/// The second table: why a finding that can reject only warns. `None` if it rejects the request.
+fn reason_to_admit(case: &Case, circumstances: Circumstances) -> Option<Reason> {
     let Circumstances { request, excuses, enforcement, .. } = circumstances;
     let Case { check, defect, .. } = case;
     let (action, is_workload) = (check.action(enforcement), request.is_about_a_workload());
-    let on_changes = circumstances.is_on_changes(check);
+    let stops_replacements = circumstances.reject_every_pod_for(case);
 
-    let needs_certainty = action == Action::RejectUpdates
-        || (action == Action::FixOrReject && on_changes && is_workload);
-    let is_fatal = (check.stops_replacements && !defect.rests_on_a_selector)
-        || may_hide_a_refusal(defect, enforcement);
-    let is_allowed = excuses.is_allowed
+    let is_allowed = excuses.allowed.contains(&check.id)
         && enforcement.enforce_on == EnforceOn::Changes
-        && !defect.bears_on_a_forbidden_token;
-    let is_excused = excuses.is_made_by_a_program || excuses.is_a_rescue || is_allowed;
-    let is_absent = defect.absent.is_some();
-    let may_follow = case.is_about_an_absence();
-    let left_to_its_pods =
-        if on_changes && !is_fatal { Outcome::Warned } else { Outcome::PodsWillBeRejected };
+        && !defect.bears_on_a_forbidden_token
+        && (!stops_replacements || (is_workload && defect.basis > Basis::Manifest));
+    // Setting one of the three checks of an absence to `reject` means that nothing is waited for.
+    let waits_for_nothing = check.default == Action::RejectUpdates && action == Action::Reject;
+    let client = if waits_for_nothing { Client::OneObject } else { excuses.client };
 
-    match request {
-        Request::Secret { must_go_through: true } => Outcome::Warned,
-        Request::Secret { .. } if check.id == CheckId::LookupFailed => Outcome::Warned,
-        _ if needs_certainty && !defect.is_certain => Outcome::Warned,
-        _ if is_workload && enforcement.workloads != Workloads::Enforce => left_to_its_pods,
-        _ if !on_changes => Outcome::Rejected,
-        _ if is_excused && !is_fatal => Outcome::Warned,
-        Request::NewWorkload if is_absent => left_to_its_pods,
-        Request::Update if case.is_old => left_to_its_pods,
-        _ if is_workload && excuses.is_a_dry_run && may_follow => Outcome::WouldReject,
-        _ => Outcome::Rejected,
-    }
+    Some(match request {
+        Request::Secret { must_go_through: true } => Reason::SecretMustGoThrough,
+        Request::Secret { .. } if check.id == CheckId::LookupFailed => Reason::ActionOfTheCheck,
+        Request::Secret { .. } if excuses.allowed.contains(&check.id) => Reason::Annotated,
+        Request::Secret { .. } => return None,
+        _ if is_workload && enforcement.workloads != Workloads::Enforce => {
+            Reason::WorkloadsOnlyWarn
+        }
+        _ if excuses.has_no_replicas => Reason::NoReplicas,
+        _ if !circumstances.is_on_changes(check) => return None,
+        _ if action == Action::RejectUpdates && request != Request::Update => Reason::NotAnUpdate,
+        _ if is_workload && action == Action::FixOrReject && defect.image_may_be_public => {
+            Reason::ImageMayBePublic
+        }
+        _ if excuses.is_made_by_a_program && !stops_replacements => Reason::MadeByAProgram,
+        _ if excuses.is_not_working && !stops_replacements => Reason::WorkloadIsNotWorking,
+        _ if is_allowed => Reason::Annotated,
+        Request::NewWorkload if defect.absent.is_some() => Reason::NotAnUpdate,
+        Request::Update if case.is_old => Reason::FaultIsOld,
+        _ if is_workload && defect.basis > client.is_refused_up_to() => Reason::DeployMayFixIt,
+        _ if excuses.is_a_dry_run && defect.basis > Basis::Manifest => Reason::DryRun,
+        _ => return None,
+    })
 }
 
 fn action_of(id: CheckId, enforcement: &Enforcement) -> Action {
@@ -161,11 +191,6 @@ impl<'a> Case<'a> {
     pub fn new(check: &'a Check, defect: Defect) -> Self {
         Case { check, defect, repair: None, is_old: false }
     }
-
-    /// An absent Secret, account or key may yet be applied after the workload.
-    pub fn is_about_an_absence(&self) -> bool {
-        self.defect.absent.is_some() || self.check.id == CheckId::SecretKeyMissing
-    }
 }
 
 impl Circumstances<'_> {
@@ -175,6 +200,15 @@ impl Circumstances<'_> {
             || check.action(self.enforcement) == Action::RejectUpdates
     }
 
+    /// Whether even the pod of a controller is rejected for it.
+    fn reject_every_pod_for(self, Case { check, defect, .. }: &Case) -> bool {
+        // A pod waits for an absent Secret, and a selector may choose a pod that runs well.
+        let may_run = defect.absent.is_some() || defect.rests_on_a_selector;
+        !self.is_on_changes(check)
+            || (check.stops_replacements && !may_run)
+            || may_hide_a_refusal(defect, self.enforcement)
+    }
+
     /// Whether it could get some request refused.
     pub fn counts(self, case: &Case) -> bool {
         level(case, self) == Some(Level::Reject)
@@ -182,11 +216,11 @@ impl Circumstances<'_> {
 
     /// Whether it gets this request refused, or its pods, or would do so.
     pub fn refuse(self, case: &Case) -> bool {
-        verdict(case, self, false).is_some_and(Outcome::is_a_refusal)
+        verdict(case, self, false).is_some_and(|verdict| verdict.outcome.is_a_refusal())
     }
 
     pub fn reject(self, case: &Case) -> bool {
-        verdict(case, self, false) == Some(Outcome::Rejected)
+        verdict(case, self, false).is_some_and(|verdict| verdict.outcome == Outcome::Rejected)
     }
 
     /// The cases that are reported, in the order of their checks.
@@ -197,7 +231,7 @@ impl Circumstances<'_> {
     }
 
     fn finding(self, case: Case, is_refused: bool) -> Option<Finding> {
-        let outcome = verdict(&case, self, is_refused)?;
+        let Verdict { outcome, reason } = verdict(&case, self, is_refused)?;
         let standing = standing(&case.defect, case.check.action(self.enforcement));
         let impact = match standing {
             Standing::Unconfirmed => Impact::Unknown,
@@ -220,6 +254,7 @@ impl Circumstances<'_> {
             impact,
             standing,
             outcome,
+            reason,
         })
     }
 }

@@ -111,6 +111,7 @@ mod tests {
             impact: Impact::None,
             standing: Standing::Firm,
             outcome: Outcome::Warned,
+            reason: None,
         }
     }
 

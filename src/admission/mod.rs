@@ -1,9 +1,11 @@
 //! From Kubewarden's payload to its reply.
 
+mod allow;
 mod excuses;
 pub mod judgement;
 pub mod kinds;
 mod limits;
+mod old_faults;
 mod pods;
 mod remarks;
 pub mod reply;

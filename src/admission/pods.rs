@@ -10,10 +10,9 @@ use super::{
 };
 use crate::{
     assessment::{Source, Task},
-    ecosystem::senders::Sender,
     facts::{
         pod::{Images, Pod, Stage},
-        update::Update,
+        update::OldTemplate,
     },
     json,
     kubernetes::pod::Object,
@@ -33,12 +32,12 @@ pub fn judge(
     let is_audit = request.is_an_audit_of(&object.metadata);
     let path: Vec<&str> = ["request", "object"].into_iter().chain(kind.steps()).collect();
     let old_object = request.old_object.filter(|_| request.is_update());
-    let old_template = old_object.and_then(|old| json::value_at(old.get(), &path[2..]));
+    let old_text = old_object.and_then(|old| json::value_at(old.get(), &path[2..]));
     let is_kept =
         |old| json::value_at(text, &path).is_some_and(|new| request::is_the_same(new, old));
     if request::is_judged_elsewhere(object, kind)
         || (is_audit && object.is_over())
-        || old_template.is_some_and(is_kept)
+        || old_text.is_some_and(is_kept)
     {
         return Ok(Judgement::default());
     }
@@ -52,14 +51,16 @@ pub fn judge(
         (false, _) => Stage::Template,
     };
     let images = Images::of(&template.spec, stage);
-    let update = old_template
-        .map(|old_template| Update { sender: Sender::of(&request.field_manager()), old_template });
-    let pod = Pod { update, ..Pod::new(namespace, template, &images, stage) };
+    let old: Option<Object> = old_object.and_then(|old| json::read(old).ok());
+    let old_template = old.as_ref().and_then(|old| request::pod_of(old, kind)).zip(old_text);
+    let old_template = old_template.map(|(object, text)| OldTemplate { object, text });
+    let pod = Pod { old_template, ..Pod::new(namespace, template, &images, stage) };
     let settings = pod.settings(all_settings);
     let Some(task) = task(all_settings.phase(), &settings.enforcement, stage, is_audit) else {
         return Ok(Judgement::default());
     };
-    let excuses = excuses::of(request, object, kind);
+    let allowed = excuses::allowed_checks(object, old.as_ref());
+    let excuses = excuses::of(request, kind, object, old.as_ref(), &allowed);
     let request = if is_audit {
         Request::Audit
     } else if kind.is_pod() {

@@ -1,18 +1,17 @@
 //! From a pod to its findings, whether a request brought it or a program hands it over.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::{judgement::Judgement, remarks, unreadable::Unreadable};
+use super::{judgement::Judgement, old_faults, remarks, unreadable::Unreadable};
 use crate::{
     assessment::{self, Assessment, Source, Task},
-    check_id::CheckId,
-    facts::pod::{Images, Pod, Stage},
+    facts::{
+        pod::{Images, Pod, Stage},
+        update::OldTemplate,
+    },
     finding::Outcome,
     json,
     kubernetes::{is_object_name, pod::Object},
     lookup::{Lookups, host::Host},
     settings::{Settings, for_pod::PodSettings},
-    subject::Subject,
     verdict::{Case, Circumstances, Excuses, Request},
 };
 
@@ -21,7 +20,7 @@ pub struct Review<'a> {
     pub source: Source<'a>,
     pub task: Task,
     pub request: Request,
-    pub excuses: Excuses,
+    pub excuses: Excuses<'a>,
     /// Of the object that a request brought.
     pub kind_name: Option<&'static str>,
     pub all_settings: &'a Settings,
@@ -81,16 +80,13 @@ impl Review<'_> {
         // The old template is judged only if that can change the verdict.
         let may_be_spared =
             |case: &Case| circumstances.is_on_changes(case.check) && circumstances.refuse(case);
-        if let Some(update) = self.pod.update
+        if let Some(old) = self.pod.old_template
             && cases.iter().any(may_be_spared)
         {
-            let old = self.old_faults(lookups).unwrap_or_default();
-            for case in &mut cases {
-                case.is_old =
-                    old.get(&case.check.id).is_some_and(|old| old.contains(&case.defect.subject));
-                if may_be_spared(case) && !case.is_old {
-                    remarks::mention_the_batch(case, update.sender);
-                }
+            let old_cases = self.old_cases(old, lookups);
+            old_faults::mark(&mut cases, &self.pod.object.spec, &old_cases, &old.object.spec);
+            for case in cases.iter_mut().filter(|case| !case.is_old && may_be_spared(case)) {
+                remarks::mention_the_rest_of_the_deploy(case, self.excuses.client);
             }
         }
         if let Some(kind) = self.kind_name {
@@ -106,20 +102,16 @@ impl Review<'_> {
     }
 
     /// What counted against the old template.
-    fn old_faults(&self, lookups: &Lookups) -> Option<FxHashMap<CheckId, FxHashSet<Subject>>> {
-        let text = self.pod.update?.old_template;
-        let object: Object = json::read(text).ok()?;
-        let images = Images::of(&object.spec, Stage::Template);
-        let pod = Pod::new(self.pod.namespace, &object, &images, Stage::Template);
+    fn old_cases(&self, old: OldTemplate, lookups: &Lookups) -> Vec<Case<'static>> {
+        let images = Images::of(&old.object.spec, Stage::Template);
+        let pod = Pod::new(self.pod.namespace, old.object, &images, Stage::Template);
         let settings = pod.settings(self.all_settings);
-        let source = Source { document: text.get(), path: &[] };
-        let old = assessment::of_pod(pod, source, Task::RepairAndJudge, &settings, lookups).ok()?;
+        let source = Source { document: old.text.get(), path: &[] };
+        let assessment = assessment::of_pod(pod, source, Task::RepairAndJudge, &settings, lookups);
+        let mut cases = assessment.map(|assessment| assessment.cases).unwrap_or_default();
         let circumstances = circumstances(Request::Pod, &settings, lookups);
-        let mut faults: FxHashMap<CheckId, FxHashSet<Subject>> = FxHashMap::default();
-        for case in old.cases.into_iter().filter(|case| circumstances.counts(case)) {
-            faults.entry(case.check.id).or_default().insert(case.defect.subject);
-        }
-        Some(faults)
+        cases.retain(|case| circumstances.counts(case));
+        cases
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::value::RawValue;
 
 use super::{
-    excuses::ALLOW,
+    allow::{self, ALLOW},
     judgement::{Judgement, Trace},
     request::AdmissionRequest,
     review::circumstances,
@@ -14,14 +14,16 @@ use super::{
 use crate::{
     advice::commands,
     assessment,
-    ecosystem::helm,
+    check_id::CheckId,
+    ecosystem::{clients, marks},
     facts::secret_change::SecretChange,
     finding::{Finding, Outcome},
     json,
-    kubernetes::{is_object_name, is_true, secret::Secret, stored::Stored},
+    kubernetes::{is_object_name, secret::Secret, stored::Stored},
     lookup::{Lookups, host::Host},
+    reason::Reason,
     settings::Settings,
-    verdict::Request,
+    verdict::{Excuses, Request},
 };
 
 const OWN_CONTROLLERS: [&str; 3] = [
@@ -68,15 +70,19 @@ pub fn judge(
     let cases = assessment::of_secret(&change);
     let is_audit = change.old.is_none() && request.is_an_audit_of(metadata);
     let asked = if is_audit { Request::Audit } else { Request::Secret { must_go_through: false } };
+    let versions = change.old.iter().chain(&change.new);
+    let values = versions.filter_map(|secret| secret.annotations.get(ALLOW));
+    let allowed: Vec<CheckId> = values.flat_map(|value| allow::checks_in(value)).collect();
     let mut circumstances = circumstances(asked, &settings, &lookups);
+    circumstances.excuses = Excuses { allowed: &allowed, ..Excuses::default() };
     // That may take a look-up, so it is asked only if it can change the verdict.
     if !is_audit && cases.iter().any(|case| circumstances.refuse(case)) {
         circumstances.request =
-            Request::Secret { must_go_through: must_go_through(request, &change) };
+            Request::Secret { must_go_through: must_go_through(request, &change, stored) };
     }
     let mut findings = circumstances.findings(cases);
-    for finding in findings.iter_mut().filter(|one| one.outcome == Outcome::Rejected && !is_audit) {
-        offer_the_override(finding, &change);
+    if !is_audit {
+        offer_the_annotation(&mut findings, &change);
     }
     let trace = Trace::new(namespace, "Secret", metadata, request.dry_run.is_true(), is_audit);
     Ok(Judgement { findings, repaired_pod: None, trace })
@@ -90,33 +96,45 @@ fn read(text: Option<&RawValue>) -> Result<(Stored<'_>, Rc<Secret>), Unreadable>
     Ok((stored, secret))
 }
 
-fn offer_the_override(finding: &mut Finding, change: &SecretChange) {
-    let annotation = format!(" {ALLOW}=true");
-    *finding.cure.to_mut() +=
-        &format!(" To go ahead anyway, annotate the Secret with{annotation}.");
-    if change.old.is_some() {
-        let namespace = change.lookups.namespace;
-        finding.command = commands::kubectl(namespace, "annotate secret", change.name, &annotation);
+fn offer_the_annotation(findings: &mut [Finding], change: &SecretChange) {
+    let is_to_lift = |finding: &&Finding| {
+        finding.outcome == Outcome::Rejected || finding.reason == Some(Reason::Annotated)
+    };
+    let annotation = allow::annotation_for(findings.iter().filter(is_to_lift).map(|one| one.check));
+    for finding in findings.iter_mut().filter(|finding| finding.outcome == Outcome::Rejected) {
+        *finding.cure.to_mut() +=
+            &format!(" To go ahead anyway, annotate the Secret with {annotation}.");
+        if change.old.is_some() {
+            let (namespace, rest) =
+                (change.lookups.namespace, format!(" --overwrite {annotation}"));
+            finding.command = commands::kubectl(namespace, "annotate secret", change.name, &rest);
+        }
     }
 }
 
-fn must_go_through(request: &AdmissionRequest<&RawValue>, change: &SecretChange) -> bool {
+/// Deploy tools and controllers change a Secret while the old pods still run, and stop if refused.
+fn must_go_through(
+    request: &AdmissionRequest<&RawValue>,
+    change: &SecretChange,
+    latest: &Stored,
+) -> bool {
     let mut versions = change.old.iter().chain(&change.new);
-    let is_overridden =
-        versions.any(|secret| secret.annotations.get(ALLOW).is_some_and(|value| is_true(value)));
-    let options = request.options.members();
-    let cannot_wait = match (&change.old, &change.new) {
-        // The garbage collector names the uid of what it deletes, whatever user it acts as.
+    let is_from_a_deploy_tool = match (&change.old, &change.new) {
+        // A deletion names no field manager.
         (Some(old), None) => {
-            helm::manages(old)
-                || (!old.owners.is_empty()
-                    && options.lazy("preconditions").members().lazy("uid").is_set())
+            marks::is_applied_by_a_deploy_tool(old)
+                || latest.metadata.field_managers().any(|name| clients::is_a_deploy_tool(&name))
         }
-        (Some(_), Some(_)) => helm::is_field_manager(&request.field_manager()),
+        (Some(old), Some(_)) => {
+            let field_manager = request.field_manager();
+            clients::is_a_deploy_tool(&field_manager)
+                || (marks::is_applied_by_a_deploy_tool(old)
+                    && !field_manager.starts_with("kubectl"))
+        }
         (None, _) => false,
     };
-    is_overridden
-        || cannot_wait
+    is_from_a_deploy_tool
+        || versions.any(|secret| marks::has_a_controller(secret))
         || OWN_CONTROLLERS.contains(&&*request.user_info.username)
         || (change.old.is_some() && change.lookups.namespace_is_being_deleted())
 }

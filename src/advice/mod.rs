@@ -1,6 +1,6 @@
 //! The words that several checks share.
 
-pub mod certainty;
+pub mod absences;
 pub mod commands;
 pub mod near_miss;
 pub mod pull_secrets;
@@ -9,7 +9,10 @@ pub mod tokens;
 use std::{borrow::Cow, collections::BTreeSet};
 
 use crate::{
-    defect::Defect, facts::variables::UnusualVariable, kubernetes::is_object_name, words::Quoted,
+    defect::Defect,
+    facts::{Facts, variables::UnusualVariable},
+    kubernetes::is_object_name,
+    words::Quoted,
 };
 
 /// The end of a sentence about an object that is missing.
@@ -51,12 +54,18 @@ pub fn some_of(names: &BTreeSet<String>) -> String {
 }
 
 /// `fault` completes "but it".
-pub fn variable_defect(variable: &UnusualVariable, fault: &str, cure: &'static str) -> Defect {
+pub fn variable_defect(
+    facts: &Facts,
+    variable: &UnusualVariable,
+    fault: &str,
+    cure: &'static str,
+) -> Defect {
     let problem = format!(
         "Container {} reads key {} of Secret {} as a variable, but it {fault}.",
         Quoted(variable.container),
         Quoted(&variable.key),
         Quoted(&variable.secret)
     );
-    Defect::new(variable.subject(), problem, cure)
+    let basis = facts.basis_of_content(&variable.secret);
+    Defect { basis, ..Defect::new(variable.subject(), problem, cure) }
 }

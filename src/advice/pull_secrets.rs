@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::{IMPOSSIBLE, absence, commands};
 use crate::{
+    basis::Basis,
     defect::{Defect, Standing},
     facts::{
         Facts,
@@ -50,6 +51,10 @@ pub fn defects(
             describe(&Fault { secret, image, of_account, namespace: facts.pod.namespace });
         defect.standing = standing(facts, secret, is_listed);
         defect.impact = Some(impact(facts, secret));
+        defect.basis = match secret.state {
+            State::Unnamed | State::Impossible if !is_listed => Basis::Manifest,
+            _ => facts.basis_of_content(&secret.name),
+        };
         defects.push(defect);
     }
     defects

@@ -38,6 +38,7 @@ pub fn gap_defect(facts: &Facts, gap: Gap, verb: &str, reason: &str) -> Defect {
     let problem = format!("{} {verb} the API ({reason}), but has no token: {cause}.", gap.subject);
     Defect {
         standing: gap.standing,
+        basis: gap.basis,
         absent: gap.absent,
         yields_to: gap.is_in_a_token_secret.then_some(CheckId::TokenSecretInvalid),
         ..Defect::new(gap.subject, problem, cure)

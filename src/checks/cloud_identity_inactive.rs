@@ -1,4 +1,5 @@
 use crate::{
+    basis::Basis,
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
@@ -35,7 +36,8 @@ fn find(facts: &Facts, account: &Account) -> Vec<Defect> {
     let name = Quoted(spec.account_name());
     let mut defects = Vec::new();
     let mut report = |key: &str, problem: String, cure: String| {
-        defects.push(Defect::new(Subject::account(name.0).with_key(key), problem, cure));
+        let defect = Defect::new(Subject::account(name.0).with_key(key), problem, cure);
+        defects.push(Defect { basis: Basis::NameTypoOrContent, ..defect });
     };
     if has(AZURE_CLIENT) && !clouds::can_reach_azure(metadata, spec) {
         report(

@@ -30,6 +30,7 @@ fn find(facts: &Facts) -> Vec<Defect> {
     let impact = LazyCell::new(|| impact(facts));
     let describe = |login: UsedLogin| Defect {
         impact: Some(*impact),
+        basis: facts.basis_of_content(login.secret),
         ..pull_secrets::expired(login.secret, login.key)
     };
     expired.map(describe).collect()

@@ -1,6 +1,6 @@
 use crate::{
     advice::{
-        certainty, cure_for_the_name,
+        absences, cure_for_the_name,
         pull_secrets::{self, Fault},
     },
     check::{Check, Find, Topic},
@@ -36,7 +36,7 @@ pub const CHECK: Check = Check {
 fn find(facts: &Facts) -> Vec<Defect> {
     let is_missing = |state: &State| matches!(state, State::Absent | State::Impossible);
     let defects = pull_secrets::defects(facts, is_missing, describe);
-    certainty::of_pull_secrets(facts, certainty::of_absences(facts, defects))
+    absences::with_lost_credentials(facts, absences::with_likely_typos(facts, defects))
 }
 
 fn describe(fault: &Fault) -> Defect {

@@ -3,7 +3,7 @@ use crate::{
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
-    facts::{Facts, pulls::ends_in_a_stray_newline},
+    facts::{Facts, coverage::UsedLogin, pulls::ends_in_a_stray_newline},
     impact::Impact,
 };
 
@@ -21,5 +21,9 @@ pub const CHECK: Check = Check {
 fn find(facts: &Facts) -> Vec<Defect> {
     let logins = facts.used_logins().into_iter();
     let spoilt = logins.filter(|login| ends_in_a_stray_newline(login.entry));
-    spoilt.map(|login| pull_secrets::stray_newline(login.secret, login.key)).collect()
+    let describe = |login: UsedLogin| Defect {
+        basis: facts.basis_of_content(login.secret),
+        ..pull_secrets::stray_newline(login.secret, login.key)
+    };
+    spoilt.map(describe).collect()
 }

@@ -6,6 +6,7 @@ use crate::{
         near_miss,
         pull_secrets::fault,
     },
+    basis::Basis,
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
@@ -52,9 +53,17 @@ fn describe(facts: &Facts, missing: &MissingLogin, seeks_a_near_miss: bool) -> D
         command,
         impact: (!facts.pulls.images[missing.image].is_pulled).then_some(Impact::None),
         standing: missing.standing,
+        basis: basis(facts, missing),
         absent: missing.absent.clone(),
         ..Defect::new(Subject::image(image), problem, cure)
     }
+}
+
+/// The account, or any Secret that the pod or a rule names, could yet bring the credentials.
+fn basis(facts: &Facts, missing: &MissingLogin) -> Basis {
+    let of_rules = missing.of_rules.iter().map(|secret| facts.basis_of_content(&secret.name));
+    let of_the_absent = missing.absent.iter().map(|absent| facts.basis_of_absence(absent));
+    of_rules.chain(of_the_absent).fold(facts.basis_of_the_pull_list(), Basis::max)
 }
 
 /// Gives the cure, and the command that carries it out.

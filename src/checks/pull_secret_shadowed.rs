@@ -41,6 +41,7 @@ fn find(facts: &Facts) -> Vec<Defect> {
             let cure = format!("Add {name} to the pod's list.");
             defects.push(Defect {
                 standing,
+                basis: facts.basis_of_the_pull_list(),
                 ..Defect::new(Subject::secret(&secret.name), problem, cure)
             });
         }

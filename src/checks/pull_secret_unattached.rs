@@ -37,6 +37,7 @@ fn find(facts: &Facts) -> Vec<Defect> {
         let is_unknown = facts.pull_list().is_partly_unknown;
         defects.push(Defect {
             standing: if is_unknown { Standing::Unconfirmed } else { Standing::Firm },
+            basis: facts.basis_of_the_pull_list(),
             yields_to: fault_of_the_list.or_else(|| fault_of_the_login(facts, lost)),
             ..Defect::new(Subject::secret(&lost.secret), problem, cure)
         });

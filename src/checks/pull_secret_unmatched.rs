@@ -63,6 +63,7 @@ fn find(facts: &Facts) -> Vec<Defect> {
             format!("Name a Secret for {}, or list it under images.public.", Quoted(first.text));
         defects.push(Defect {
             standing,
+            basis: facts.basis_of_the_pull_list(),
             command: create_login(facts.pod.namespace, NEW_NAME, Some(first.name)),
             ..Defect::new(Subject::secret(&secret.name), problem, cure)
         });

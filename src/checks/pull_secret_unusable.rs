@@ -1,6 +1,6 @@
 use crate::{
     advice::{
-        certainty,
+        absences,
         commands::NEW_NAME,
         pull_secrets::{self, Fault},
     },
@@ -35,7 +35,7 @@ pub const CHECK: Check = Check {
 
 fn find(facts: &Facts) -> Vec<Defect> {
     let is_unusable = |state: &State| matches!(state, State::WrongType(_) | State::NoLogin(_));
-    certainty::of_pull_secrets(facts, pull_secrets::defects(facts, is_unusable, describe))
+    absences::with_lost_credentials(facts, pull_secrets::defects(facts, is_unusable, describe))
 }
 
 fn describe(fault: &Fault) -> Defect {

@@ -25,5 +25,5 @@ pub const CHECK: Check = Check {
 fn find(facts: &Facts) -> Vec<Defect> {
     let cure = "Mount it as a file, and read only the other keys as variables.";
     let variables = facts.variables_shaped(Shape::HoldsNul);
-    variables.map(|variable| variable_defect(variable, "holds a NUL byte", cure)).collect()
+    variables.map(|variable| variable_defect(facts, variable, "holds a NUL byte", cure)).collect()
 }

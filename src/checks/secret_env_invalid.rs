@@ -25,10 +25,10 @@ fn find(facts: &Facts) -> Vec<Defect> {
     let garbled = facts.variables_shaped(Shape::NotUtf8).map(|variable| {
         let cure =
             "If it is plain text under data, move it to stringData. Otherwise mount it as a file.";
-        variable_defect(variable, "is not UTF-8", cure)
+        variable_defect(facts, variable, "is not UTF-8", cure)
     });
     let too_long = facts.variables_shaped(Shape::TooLongForAVariable).map(|variable| {
-        variable_defect(variable, "is over Linux's limit of 128 KiB", "Mount it as a file.")
+        variable_defect(facts, variable, "is over Linux's limit of 128 KiB", "Mount it as a file.")
     });
     garbled.chain(too_long).collect()
 }

@@ -24,5 +24,7 @@ pub const CHECK: Check = Check {
 fn find(facts: &Facts) -> Vec<Defect> {
     let cure = "Unless the line break is meant, store the value with printf or echo -n.";
     let variables = facts.variables_shaped(Shape::EndsInLineBreak);
-    variables.map(|variable| variable_defect(variable, "ends in a line break", cure)).collect()
+    variables
+        .map(|variable| variable_defect(facts, variable, "ends in a line break", cure))
+        .collect()
 }

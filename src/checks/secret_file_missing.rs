@@ -3,6 +3,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use crate::{
+    basis::Basis,
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
@@ -52,10 +53,25 @@ fn find(facts: &Facts) -> Vec<Defect> {
         };
         let subject = Subject::volume(expected.volume).with_key(&expected.file);
         let defect = Defect::new(subject, problem(expected), cure);
-        defects.push(Defect { standing: absent.standing, ..defect });
+        let basis = basis(facts, expected.volume, &expected.file);
+        defects.push(Defect { standing: absent.standing, basis, ..defect });
     }
-    defects.extend(facts.variables_shaped(Shape::Document).map(content_for_a_path));
+    defects.extend(facts.variables_shaped(Shape::Document).map(|variable| Defect {
+        basis: facts.basis_of_content(&variable.secret),
+        ..content_for_a_path(variable)
+    }));
     defects
+}
+
+/// A Secret that is mounted whole could gain the file as a key.
+fn basis(facts: &Facts, volume: &str, file: &str) -> Basis {
+    let Some(files) = facts.files().volume(volume) else { return Basis::Manifest };
+    match files.whole_secrets[..] {
+        [] => Basis::Manifest,
+        [only] => facts.basis_of_absence(&Subject::secret(&only.name).with_key(file)),
+        // Asking each of many Secrets, for each of many files, would take too long.
+        _ => Basis::MissingSecret,
+    }
 }
 
 fn problem(ExpectedFile { container, pointer, volume, file }: &ExpectedFile) -> String {

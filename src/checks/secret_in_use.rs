@@ -17,7 +17,7 @@ pub const CHECK: Check = Check {
         Optional references do not count, nor pods that are finished or being deleted, nor suspended \
         CronJobs.",
     cure: "Change the workloads first. To go ahead under `reject`, annotate the Secret with \
-        `pod-credentials/allow=true`.",
+        `pod-credentials/allow=secret-in-use`.",
     find: Find::InSecretChange(find),
     ..Check::new(CheckId::SecretInUse, Impact::BlocksStart)
 };

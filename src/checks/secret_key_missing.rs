@@ -3,7 +3,7 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    advice::certainty,
+    advice::absences,
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
@@ -56,7 +56,7 @@ fn find(facts: &Facts) -> Vec<Defect> {
             }
         }
     }
-    certainty::of_absences(facts, defects)
+    absences::with_likely_typos(facts, defects)
 }
 
 fn cure(near: Option<&str>) -> String {

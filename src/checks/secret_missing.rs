@@ -1,5 +1,5 @@
 use crate::{
-    advice::{absence, certainty, commands::create_secret, cure_for_the_name},
+    advice::{absence, absences, commands::create_secret, cure_for_the_name},
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
@@ -55,7 +55,7 @@ fn find(facts: &Facts) -> Vec<Defect> {
             });
         }
     }
-    certainty::of_absences(facts, defects)
+    absences::with_likely_typos(facts, defects)
 }
 
 /// The API server refuses that, even if it is optional, but a manifest may still have it.

@@ -1,4 +1,5 @@
 use crate::{
+    basis::Basis,
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
@@ -31,11 +32,12 @@ fn find(facts: &Facts) -> Vec<Defect> {
         } else {
             continue;
         };
-        defects.push(Defect::new(
+        let defect = Defect::new(
             Subject::secret(used.name),
             format!("{} needs Secret {}, which {why}.", named_by(usage), Quoted(used.name)),
             "Once it is gone, create it again, or delete the pod so that both are made anew.",
-        ));
+        );
+        defects.push(Defect { basis: Basis::MissingSecret, ..defect });
     }
     defects
 }

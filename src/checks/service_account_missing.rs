@@ -1,5 +1,5 @@
 use crate::{
-    advice::{absence, certainty, commands::kubectl},
+    advice::{absence, absences, commands::kubectl},
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
@@ -34,5 +34,5 @@ fn find(facts: &Facts) -> Vec<Defect> {
         command,
         ..Defect::new(account, problem, "Create it, or correct serviceAccountName.")
     };
-    certainty::of_absences(facts, vec![defect])
+    absences::with_likely_typos(facts, vec![defect])
 }

@@ -56,6 +56,7 @@ fn without_a_token(facts: &Facts) -> Vec<Defect> {
             Lookup::Missing => defects.push(Defect {
                 standing: facts.standing_of_absent_secret(name),
                 absent: absent_secret(name),
+                basis: facts.basis_of_absence(&Subject::secret(name)),
                 ..defect(
                     &absence(name, facts.pod.namespace),
                     "Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 \
@@ -67,6 +68,7 @@ fn without_a_token(facts: &Facts) -> Vec<Defect> {
                 impact: (reference.items.is_empty() || secret.has_key(key))
                     .then_some(Impact::BreaksProgram),
                 standing: facts.standing_of_absent_key(name, &secret, key),
+                basis: facts.basis_of_absence(&Subject::secret(name).with_key(key)),
                 ..defect(
                     &format!("has no key {}", Quoted(key)),
                     "Project a token, or mount a Secret of type kubernetes.io/service-account-token.",
@@ -89,6 +91,7 @@ fn invalidated(facts: &Facts) -> impl Iterator<Item = Defect> {
         );
         Some(Defect {
             impact: Some(Impact::BreaksProgram),
+            basis: facts.basis_of_content(name),
             command: kubectl(
                 facts.pod.namespace,
                 "label secret",

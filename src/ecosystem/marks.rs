@@ -1,4 +1,4 @@
-//! The labels and annotations that show a controller's hand in a Secret.
+//! The labels and annotations that show which controller or deploy tool wrote a Secret.
 
 use crate::kubernetes::secret::Secret;
 
@@ -30,6 +30,23 @@ const WRITER_MARKS: [&str; 8] = [
     "secrets.infisical.com/",
 ];
 
+/// The labels and annotations that Helm, Flux, Argo CD, Fleet and kapp put on what they apply.
+const DEPLOY_TOOL_MARKS: [&str; 7] = [
+    "meta.helm.sh/release-name",
+    "helm.sh/hook",
+    "kustomize.toolkit.fluxcd.io/name",
+    "helm.toolkit.fluxcd.io/name",
+    "argocd.argoproj.io/tracking-id",
+    "objectset.rio.cattle.io/hash",
+    "kapp.k14s.io/app",
+];
+
+pub fn is_applied_by_a_deploy_tool(secret: &Secret) -> bool {
+    let has =
+        |key: &&str| secret.labels.contains_key(*key) || secret.annotations.contains_key(*key);
+    DEPLOY_TOOL_MARKS.iter().any(has)
+}
+
 pub fn will_fill(secret: &Secret) -> bool {
     FILLER_MARKS.iter().any(|key| secret.annotations.contains_key(*key))
 }
@@ -48,9 +65,12 @@ pub fn will_generate(secret: &Secret, key: &str) -> bool {
 
 /// Whether a controller may change its keys, or make another in its place, after a deploy.
 pub fn is_managed(secret: &Secret) -> bool {
+    secret.is_empty() || has_a_controller(secret)
+}
+
+pub fn has_a_controller(secret: &Secret) -> bool {
     let is_a_mark = |key: &String| WRITER_MARKS.iter().any(|start| key.starts_with(start));
     !secret.owners.is_empty()
-        || secret.is_empty()
         || will_fill(secret)
         || secret.labels.keys().chain(secret.annotations.keys()).any(is_a_mark)
 }

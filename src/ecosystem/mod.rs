@@ -2,9 +2,9 @@
 
 pub mod api_clients;
 pub mod argo;
+pub mod clients;
 pub mod clouds;
 pub mod consul;
-pub mod helm;
 pub mod image_builders;
 pub mod istio;
 pub mod marks;
@@ -12,7 +12,6 @@ pub mod openshift;
 pub mod path_variables;
 pub mod registries;
 pub mod secrets_store;
-pub mod senders;
 pub mod spark;
 pub mod telegraf;
 pub mod vault;

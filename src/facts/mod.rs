@@ -2,6 +2,7 @@
 //! a check that is ignored costs no look-up. Checks and repairs both ask here.
 
 pub mod api_token;
+mod basis;
 pub mod coverage;
 pub mod expected_files;
 pub mod lateness;
@@ -27,6 +28,7 @@ use update::{DroppedNames, LostLogin};
 use variables::{Importers, UnusualVariable};
 
 use crate::{
+    basis::Basis,
     kubernetes::{
         account::Account,
         files::Files,
@@ -50,6 +52,7 @@ pub struct Facts<'a> {
     missing_logins: OnceCell<Vec<MissingLogin>>,
     may_lack_a_login: OnceCell<bool>,
     pulls_nothing: OnceCell<bool>,
+    basis_of_the_pull_list: OnceCell<Basis>,
     used_secrets: OnceCell<Vec<UsedSecret<'a>>>,
     files: OnceCell<Files<'a>>,
     importers: OnceCell<Vec<Importers<'a>>>,
@@ -101,6 +104,7 @@ impl<'a> Facts<'a> {
             missing_logins: OnceCell::new(),
             may_lack_a_login: OnceCell::new(),
             pulls_nothing: OnceCell::new(),
+            basis_of_the_pull_list: OnceCell::new(),
             used_secrets: OnceCell::new(),
             files: OnceCell::new(),
             importers: OnceCell::new(),

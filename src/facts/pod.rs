@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::update::Update;
+use super::update::OldTemplate;
 use crate::{
     ecosystem::istio,
     kubernetes::{
@@ -22,7 +22,7 @@ pub struct Pod<'a> {
     /// An empty list of pull Secrets is yet to be replaced by the account's.
     pub inherits: bool,
     /// Set if it is a workload's new template.
-    pub update: Option<Update<'a>>,
+    pub old_template: Option<OldTemplate<'a>>,
 }
 
 /// How far the API server has got with a pod.
@@ -61,7 +61,14 @@ impl<'a> Pod<'a> {
         images: &'a Images<'a>,
         stage: Stage,
     ) -> Self {
-        Pod { namespace, object, images, stage, inherits: stage == Stage::Template, update: None }
+        Pod {
+            namespace,
+            object,
+            images,
+            stage,
+            inherits: stage == Stage::Template,
+            old_template: None,
+        }
     }
 
     /// The settings, with the overrides that choose this pod.

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Facts, pod::Stage, secrets::absent_secret};
 use crate::{
+    basis::Basis,
     defect::Standing,
     ecosystem::argo,
     kubernetes::{
@@ -56,6 +57,7 @@ pub struct Gap {
     /// The container, or the pod.
     pub subject: Subject,
     pub standing: Standing,
+    pub basis: Basis,
     /// Why automount gives it none. `None` if it would not help.
     pub automount: Option<Automount>,
     /// A Secret that is mounted as the token is at fault.
@@ -127,6 +129,7 @@ impl<'a> Facts<'a> {
             match self.automount() {
                 Automount::On => return None,
                 Automount::Unknown => gap.standing = Standing::Unconfirmed,
+                Automount::OffByTheAccount => gap.basis = gap.basis.max(Basis::NameTypoOrContent),
                 _ => {}
             }
             gap.automount = Some(self.automount());
@@ -197,6 +200,7 @@ impl<'a> Facts<'a> {
         let plain = Gap {
             subject: Subject::pod(),
             standing: Standing::Firm,
+            basis: Basis::Manifest,
             automount: None,
             is_in_a_token_secret: matches!(file, TokenFile::Key(reference, _) if !reference.optional),
             absent: None,
@@ -213,6 +217,7 @@ impl<'a> Facts<'a> {
             Lookup::Missing => (self.standing_of_absent_secret(name), absent_secret(name)),
             Lookup::Unknown => (Standing::Unconfirmed, None),
         };
-        Some(Gap { standing, absent, ..plain })
+        let lacking = absent.clone().unwrap_or_else(|| Subject::secret(name).with_key(key));
+        Some(Gap { standing, basis: self.basis_of_absence(&lacking), absent, ..plain })
     }
 }

@@ -1,4 +1,4 @@
-//! What a workload's update shows beyond its new template: what may follow it, and what it had.
+//! What a workload's update shows beyond its new template: the names and credentials that it had.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::value::RawValue;
@@ -8,10 +8,8 @@ use super::{
     pod::{Images, Pod, Stage},
 };
 use crate::{
-    ecosystem::{marks, senders::Sender},
-    json,
+    ecosystem::marks,
     kubernetes::{
-        is_object_name,
         pod::{Object, Spec},
         secret_use::used_secrets,
     },
@@ -19,10 +17,11 @@ use crate::{
     words::is_a_likely_typo,
 };
 
+/// A workload's template before an update.
 #[derive(Clone, Copy)]
-pub struct Update<'a> {
-    pub sender: Sender,
-    pub old_template: &'a RawValue,
+pub struct OldTemplate<'a> {
+    pub object: &'a Object<'a>,
+    pub text: &'a RawValue,
 }
 
 /// What the old template named, and the new one does not.
@@ -39,22 +38,9 @@ pub struct LostLogin {
 }
 
 impl Facts<'_> {
-    /// For a Secret, key or account that is absent.
-    pub fn may_be_on_its_way(&self, absent: &Subject) -> bool {
-        let Some(Update { sender, .. }) = self.pod.update else { return true };
-        match (sender, absent.kind, &absent.key) {
-            _ if !is_object_name(&absent.name) => false,
-            (Sender::ByHand, ..) => false,
-            (Sender::InOrder, SubjectKind::Secret, None) => true,
-            (Sender::InOrder, SubjectKind::Secret, Some(_)) => !self.is_unmanaged(&absent.name),
-            (Sender::InOrder, ..) => false,
-            (Sender::Other, ..) => true,
-        }
-    }
-
-    /// The key or name that was meant, if the absent one is a slip in an update.
+    /// The key or name that was meant, if the absent one is a likely typo in an update.
     pub fn meant_by(&self, absent: &Subject) -> Option<String> {
-        self.pod.update?;
+        self.pod.old_template?;
         let name = &absent.name;
         match (absent.kind, &absent.key) {
             (SubjectKind::Secret, Some(key)) => self.key_meant_by(name, key),
@@ -73,7 +59,8 @@ impl Facts<'_> {
 
     pub fn lost_logins(&self) -> &[LostLogin] {
         self.lost_logins.get_or_init(|| {
-            let doubtful = self.pod.update.map(|_| self.doubtful_images()).unwrap_or_default();
+            let doubtful =
+                self.pod.old_template.map(|_| self.doubtful_images()).unwrap_or_default();
             let old = if doubtful.is_empty() { None } else { self.old_logins() };
             let lost = doubtful.into_iter().filter_map(|image| {
                 let secret = old.as_ref()?.get(&*self.pulls.images[image].name.repository)?;
@@ -99,13 +86,11 @@ impl Facts<'_> {
         near.into_iter().find(|other| !read.contains(*other)).map(str::to_owned)
     }
 
-    fn old_template(&self) -> Option<Object<'_>> {
-        json::read(self.pod.update?.old_template).ok()
-    }
-
     fn dropped_names(&self) -> &DroppedNames {
         self.dropped_names.get_or_init(|| {
-            let Some(old) = self.old_template() else { return DroppedNames::default() };
+            let Some(OldTemplate { object: old, .. }) = self.pod.old_template else {
+                return DroppedNames::default();
+            };
             let kept: FxHashSet<&str> = secret_names(self.spec()).collect();
             let dropped = secret_names(&old.spec).filter(|name| !kept.contains(name));
             let account = old.spec.account_name();
@@ -118,9 +103,9 @@ impl Facts<'_> {
 
     /// For each repository that had a login, the first Secret that gave it.
     fn old_logins(&self) -> Option<FxHashMap<String, String>> {
-        let template = self.old_template()?;
+        let template = self.pod.old_template?.object;
         let images = Images::of(&template.spec, Stage::Template);
-        let pod = Pod::new(self.pod.namespace, &template, &images, Stage::Template);
+        let pod = Pod::new(self.pod.namespace, template, &images, Stage::Template);
         let old = Facts::new(pod, self.settings, self.lookups);
         let (list, mut logins) = (old.pull_list(), FxHashMap::default());
         for secret in &list.secrets {

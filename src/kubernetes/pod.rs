@@ -15,7 +15,7 @@ pub struct Object<'a> {
     pub metadata: Metadata<'a>,
     #[serde(deserialize_with = "or_default")]
     pub spec: Spec<'a>,
-    status: Lazy<'a>,
+    pub(super) status: Lazy<'a>,
 }
 
 impl Object<'_> {
@@ -27,15 +27,19 @@ impl Object<'_> {
     /// Whether it will never start another container: it is finished, or being deleted.
     pub fn is_over(&self) -> bool {
         let status = self.status.members();
-        let conditions: List<Members> = status.lazy("conditions").read().unwrap_or_default();
-        let ends_a_job = |condition: &Members| {
-            matches!(condition.text("type").as_deref(), Some("Complete" | "Failed"))
-                && condition.text("status").as_deref() == Some("True")
-        };
         !self.metadata.deletion_timestamp.is_empty()
             || matches!(status.text("phase").as_deref(), Some("Succeeded" | "Failed"))
-            || conditions.iter().any(ends_a_job)
+            || has_a_condition(&status, &["Complete", "Failed"])
     }
+}
+
+/// Whether a condition of one of these types is true.
+pub(super) fn has_a_condition(status: &Members, types: &[&str]) -> bool {
+    let conditions: List<Members> = status.lazy("conditions").read().unwrap_or_default();
+    conditions.iter().any(|condition| {
+        condition.text("type").is_some_and(|r#type| types.contains(&&*r#type))
+            && condition.text("status").as_deref() == Some("True")
+    })
 }
 
 #[derive(Default, Deserialize)]
@@ -51,11 +55,18 @@ pub struct Metadata<'a> {
     pub labels: Members<'a>,
     pub annotations: Members<'a>,
     pub owner_references: List<Owner<'a>>,
+    managed_fields: Lazy<'a>,
 }
 
 impl<'a> Metadata<'a> {
     pub fn controller(&self) -> Option<&Owner<'a>> {
         self.owner_references.iter().find(|owner| owner.controller.is_true())
+    }
+
+    /// The clients that have written the object's fields.
+    pub fn field_managers(&self) -> impl Iterator<Item = Text<'a>> {
+        let entries: List<Members> = self.managed_fields.read().unwrap_or_default();
+        entries.into_vec().into_iter().filter_map(|entry| entry.text("manager"))
     }
 
     /// The Deployment, where the controller is a ReplicaSet that one has named.
@@ -95,6 +106,7 @@ pub struct Spec<'a> {
     service_account: Text<'a>,
     pub host_network: Scalar,
     pub security_context: Lazy<'a>,
+    pub replicas: Scalar,
     pub suspend: Scalar,
     pub template: Option<Box<Object<'a>>>,
     pub job_template: Option<Box<Object<'a>>>,

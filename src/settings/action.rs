@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub enum Action {
     Ignore,
     Warn,
-    /// Warns, and rejects a workload's update if the finding is certain.
+    /// Warns, and rejects a workload's update as the table of clients says.
     RejectUpdates,
     Reject,
     Fix,

@@ -1,6 +1,7 @@
 //! The policy from outside: natively, as the module, and against a real kubelet.
 
 mod bad_input;
+mod clients;
 mod cost;
 mod data;
 mod engine;

@@ -230,13 +230,15 @@ fn a_refused_update_offers_the_annotation_exactly_if_that_lifts_it() {
     for seed in 0..SEEDS / 3 {
         let mut generator = Generator::seeded(seed);
         let (world, old) = (generator.world(), generator.world().pod);
-        let sender = generator.pick(&["kubectl-edit", "helm", "kubectl"]);
+        let sender = generator.pick(&["kubectl-edit", "helm", "kubectl", "helm-controller"]);
         let mut payload = update(&world, &old, &world.pod, sender);
         let Some(refusal) = answer(&world, &payload).message else { continue };
+        let offer = refusal.split_once("pod-credentials/allow=");
+        let value = offer.map_or("true", |(_, rest)| rest.split_once('.').unwrap().0);
         payload["request"]["object"]["metadata"] =
-            json!({"annotations": {"pod-credentials/allow": "true"}});
+            json!({"annotations": {"pod-credentials/allow": value}});
         let is_lifted = answer(&world, &payload).accepted;
-        assert_eq!(refusal.contains("pod-credentials/allow"), is_lifted, "seed {seed}: {refusal}");
+        assert_eq!(offer.is_some(), is_lifted, "seed {seed}: {refusal}");
         *if is_lifted { &mut lifted } else { &mut kept } += 1;
         // Nor does any old object cause a panic or a leak.
         generator.spoil(&mut payload["request"]["oldObject"]);

@@ -23,6 +23,8 @@ const LAYERS: &[&str] = &[
     "subject",
     "check_id",
     "impact",
+    "basis",
+    "reason",
     "defect",
     "finding",
     "kubernetes",

@@ -52,7 +52,7 @@
   pod: *absent
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - &created
@@ -69,11 +69,12 @@
 
 - <<: *created
   name: so may the dry run of an update, which says what would come of the real one
+  sender: kubectl-edit
   oldPod: {}
   request: {dryRun: true}
   says: |
-    Warning: [pull-secret-missing] Would reject: Secret "regcred" does not exist in namespace "shop". Create it for "registry.example.com/app:1". If it comes later in this batch, apply it first, or list it under lateSecrets.
-    Warning: [pull-secret-required] Would reject: No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Create Secret "regcred", which the pod names. If it comes later in this batch, apply it first, or list it under lateSecrets.
+    Warning: [pull-secret-missing] Would reject: Secret "regcred" does not exist in namespace "shop". Create it for "registry.example.com/app:1".
+    Warning: [pull-secret-required] Would reject: No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Create Secret "regcred", which the pod names.
 
 - name: and before its account, which may list the Secret
   settings: {images: {private: [{match: "*"}]}}
@@ -90,7 +91,7 @@
   pod: {containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Name a Secret with its login in imagePullSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Name a Secret with its login in imagePullSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-required.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - name: a restart brings nothing new
   as: Deployment
@@ -111,23 +112,25 @@
     Warning: [image-invalid] Pods will be rejected: Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
 
 - name: only the new fault rejects an update
+  sender: kubectl-edit
   settings: {checks: {pull-secret-missing: reject}}
   as: Deployment
   oldPod: *absent
   pod: {imagePullSecrets: [{name: regcred}, {name: typo}], containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "typo" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. If it comes later in this batch, apply it first, or list it under lateSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry typo --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "typo" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry typo --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
 
 - name: an old finding that was harmless rejects once it does harm
+  sender: kubectl-edit
   settings: {images: {private: [{match: registry.example.com/*}]}, checks: {pull-secret-required: ignore}}
   as: Deployment
   oldPod: {imagePullSecrets: [{name: regcred}], containers: [{image: registry.k8s.io/app:1}]}
   pod: *absent
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it for "registry.example.com/app:1". If it comes later in this batch, apply it first, or list it under lateSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - name: a new tag of a private image without a login is a new fault
   settings: {images: {private: [{match: "*"}]}}
@@ -136,7 +139,7 @@
   pod: {containers: [{image: registry.example.com/app:2}]}
   expect: {verdict: reject}
   says: |
-    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:2". Name a Secret with its login in imagePullSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:2". Name a Secret with its login in imagePullSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-required.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - name: an operator's own workload is spared like a replacement
   settings: {checks: {pull-secret-missing: reject}}
@@ -282,4 +285,59 @@
     containers: [{volumeMounts: [{name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount}]}]
   expect: {verdict: warn}
   says: |
-    Warning: [token-secret-invalid] Pods will be rejected: Container "app" takes its token from Secret "app-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 stopped making such Secrets itself.
+    Warning: [token-secret-invalid] Container "app" takes its token from Secret "app-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 stopped making such Secrets itself.
+
+- &restored
+  name: an old revision that is restored makes no pod
+  as: ReplicaSet
+  pod: *invalid
+  request: {object: {spec: {replicas: 0}}}
+  expect: {verdict: warn}
+  says: |
+    Warning: [image-invalid] Pods will be rejected: Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
+
+- <<: *restored
+  name: the current one does
+  request: {object: {spec: {replicas: 1}}}
+  expect: {verdict: reject}
+  says: |
+    [image-invalid] Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
+
+- &hook
+  name: a hook's Pod from Fleet is made by a program
+  sender: fleetagent
+  pod: *absent
+  expect: {verdict: warn}
+  says: |
+    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
+
+- {<<: *hook, name: so is one from Terraform's Helm, sender: terraform-provider-helm_v3.0.2_x5}
+
+- <<: *hook
+  name: so is one from Argo CD
+  sender: argocd-controller
+
+- name: a Pod's dry run does not see the Secret that is applied with it
+  pod: *absent
+  request: {dryRun: true}
+  expect: {verdict: warn}
+  says: |
+    Warning: [pull-secret-missing] Would reject: Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
+
+- name: a dry run is refused for a fault in the manifest
+  as: Deployment
+  sender: kustomize-controller
+  pod: *invalid
+  request: {dryRun: true}
+  expect: {verdict: reject}
+  says: |
+    [image-invalid] Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
+
+- name: a controller's pod waits for its token Secret
+  owned: true
+  pod:
+    volumes: [{name: token, secret: {secretName: runner.service-account-token}}]
+    containers: [{volumeMounts: [{name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount}]}]
+  expect: {verdict: warn}
+  says: |
+    Warning: [token-secret-invalid] Container "app" takes its token from Secret "runner.service-account-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 stopped making such Secrets itself.

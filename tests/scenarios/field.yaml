@@ -8,7 +8,7 @@
       - {name: registrar, image: registry.k8s.io/app:1}
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "vendor-pull" does not exist in namespace "shop". Create it. If "registry.example.com/team/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry vendor-pull --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "vendor-pull" does not exist in namespace "shop". Create it. If "registry.example.com/team/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry vendor-pull --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
     [pull-secret-missing] Secret "vendor-pull-legacy" does not exist in namespace "shop". Create it. If "registry.example.com/team/app:1" needs no login, remove the entry, or list the image under images.public. Run: kubectl -n shop create secret docker-registry vendor-pull-legacy --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
@@ -50,7 +50,7 @@
   pod: &agent {containers: [{name: agent, image: "public.example.com/app:2.0"}]}
   expect: {verdict: reject}
   says: |
-    [image-not-found] Container "agent" has the image "public.example.com/app:2.0", which the registry does not have. Push it, or correct its name or tag: no pull Secret will help. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
+    [image-not-found] Container "agent" has the image "public.example.com/app:2.0", which the registry does not have. Push it, or correct its name or tag: no pull Secret will help. (To go ahead anyway, annotate the Pod with pod-credentials/allow=image-not-found.)
   kubelet: ErrImagePull
 
 - name: the agent's registry is not asked unless the settings say so

@@ -12,7 +12,7 @@
   settings: {checks: {lookup-failed: reject}}
   expect: {verdict: reject}
   says: |
-    [lookup-failed] Secret "regcred" could not be checked: RBAC forbids it in namespace "shop". Give the policy server's account a rule with verbs: [get] and resources: [secrets]. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
+    [lookup-failed] Secret "regcred" could not be checked: RBAC forbids it in namespace "shop". Give the policy server's account a rule with verbs: [get] and resources: [secrets]. (To go ahead anyway, annotate the Pod with pod-credentials/allow=lookup-failed.)
     [lookup-failed] ServiceAccount "default" could not be checked: RBAC forbids it in namespace "shop". Give the policy server's account a rule with verbs: [get] and resources: [serviceaccounts].
 
 - <<: *refused

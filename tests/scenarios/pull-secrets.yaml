@@ -50,7 +50,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: a missing Secret stays beside one that covers, whose login may be for another project
@@ -75,7 +75,7 @@
     containers: [{image: registry.k8s.io/app:1}]
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry old --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry old --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: a name that no Secret could have is not looked up
@@ -83,7 +83,7 @@
   pod: {imagePullSecrets: [{name: "regcred?x=1"}], containers: *private}
   expect: {verdict: reject, lookups: 1}
   says: |
-    [pull-secret-missing] Secret "regcred?x=1" cannot exist, as that is not a valid name. Correct it: a name has only lower case letters, digits, "-" and ".". (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
+    [pull-secret-missing] Secret "regcred?x=1" cannot exist, as that is not a valid name. Correct it: a name has only lower case letters, digits, "-" and ".". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.)
   kubelet: ErrImagePull
 
 - name: the account's missing Secret would come back, so it only warns
@@ -107,7 +107,7 @@
   pod: *stale
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it, or remove it from imagePullSecrets. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry old --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it, or remove it from imagePullSecrets. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry old --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
   kubelet: Running
 
 - name: Istio's placeholder is never secured
@@ -115,7 +115,7 @@
   pod: {imagePullSecrets: [{name: old}], containers: [{image: auto}]}
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it, or remove it from imagePullSecrets. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry old --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it, or remove it from imagePullSecrets. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry old --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: an opaque Secret is ignored by the kubelet
@@ -123,7 +123,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unusable] Secret "regcred" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: a laptop's config leaves its password in a store
@@ -131,7 +131,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores its credsStore or credHelpers. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores its credsStore or credHelpers. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: a config without auths
@@ -139,7 +139,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unusable] Secret "regcred" has no login: its JSON has no "auths". Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has no login: its JSON has no "auths". Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: an identity token is no login
@@ -147,7 +147,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores identitytoken and registrytoken. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores identitytoken and registrytoken. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: the legacy type works
@@ -164,7 +164,7 @@
   pod: {imagePullSecrets: [{name: broken}]}
   expect: {verdict: reject}
   says: |
-    [pull-secret-unparsable] Secret "broken" cannot be parsed, which fails every pull: an "auth" is not base64. Correct it, or name a new Secret for "public.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=public.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unparsable] Secret "broken" cannot be parsed, which fails every pull: an "auth" is not base64. Correct it, or name a new Secret for "public.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unparsable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=public.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: an unparsable Secret is dropped beside one that covers
@@ -181,7 +181,7 @@
   pod: {containers: [{image: registry.k8s.io/app:1}]}
   expect: {verdict: reject}
   says: |
-    [pull-secret-unparsable] Secret "broken" of ServiceAccount "default" cannot be parsed, which fails every pull: an "auth" is not base64. Remove it from imagePullSecrets, correct it, or name a new Secret. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unparsable] Secret "broken" of ServiceAccount "default" cannot be parsed, which fails every pull: an "auth" is not base64. Remove it from imagePullSecrets, correct it, or name a new Secret. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unparsable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: the rule's Secret is appended
@@ -208,7 +208,7 @@
   pod: {containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". The rule's Secret "regcred" does not exist in namespace "shop". Create it. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". The rule's Secret "regcred" does not exist in namespace "shop". Create it. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-required.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: an account that enforces mountable secrets does not list the rule's
@@ -218,7 +218,7 @@
   pod: {containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Add "regcred" to ServiceAccount "default", which enforces mountable secrets. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
+    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Add "regcred" to ServiceAccount "default", which enforces mountable secrets. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-required.)
   kubelet: ErrImagePull
 
 - name: private wins over public
@@ -226,7 +226,7 @@
   pod: {containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Name a Secret with its login in imagePullSecrets. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Name a Secret with its login in imagePullSecrets. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-required.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: a mounted image volume needs a login too
@@ -403,7 +403,7 @@
   pod: {imagePullSecrets: [{name: old}, {name: new}], containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "new" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry new --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "new" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry new --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
     Warning: [pull-secret-expired] The password for "registry.example.com" in Secret "old" is a token that has expired. Put a new token in the Secret, and check whatever should renew it.
   kubelet: ErrImagePull
 
@@ -423,7 +423,7 @@
   pod: *with-old
   expect: {verdict: reject}
   says: |
-    [pull-secret-required] No pull Secret of the pod has a valid login for the private image "registry.example.com/app:1". Renew the rule's Secret "old", whose token has expired. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
+    [pull-secret-required] No pull Secret of the pod has a valid login for the private image "registry.example.com/app:1". Renew the rule's Secret "old", whose token has expired. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-required.)
     Warning: [pull-secret-expired] The password for "registry.example.com" in Secret "old" is a token that has expired. Put a new token in the Secret, and check whatever should renew it.
   kubelet: ErrImagePull
 
@@ -439,7 +439,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores identitytoken and registrytoken. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores identitytoken and registrytoken. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: a password beside an identity token is a login
@@ -482,7 +482,7 @@
   pod: {imagePullSecrets: [{name: "map[name:regcred]"}], containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "map[name:regcred]" cannot exist, as that is not a valid name. A template printed a whole map or list here: give it only the Secret's name. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
+    [pull-secret-missing] Secret "map[name:regcred]" cannot exist, as that is not a valid name. A template printed a whole map or list here: give it only the Secret's name. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.)
   kubelet: ErrImagePull
 
 - name: a config that is base64 twice
@@ -490,7 +490,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unparsable] Secret "regcred" cannot be parsed, which fails every pull: it is encoded in base64 twice. Correct it, or name a new Secret for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unparsable] Secret "regcred" cannot be parsed, which fails every pull: it is encoded in base64 twice. Correct it, or name a new Secret for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unparsable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: "skip: the API server refuses such a Secret, so only podcreds meets it"
 
 - name: an auth that is base64 twice
@@ -498,7 +498,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unparsable] Secret "regcred" cannot be parsed, which fails every pull: an "auth" is encoded in base64 twice. Correct it, or name a new Secret for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unparsable] Secret "regcred" cannot be parsed, which fails every pull: an "auth" is encoded in base64 twice. Correct it, or name a new Secret for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unparsable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: turning the append off does not let the missing Secret reject

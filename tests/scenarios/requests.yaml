@@ -71,8 +71,6 @@
 - <<: *warned
   name: an update of the template is judged
   request: {operation: UPDATE, oldObject: {spec: {template: {spec: {containers: [{name: app}]}}}}}
-  says: |
-    Warning: [pull-secret-missing] Pods will be rejected: Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
 
 - name: an audit fails what admission would repair
   audit: true
@@ -161,5 +159,5 @@
   pod: {imagePullSecrets: [{name: old}], containers: [{envFrom: [{secretRef: {name: db}}]}]}
   expect: {verdict: reject}
   says: |
-    [secret-missing] Container "app" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret generic db --from-literal=KEY=VALUE
+    [secret-missing] Container "app" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Pod with pod-credentials/allow=secret-missing.) Run: kubectl -n shop create secret generic db --from-literal=KEY=VALUE
   kubelet: CreateContainerConfigError

@@ -88,7 +88,7 @@
   secretRequest: *deletion
   expect: {verdict: reject}
   says: |
-    [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it. To go ahead anyway, annotate the Secret with pod-credentials/allow=true. Run: kubectl -n shop annotate secret db pod-credentials/allow=true
+    [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it. To go ahead anyway, annotate the Secret with pod-credentials/allow=secret-in-use. Run: kubectl -n shop annotate secret db --overwrite pod-credentials/allow=secret-in-use
 
 - name: an annotation overrides it
   settings: *reject
@@ -99,10 +99,50 @@
 
 - {<<: *deleted, name: a namespace that is being deleted is not held up, settings: *reject, secretRequest: {<<: *deletion, namespace: {metadata: {deletionTimestamp: *time}}}}
 - {<<: *deleted, name: nor is the garbage collector, settings: *reject, request: {userInfo: {username: "system:serviceaccount:kube-system:generic-garbage-collector"}}}
-- {<<: *deleted, name: whatever user it acts as, settings: *reject, request: {options: {preconditions: {uid: "1"}}, oldObject: {metadata: {ownerReferences: [{kind: Job, name: maker}]}}}}
+- {<<: *deleted, name: nor is the owner of a Secret, settings: *reject, request: {oldObject: {metadata: {ownerReferences: [{kind: Job, name: maker}]}}}}
 - {<<: *deleted, name: nor is Helm when it uninstalls, settings: *reject, request: {oldObject: {metadata: {annotations: {meta.helm.sh/release-name: app}}}}}
 
-- name: or when it upgrades
+- {<<: *deleted, name: nor is Flux when it prunes, settings: *reject, request: {oldObject: {metadata: {labels: {kustomize.toolkit.fluxcd.io/name: apps}}}}}
+- {<<: *deleted, name: nor Flux with a chart, settings: *reject, request: {oldObject: {metadata: {labels: {helm.toolkit.fluxcd.io/name: web}}}}}
+- {<<: *deleted, name: nor Argo CD, settings: *reject, request: {oldObject: {metadata: {annotations: {argocd.argoproj.io/tracking-id: "web:/Secret:shop/db"}}}}}
+- {<<: *deleted, name: nor Fleet, settings: *reject, request: {oldObject: {metadata: {labels: {objectset.rio.cattle.io/hash: 0a1b}}}}}
+- {<<: *deleted, name: nor kapp, settings: *reject, request: {oldObject: {metadata: {labels: {kapp.k14s.io/app: "1"}}}}}
+- {<<: *deleted, name: nor a controller that only labels its Secrets, settings: *reject, request: {oldObject: {metadata: {labels: {reconcile.external-secrets.io/managed: "true"}}}}}
+
+- <<: *deleted
+  name: the managed fields show a tool that leaves no label of its own
+  settings: *reject
+  request: {oldObject: {metadata: {managedFields: [{manager: argocd-controller}]}}}
+
+- name: the Telegraf operator is still stopped
+  settings: *reject
+  secretRequest: *deletion
+  request:
+    oldObject:
+      metadata:
+        labels: {telegraf.influxdata.com/pod: cart}
+        annotations: {app.kubernetes.io/managed-by: telegraf-operator}
+        managedFields: [{manager: telegraf-operator}]
+  expect: {verdict: reject}
+  says: |
+    [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it. To go ahead anyway, annotate the Secret with pod-credentials/allow=secret-in-use. Run: kubectl -n shop annotate secret db --overwrite pod-credentials/allow=secret-in-use
+
+- name: and so is a person who edits what Flux has applied
+  settings: *reject
+  secretRequest: *key-removal
+  request: {options: {fieldManager: kubectl-edit}, oldObject: {metadata: {labels: {kustomize.toolkit.fluxcd.io/name: apps}}}}
+  expect: {verdict: reject}
+  says: |
+    [secret-in-use] Without key "password" of Secret "db", "Deployment/web" cannot start again. Keep it, or put it back, until no pod needs it. To go ahead anyway, annotate the Secret with pod-credentials/allow=secret-in-use. Run: kubectl -n shop annotate secret db --overwrite pod-credentials/allow=secret-in-use
+
+- name: the annotation lifts only the checks that it names
+  settings: *reject
+  secretRequest: {<<: *deletion, old: {<<: *db, metadata: {annotations: {pod-credentials/allow: pull-secret-faulty}}}}
+  expect: {verdict: reject}
+  says: |
+    [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it. To go ahead anyway, annotate the Secret with pod-credentials/allow=secret-in-use. Run: kubectl -n shop annotate secret db --overwrite pod-credentials/allow=secret-in-use
+
+- name: Helm may take a key away when it upgrades
   settings: *reject
   secretRequest: *key-removal
   request: {options: {fieldManager: helm}}
@@ -149,7 +189,7 @@
   secretRequest: {new: *bad}
   expect: {verdict: reject}
   says: |
-    [pull-secret-faulty] Secret "db" cannot be parsed, which fails every pull: an "auth" is not base64. Make it with kubectl create secret docker-registry. To go ahead anyway, annotate the Secret with pod-credentials/allow=true.
+    [pull-secret-faulty] Secret "db" cannot be parsed, which fails every pull: an "auth" is not base64. Make it with kubectl create secret docker-registry. To go ahead anyway, annotate the Secret with pod-credentials/allow=pull-secret-faulty.
 
 - name: one with no login
   settings: *secrets

@@ -49,7 +49,7 @@
   pod: &variable {containers: [{env: [{name: PASSWORD, valueFrom: {secretKeyRef: {name: db, key: pasword}}}]}]}
   expect: {verdict: reject}
   says: |
-    [secret-missing] Container "app" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret generic db --from-literal=pasword=VALUE
+    [secret-missing] Container "app" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Pod with pod-credentials/allow=secret-missing.) Run: kubectl -n shop create secret generic db --from-literal=pasword=VALUE
   kubelet: CreateContainerConfigError
 
 - name: the Secret of envFrom is missing
@@ -100,7 +100,7 @@
   pod: *variable
   expect: {verdict: reject}
   says: |
-    [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
+    [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? (To go ahead anyway, annotate the Pod with pod-credentials/allow=secret-key-missing.)
   kubelet: CreateContainerConfigError
 
 - name: a Spark driver's Secrets come after it
@@ -157,7 +157,7 @@
     containers: *mounting
   expect: {verdict: reject}
   says: |
-    [secret-missing] Volume "files" needs Secret "login", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.) Run: kubectl -n shop create secret generic login --from-literal=KEY=VALUE
+    [secret-missing] Volume "files" needs Secret "login", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Pod with pod-credentials/allow=secret-missing.) Run: kubectl -n shop create secret generic login --from-literal=KEY=VALUE
   kubelet: "skip: the test cluster has no CSI driver"
 
 - name: volume plugins name Secrets too, iSCSI only with CHAP
@@ -235,4 +235,4 @@
   secrets: {db: {metadata: {annotations: {secret-generator.v1.mittwald.de/autogenerate: pin}}, stringData: {user: app}}}
   expect: {verdict: reject}
   says: |
-    [secret-key-missing] Container "app" reads key "password" of Secret "db", which has no such key. Add the key, or mark the reference optional. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
+    [secret-key-missing] Container "app" reads key "password" of Secret "db", which has no such key. Add the key, or mark the reference optional. (To go ahead anyway, annotate the Pod with pod-credentials/allow=secret-key-missing.)

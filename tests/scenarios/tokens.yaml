@@ -15,7 +15,7 @@
   pod: *off
   expect: {verdict: reject}
   says: |
-    [token-missing] Container "app" needs the API (tokens.required), but has no token: the pod sets automountServiceAccountToken: false. Set it to true. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
+    [token-missing] Container "app" needs the API (tokens.required), but has no token: the pod sets automountServiceAccountToken: false. Set it to true. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-missing.)
   kubelet: Running
   tokenIn: []
 
@@ -45,7 +45,7 @@
     containers: [{volumeMounts: [{name: nothing, mountPath: &directory /var/run/secrets/kubernetes.io/serviceaccount}]}]
   expect: {verdict: reject}
   says: |
-    [token-missing] Container "app" needs the API (tokens.required), but has no token: the volume at /var/run/secrets/kubernetes.io/serviceaccount holds none. Remove that mount, or project a token into it. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
+    [token-missing] Container "app" needs the API (tokens.required), but has no token: the volume at /var/run/secrets/kubernetes.io/serviceaccount holds none. Remove that mount, or project a token into it. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-missing.)
   kubelet: Running
   tokenIn: []
 
@@ -63,7 +63,7 @@
   pod: {volumes: [{name: kube-api-access-mine, emptyDir: {}}]}
   expect: {verdict: reject}
   says: |
-    [token-missing] Container "app" needs the API (tokens.required), but has no token: the volume at /var/run/secrets/kubernetes.io/serviceaccount holds none. Remove that mount, or project a token into it. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
+    [token-missing] Container "app" needs the API (tokens.required), but has no token: the volume at /var/run/secrets/kubernetes.io/serviceaccount holds none. Remove that mount, or project a token into it. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-missing.)
   kubelet: Running
   tokenIn: []
 
@@ -83,7 +83,7 @@
   pod: *one-of-two
   expect: {verdict: reject}
   says: |
-    [token-missing] Container "operator" needs the API (tokens.required), but has no token: the volume at /var/run/secrets/kubernetes.io/serviceaccount holds none. Remove that mount, or project a token into it. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
+    [token-missing] Container "operator" needs the API (tokens.required), but has no token: the volume at /var/run/secrets/kubernetes.io/serviceaccount holds none. Remove that mount, or project a token into it. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-missing.)
   kubelet: Running
   tokenIn: [proxy]
 
@@ -213,7 +213,7 @@
     containers: [{name: wait, volumeMounts: [{name: kube-api-access-q4z8m, mountPath: *directory}]}]
   expect: {verdict: reject}
   says: |
-    [token-secret-invalid] Container "wait" takes its token from Secret "robot", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 stopped making such Secrets itself.
+    [token-secret-invalid] Container "wait" takes its token from Secret "robot", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 stopped making such Secrets itself. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-secret-invalid.)
   kubelet: FailedMount
 
 - name: it has no token
@@ -420,7 +420,7 @@
   pod: *client
   expect: {verdict: reject}
   says: |
-    [token-missing] Container "app" needs the API (tokens.required), but has no token: the pod sets automountServiceAccountToken: false. Set it to true. (To go ahead anyway, annotate the Pod with pod-credentials/allow=true.)
+    [token-missing] Container "app" needs the API (tokens.required), but has no token: the pod sets automountServiceAccountToken: false. Set it to true. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-missing.)
   kubelet: ErrImagePull
 
 - name: a command reads the token

@@ -7,7 +7,7 @@
   pod: &misspelt {containers: [{env: [&pasword {name: Q, valueFrom: {secretKeyRef: {name: db, key: pasword}}}]}]}
   expect: &rejected {verdict: reject}
   says: |
-    [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? If it comes later in this batch, apply it first. (To go ahead anyway, annotate the StatefulSet with pod-credentials/allow=true.)
+    [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? If it comes later in this deploy, apply it first. (To go ahead anyway, annotate the StatefulSet with pod-credentials/allow=secret-key-missing.)
 - {<<: *slip, name: a partitioned workload whose pods are ready is working, oldStatus: {replicas: 3, readyReplicas: 3, updatedReplicas: 1}}
 - {<<: *slip, name: so is one with an unready pod of its only template, oldStatus: {replicas: 3, readyReplicas: 2, updatedReplicas: 3}}
 - {<<: *slip, name: so is one without pods, oldStatus: {replicas: 0}}
@@ -22,6 +22,9 @@
 - {<<: *spared, name: so is one that is stuck between two templates, oldStatus: {replicas: 4, readyReplicas: 3, updatedReplicas: 1}}
 - {<<: *spared, name: a DaemonSet says that in its own words, as: DaemonSet, oldStatus: {currentNumberScheduled: 3, numberReady: 2, updatedNumberScheduled: 1}}
 
+- {<<: *spared, name: so is one whose new pod cannot be created, oldStatus: {replicas: 3, readyReplicas: 3, conditions: [{type: ReplicaFailure, status: "True"}]}, as: Deployment}
+- {<<: *spared, name: a StatefulSet is then short of pods, oldStatus: {observedGeneration: 2, replicas: 2, readyReplicas: 2}, request: {oldObject: {spec: {replicas: 3}}}}
+- {<<: *spared, name: and so is a DaemonSet, as: DaemonSet, oldStatus: {desiredNumberScheduled: 3, currentNumberScheduled: 2, numberReady: 2}}
 - &passes {<<: *spared, name: a slip that the old template had passes, oldStatus: {}, oldPod: *misspelt, metadata: {annotations: {restartedAt: now}}}
 - {<<: *passes, name: also under enforceOn pods, settings: {enforceOn: pods}}
 - {<<: *spared, name: a new workload is only warned, oldStatus: null, oldPod: null}
@@ -29,6 +32,8 @@
 - {<<: *spared, name: so is one under the action warn, oldStatus: {}, settings: {checks: {secret-key-missing: warn}}}
 - {<<: *spared, name: no rejection of its pods is foretold, oldStatus: {}, settings: {enforceOn: pods, workloads: warn}}
 - {<<: *spared, name: its author may allow it, oldStatus: {}, request: {object: &allowed {metadata: {annotations: {pod-credentials/allow: "true"}}}}}
+- {<<: *spared, name: the annotation may name the check, oldStatus: {}, request: {object: {metadata: {annotations: {pod-credentials/allow: "secret-missing, secret-key-missing"}}}}}
+- {<<: *slip, name: it then lifts no other, request: {object: {metadata: {annotations: {pod-credentials/allow: secret-missing}}}}}
 - {<<: *spared, name: or may have done so beforehand, oldStatus: {}, request: {oldObject: *allowed}}
 - {<<: *spared, name: it is no slip if the key is still read, oldStatus: {}, pod: {containers: [{env: [*password, *pasword]}]}, says: "Warning: [secret-key-missing] Container \"app\" reads key \"pasword\" of Secret \"db\", which has no such key. Add the key, or mark the reference optional.\n"}
 
@@ -46,14 +51,14 @@
   secrets: *owned
   sender: kubectl-edit
   says: |
-    [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? (To go ahead anyway, annotate the StatefulSet with pod-credentials/allow=true.)
+    [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? (To go ahead anyway, annotate the StatefulSet with pod-credentials/allow=secret-key-missing.)
 
 - <<: *slip
   name: a dry run says what would come of the slip
   request: {dryRun: true}
   expect: *warned
   says: |
-    Warning: [secret-key-missing] Would reject: Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? If it comes later in this batch, apply it first.
+    Warning: [secret-key-missing] Would reject: Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? If it comes later in this deploy, apply it first.
 
 - &new-key
   name: a new key may follow in the folder
@@ -72,17 +77,23 @@
   sender: helm
   expect: *rejected
   says: |
-    [secret-key-missing] Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.)
-- {<<: *not-brought, name: so would Flux with a chart, sender: helm-controller}
-- {<<: *not-brought, name: so would Flux with a folder, sender: kustomize-controller}
-- {<<: *not-brought, name: so would Argo CD, sender: argocd-controller}
+    [secret-key-missing] Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=secret-key-missing.)
+- {<<: *not-brought, name: so would Terraform's Helm, sender: terraform-provider-helm_v3.0.2_x5}
+
+- <<: *new-key
+  name: Flux would never get past a refusal
+  sender: helm-controller
+
+- <<: *new-key
+  name: Argo CD may bring it through a controller
+  sender: argocd-controller
 
 - <<: *new-key
   name: under reject, the key may follow a dry run
   settings: {checks: {secret-key-missing: reject}}
   request: {dryRun: true}
   says: |
-    Warning: [secret-key-missing] Would reject: Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional. If it comes later in this batch, apply it first.
+    Warning: [secret-key-missing] Would reject: Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional. If it comes later in this deploy, apply it first.
 
 - &new-secret
   name: a controller may make a Secret after Helm's update
@@ -101,7 +112,7 @@
   sender: kubectl-set
   expect: *rejected
   says: |
-    [secret-missing] Container "app" needs Secret "db2", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret generic db2 --from-literal=KEY=VALUE
+    [secret-missing] Container "app" needs Secret "db2", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=secret-missing.) Run: kubectl -n shop create secret generic db2 --from-literal=KEY=VALUE
 - {<<: *by-hand, name: nor kubectl patch, sender: kubectl-patch}
 
 - <<: *new-secret
@@ -116,7 +127,7 @@
   settings: {checks: {secret-missing: reject}}
   expect: *rejected
   says: |
-    [secret-missing] Container "app" needs Secret "db2", which does not exist in namespace "shop". Create it, or correct the name. If it comes later in this batch, apply it first, or list it under lateSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret generic db2 --from-literal=KEY=VALUE
+    [secret-missing] Container "app" needs Secret "db2", which does not exist in namespace "shop". Create it, or correct the name. If it comes later in this deploy, apply it first, or have the policy's administrator list it under lateSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=secret-missing.) Run: kubectl -n shop create secret generic db2 --from-literal=KEY=VALUE
 
 - &misnamed
   <<: *new-secret
@@ -124,7 +135,7 @@
   pod: {containers: [{envFrom: [{secretRef: {name: bd}}]}]}
   expect: *rejected
   says: |
-    [secret-missing] Container "app" needs Secret "bd", which does not exist in namespace "shop". Did you mean "db"? If it comes later in this batch, apply it first, or list it under lateSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.)
+    [secret-missing] Container "app" needs Secret "bd", which does not exist in namespace "shop". Did you mean "db"? If it comes later in this deploy, apply it first, or have the policy's administrator list it under lateSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=secret-missing.)
 
 - &renamed
   <<: *misnamed
@@ -140,7 +151,7 @@
   name: a name that no Secret could have is never on its way
   pod: {containers: [{envFrom: [{secretRef: {name: infra/db}}]}]}
   says: |
-    [secret-missing] Container "app" needs Secret "infra/db", which cannot exist, as that is not a valid name. Leave out the namespace: a pod can only use the Secrets of its own. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.)
+    [secret-missing] Container "app" needs Secret "infra/db", which cannot exist, as that is not a valid name. Leave out the namespace: a pod can only use the Secrets of its own. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=secret-missing.)
 
 - &new-account
   name: an account may follow in the folder
@@ -153,18 +164,18 @@
     Warning: [service-account-missing] ServiceAccount "billing" does not exist in namespace "shop", so no pod can be created. Create it, or correct serviceAccountName. Run: kubectl -n shop create serviceaccount billing
 
 - <<: *new-account
-  name: Argo CD would have brought the account
-  sender: argocd-controller
+  name: Helm would have brought the account
+  sender: helm
   expect: *rejected
   says: |
-    [service-account-missing] ServiceAccount "billing" does not exist in namespace "shop", so no pod can be created. Create it, or correct serviceAccountName. (To go ahead anyway, annotate the CronJob with pod-credentials/allow=true.) Run: kubectl -n shop create serviceaccount billing
+    [service-account-missing] ServiceAccount "billing" does not exist in namespace "shop", so no pod can be created. Create it, or correct serviceAccountName. (To go ahead anyway, annotate the CronJob with pod-credentials/allow=service-account-missing.) Run: kubectl -n shop create serviceaccount billing
 
 - <<: *new-account
   name: a slip in the account's name
   pod: {serviceAccountName: order}
   expect: *rejected
   says: |
-    [service-account-missing] ServiceAccount "order" does not exist in namespace "shop", so no pod can be created. Did you mean "orders"? If it comes later in this batch, apply it first. (To go ahead anyway, annotate the CronJob with pod-credentials/allow=true.)
+    [service-account-missing] ServiceAccount "order" does not exist in namespace "shop", so no pod can be created. Did you mean "orders"? If it comes later in this deploy, apply it first. (To go ahead anyway, annotate the CronJob with pod-credentials/allow=service-account-missing.)
 
 - &login
   name: a slip in the name of the Secret that had the login
@@ -174,7 +185,7 @@
   pod: {imagePullSecrets: [{name: regcerd}], containers: &private [{image: registry.example.com/app:1}]}
   expect: *rejected
   says: |
-    [pull-secret-missing] Secret "regcerd" does not exist in namespace "shop". Did you mean "regcred"? If it comes later in this batch, apply it first, or list it under lateSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.)
+    [pull-secret-missing] Secret "regcerd" does not exist in namespace "shop". Did you mean "regcred"? If it comes later in this deploy, apply it first, or have the policy's administrator list it under lateSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.)
 
 - &new-login
   <<: *login
@@ -189,7 +200,7 @@
   sender: kubectl-patch
   expect: *rejected
   says: |
-    [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its login from "regcred". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry harbor --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its login from "regcred". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry harbor --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - &unproven
   <<: *new-login
@@ -203,7 +214,7 @@
   name: an unusable Secret takes the place of the login
   pod: &plain {imagePullSecrets: [{name: plain}], containers: *private}
   says: |
-    [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. The old template had its login from "regcred". Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. The old template had its login from "regcred". Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - &new-and-unusable
   <<: *login
@@ -219,7 +230,7 @@
   settings: {images: {private: [{match: "*"}]}, checks: {pull-secret-required: ignore}}
   expect: *rejected
   says: |
-    [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=true.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - &dropped
   <<: *login
@@ -251,3 +262,66 @@
   pod: {imagePullSecrets: [{name: other}], containers: [{image: registry.example.com/app:1}, {name: eu, image: eu.registry.example.com/app:1}]}
   says: |
     Warning: [pull-secret-shadowed] The pod's own imagePullSecrets hide Secret "regcred" of ServiceAccount "default", which has the login for "registry.example.com/app:1". Add "regcred" to the pod's list.
+
+- <<: *new-secret
+  name: a switch from db-a to db-b is no typo
+  secrets: {db-a: {stringData: {password: s3cret}}}
+  oldPod: {containers: [{envFrom: [{secretRef: {name: db-a}}]}]}
+  pod: {containers: [{envFrom: [{secretRef: {name: db-b}}]}]}
+  says: |
+    Warning: [secret-missing] Container "app" needs Secret "db-b", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic db-b --from-literal=KEY=VALUE
+
+- &binary
+  name: the annotation is offered for a binary value, which the Secret may lose
+  secrets: {db: {data: {keystore: AAEC}}}
+  as: Deployment
+  oldPod: {}
+  pod: *whole
+  expect: *rejected
+  says: |
+    [secret-env-binary] Container "app" reads key "keystore" of Secret "db" as a variable, but it holds a NUL byte. Mount it as a file, and read only the other keys as variables. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=secret-env-binary.)
+
+- <<: *binary
+  name: and lifts the workload's refusal, though not that of its pods
+  request: {object: {metadata: {annotations: {pod-credentials/allow: secret-env-binary}}}}
+  expect: *warned
+  says: |
+    Warning: [secret-env-binary] Pods will be rejected: Container "app" reads key "keystore" of Secret "db" as a variable, but it holds a NUL byte. Mount it as a file, and read only the other keys as variables.
+
+- <<: *binary
+  name: the offer repeats what the annotation lifts already
+  pod: {containers: [{envFrom: [{secretRef: {name: db}}, {secretRef: {name: gone}}]}]}
+  sender: kubectl-edit
+  request: {oldObject: {metadata: {annotations: {pod-credentials/allow: secret-missing}}}}
+  says: |
+    [secret-env-binary] Container "app" reads key "keystore" of Secret "db" as a variable, but it holds a NUL byte. Mount it as a file, and read only the other keys as variables. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=secret-missing,secret-env-binary.)
+    Warning: [secret-missing] Container "app" needs Secret "gone", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic gone --from-literal=KEY=VALUE
+
+- &renamed-container
+  name: renaming a container does not make its fault new
+  settings: {tokens: {required: [{images: ["*"]}]}}
+  as: Deployment
+  oldPod: {automountServiceAccountToken: false, containers: [{name: app}]}
+  pod: {automountServiceAccountToken: false, containers: [{name: web}]}
+  expect: *warned
+  says: |
+    Warning: [token-missing] Container "web" needs the API (tokens.required), but has no token: the pod sets automountServiceAccountToken: false. Set it to true.
+
+- <<: *renamed-container
+  name: but one more container with that fault is new
+  pod: {automountServiceAccountToken: false, containers: [{name: web}, {name: worker}]}
+  expect: *rejected
+  says: |
+    [token-missing] Container "worker" needs the API (tokens.required), but has no token: the pod sets automountServiceAccountToken: false. Set it to true. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=token-missing.)
+    Warning: [token-missing] Container "web" needs the API (tokens.required), but has no token: the pod sets automountServiceAccountToken: false. Set it to true.
+
+- name: nor does renaming a volume
+  settings: {checks: {secret-file-missing: reject}}
+  secrets: *db
+  as: Deployment
+  sender: kubectl-edit
+  oldPod: {volumes: [{name: old, secret: {secretName: db}}], containers: [{volumeMounts: [{name: old, mountPath: /a, subPath: absent}]}]}
+  pod: {volumes: [{name: new, secret: {secretName: db}}], containers: [{volumeMounts: [{name: new, mountPath: /a, subPath: absent}]}]}
+  expect: *warned
+  says: |
+    Warning: [secret-file-missing] Container "app" mounts subPath "absent" of volume "new", which has no such file, so it gets an empty folder. Name one of its files, such as "password".

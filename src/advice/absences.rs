@@ -1,17 +1,22 @@
-//! Which absences are certain, and the words for a slip.
+//! What an update shows about an absence: a likely typo, or an image that needs credentials.
 
 use crate::{
+    basis::Basis,
     defect::Defect,
     facts::Facts,
     words::{MOST_OFFERS, Quoted},
 };
 
 /// For the defects of one check, whose subjects are absent Secrets, keys or accounts.
-pub fn of_absences(facts: &Facts, mut defects: Vec<Defect>) -> Vec<Defect> {
+pub fn with_likely_typos(facts: &Facts, mut defects: Vec<Defect>) -> Vec<Defect> {
     for (count, defect) in defects.iter_mut().enumerate() {
-        let meant = (count < MOST_OFFERS).then(|| facts.meant_by(&defect.subject)).flatten();
-        defect.is_certain = meant.is_some() || !facts.may_be_on_its_way(&defect.subject);
-        if let Some(meant) = meant {
+        defect.basis = facts.basis_of_absence(&defect.subject);
+        if count < MOST_OFFERS
+            && let Some(meant) = facts.meant_by(&defect.subject)
+        {
+            let is_a_key = defect.subject.key.is_some();
+            let typo = if is_a_key { Basis::KeyTypo } else { Basis::NameTypoOrContent };
+            defect.basis = defect.basis.min(typo);
             defect.cure = format!("Did you mean {}?", Quoted(&meant)).into();
             defect.command = None;
         }
@@ -19,14 +24,14 @@ pub fn of_absences(facts: &Facts, mut defects: Vec<Defect>) -> Vec<Defect> {
     defects
 }
 
-/// A pull Secret that gives no login is a certain fault only if some image is known to want one.
-pub fn of_pull_secrets(facts: &Facts, mut defects: Vec<Defect>) -> Vec<Defect> {
+/// An image is known to need credentials if it is private, or had some in the old template.
+pub fn with_lost_credentials(facts: &Facts, mut defects: Vec<Defect>) -> Vec<Defect> {
     if defects.is_empty() {
         return defects;
     }
     let (is_private, lost) = (facts.lacks_a_private_login(), facts.lost_logins().first());
     for defect in &mut defects {
-        defect.is_certain = is_private || (lost.is_some() && defect.is_certain);
+        defect.image_may_be_public = !is_private && lost.is_none();
         // Without a command, the cure is about the name itself.
         if let Some(lost) = lost.filter(|_| defect.command.is_some()) {
             let hint = format!("The old template had its login from {}. ", Quoted(&lost.secret));
