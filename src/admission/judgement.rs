@@ -11,6 +11,8 @@ use crate::{
     impact::Impact,
     kubernetes::pod::Metadata,
     lookup::host::Host,
+    reason::Reason,
+    words::Quoted,
 };
 
 /// All that is concluded about a request.
@@ -35,6 +37,9 @@ pub(crate) struct Trace {
     dry_run: bool,
     #[serde(skip)]
     is_audit: bool,
+    /// The warnings end up in the client's log, among those about other objects.
+    #[serde(skip)]
+    pub goes_to_a_log: bool,
 }
 
 #[derive(Serialize)]
@@ -65,7 +70,19 @@ impl Trace {
             owner: object.workload().map(|(kind, name)| format!("{}/{}", short(kind), short(name))),
             dry_run,
             is_audit,
+            goes_to_a_log: false,
         }
+    }
+
+    /// What begins a warning, if its reader could not tell the object otherwise.
+    fn object_in_warnings(&self) -> String {
+        // A warning is short, and most of it must be left for the finding.
+        const LONGEST_NAME: usize = 63;
+        if !self.goes_to_a_log {
+            return String::new();
+        }
+        let name = &self.name[..self.name.floor_char_boundary(LONGEST_NAME)];
+        format!("{} {}: ", self.kind, Quoted(&format!("{}/{name}", self.namespace)))
     }
 }
 
@@ -76,7 +93,10 @@ impl Judgement {
 
     /// The reply for Kubewarden. If there are findings, it is also noted in the host's log.
     pub(crate) fn into_reply(self, host: &dyn Host) -> Reply {
-        let mut reply = Reply::of(&self.findings);
+        let object = self.trace.object_in_warnings();
+        let last_warning =
+            self.why_blocked_pods_are_admitted().map(|words| object.clone() + &words);
+        let mut reply = Reply::of(&self.findings, &object, last_warning);
         if !self.findings.is_empty() {
             let mut ids: Vec<&str> =
                 self.findings.iter().map(|finding| finding.check.name()).collect();
@@ -101,6 +121,26 @@ impl Judgement {
 
     fn has(&self, outcome: Outcome) -> bool {
         self.findings.iter().any(|finding| finding.outcome == outcome)
+    }
+
+    /// `None` if the request is rejected, or if nothing keeps its pods from starting.
+    fn why_blocked_pods_are_admitted(&self) -> Option<String> {
+        if !self.is_accepted() {
+            return None;
+        }
+        let blocking = self.findings.iter().filter(|finding| finding.impact == Impact::BlocksStart);
+        let admitted = blocking.filter_map(|finding| Some((finding.check, finding.reason?)));
+        // A late Secret is expected to come, so any other fault matters more.
+        let (check, reason) = admitted.min_by_key(|(_, reason)| *reason == Reason::SecretIsLate)?;
+        let pods = if self.trace.kind == "Pod" { "The pod" } else { "New pods" };
+        let until = match reason {
+            Reason::SecretIsLate => "the Secret is there".to_owned(),
+            _ => format!("{check} is fixed"),
+        };
+        let because = reason.words();
+        Some(format!(
+            "{pods} will not start until {until}. The request was admitted because {because}."
+        ))
     }
 
     /// A fault that is repaired does nothing to the pod.

@@ -13,27 +13,32 @@ const COUNT_LENGTH: usize = 19;
 /// The findings of one check stand together, here and in [`warnings`].
 pub fn message(rejections: &[&Finding]) -> String {
     let groups = by_check(rejections);
-    let lines = groups.iter().flat_map(|group| lines(group, REJECTIONS_PER_CHECK, usize::MAX));
+    let lines = groups.iter().flat_map(|group| lines(group, "", REJECTIONS_PER_CHECK, usize::MAX));
     lines.collect::<Vec<String>>().join("\n")
 }
 
-/// Every check appears, with as many lines for each as there is room for.
-pub fn warnings(findings: &[&Finding]) -> Vec<String> {
+/// Every check appears, with as many lines for each as there is room for. `object` goes before each
+/// finding's text, and `last_line` after all of them.
+pub fn warnings(findings: &[&Finding], object: &str, last_line: Option<String>) -> Vec<String> {
+    let last_line = last_line.map(|line| fit_warning(&line));
+    let room = ALL_WARNINGS_LENGTH - last_line.as_ref().map_or(0, |line| line.chars().count());
     let groups = by_check(findings);
-    let width = WARNING_LENGTH.min(ALL_WARNINGS_LENGTH / groups.len().max(1));
+    let width = WARNING_LENGTH.min(room / groups.len().max(1));
     let mut per_check = 0;
     let mut used = 0;
     loop {
         let next = groups.iter().filter_map(|group| group.get(per_check));
-        let added: usize = next.map(|finding| line(finding, width, 0).chars().count()).sum();
+        let added: usize =
+            next.map(|finding| line(finding, object, width, 0).chars().count()).sum();
         let counts = groups.iter().filter(|group| group.len() > per_check + 1).count();
         used += added;
-        if added == 0 || used + counts * COUNT_LENGTH > ALL_WARNINGS_LENGTH {
+        if added == 0 || used + counts * COUNT_LENGTH > room {
             break;
         }
         per_check += 1;
     }
-    groups.iter().flat_map(|group| lines(group, per_check.max(1), width)).collect()
+    let lines = groups.iter().flat_map(|group| lines(group, object, per_check.max(1), width));
+    lines.chain(last_line).collect()
 }
 
 pub fn fit_warning(text: &str) -> String {
@@ -51,18 +56,18 @@ fn by_check<'a>(findings: &[&'a Finding]) -> Vec<Vec<&'a Finding>> {
     groups.collect()
 }
 
-fn lines(group: &[&Finding], most: usize, width: usize) -> Vec<String> {
+fn lines(group: &[&Finding], object: &str, most: usize, width: usize) -> Vec<String> {
     let shown = group.iter().take(most).enumerate();
     let left_out = |index: usize| if index + 1 == most { group.len() - most } else { 0 };
-    shown.map(|(index, finding)| line(finding, width, left_out(index))).collect()
+    shown.map(|(index, finding)| line(finding, object, width, left_out(index))).collect()
 }
 
 /// Drops the command, and then the cure's sentences from the end, before it cuts anything in half.
-fn line(finding: &Finding, width: usize, left_out: usize) -> String {
+fn line(finding: &Finding, object: &str, width: usize, left_out: usize) -> String {
     let [problem, cure, command] = finding.sentences();
     let count = if left_out == 0 { String::new() } else { format!(" (and {left_out} more)") };
     let width = width - count.len();
-    let mut line = format!("[{}] {}{problem}", finding.check, finding.outcome.label());
+    let mut line = format!("[{}] {}{object}{problem}", finding.check, finding.outcome.label());
     // Nothing may follow a command.
     let command = if left_out == 0 { &command } else { "" };
     let mut length = line.chars().count();
@@ -121,8 +126,8 @@ mod tests {
             .iter()
             .flat_map(|check| vec![finding(*check, &"é".repeat(300)); 50])
             .collect();
-        let warnings = warnings(&findings.iter().collect::<Vec<_>>());
-        assert_eq!(warnings.len(), CheckId::ALL.len());
+        let warnings = warnings(&findings.iter().collect::<Vec<_>>(), "", Some("é".repeat(300)));
+        assert_eq!(warnings.len(), CheckId::ALL.len() + 1);
         assert!(warnings.iter().map(|line| line.chars().count()).sum::<usize>() <= 4096);
         for (line, check) in warnings.iter().zip(CheckId::ALL) {
             assert!(
@@ -134,7 +139,8 @@ mod tests {
 
     #[test]
     fn a_long_line_loses_whole_sentences_from_its_end() {
-        let line = |width, left_out| line(&finding(CheckId::PodStuck, "One. 1."), width, left_out);
+        let line =
+            |width, left_out| line(&finding(CheckId::PodStuck, "One. 1."), "", width, left_out);
         assert_eq!(line(35, 0), "[pod-stuck] One. 1. Two. Run: three");
         assert_eq!(line(34, 0), "[pod-stuck] One. 1. Two.");
         assert_eq!(line(23, 0), "[pod-stuck] One. 1.");

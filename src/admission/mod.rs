@@ -63,7 +63,7 @@ pub fn reply_to_unreadable(payload: &[u8], unreadable: &Unreadable) -> Reply {
         Err(_) => (settings.for_pod(|_| false).enforcement, false),
     };
     let message = format!("The request cannot be read: {unreadable}.");
-    let silence = Reply::of(&[]);
+    let silence = Reply::of(&[], "", None);
     if settings.phase() == Phase::Mutate
         || (is_workload && enforcement.workloads == Workloads::Ignore)
     {

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     assessment::{Source, Task},
+    ecosystem::clients,
     facts::{
         pod::{Images, Pod, Stage},
         update::OldTemplate,
@@ -61,7 +62,7 @@ pub fn judge(
     };
     let allowed = excuses::allowed_checks(object, old.as_ref());
     let excuses = excuses::of(request, kind, object, old.as_ref(), &allowed);
-    let request = if is_audit {
+    let asked = if is_audit {
         Request::Audit
     } else if kind.is_pod() {
         Request::Pod
@@ -72,7 +73,8 @@ pub fn judge(
     };
     let source = Source { document: text, path: &path };
     let kind_name = Some(kind.name);
-    let review = Review { pod, source, task, request, excuses, kind_name, all_settings, settings };
+    let review =
+        Review { pod, source, task, request: asked, excuses, kind_name, all_settings, settings };
 
     let mut lookups = Lookups::new(host, namespace, all_settings.cache());
     let mut judgement = review.decide(&lookups)?;
@@ -84,6 +86,7 @@ pub fn judge(
     if !judgement.findings.is_empty() {
         let dry_run = excuses.is_a_dry_run;
         judgement.trace = Trace::new(namespace, kind.name, &object.metadata, dry_run, is_audit);
+        judgement.trace.goes_to_a_log = clients::only_logs_warnings(&request.field_manager());
     }
     Ok(judgement)
 }

@@ -22,7 +22,7 @@ pub struct Reply {
     pub code: Option<u16>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mutated_object: Option<Box<RawValue>>,
-    /// All other findings.
+    /// All other findings. A last line says so if the request is admitted, but no pod will start.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     /// For the API server's audit log: `checks` has the ids of all findings, and `impact` the gravest.
@@ -56,7 +56,8 @@ impl Reply {
         })
     }
 
-    pub(crate) fn of(findings: &[Finding]) -> Self {
+    /// `object` goes before the text of each warning, and `last_warning` after all of them.
+    pub(crate) fn of(findings: &[Finding], object: &str, last_warning: Option<String>) -> Self {
         let (rejections, warnings): (Vec<&Finding>, Vec<&Finding>) =
             findings.iter().partition(|finding| finding.outcome == Outcome::Rejected);
         Reply {
@@ -64,7 +65,7 @@ impl Reply {
             message: (!rejections.is_empty()).then(|| limits::message(&rejections)),
             code: None,
             mutated_object: None,
-            warnings: limits::warnings(&warnings),
+            warnings: limits::warnings(&warnings, object, last_warning),
             audit_annotations: BTreeMap::new(),
         }
     }

@@ -84,7 +84,12 @@ pub fn judge(
     if !is_audit {
         offer_the_annotation(&mut findings, &change);
     }
-    let trace = Trace::new(namespace, "Secret", metadata, request.dry_run.is_true(), is_audit);
+    let mut trace = Trace::new(namespace, "Secret", metadata, request.dry_run.is_true(), is_audit);
+    // A deletion names no field manager, so it may come from whichever tool applied the Secret.
+    trace.goes_to_a_log = match &change.new {
+        Some(_) => clients::only_logs_warnings(&request.field_manager()),
+        None => metadata.field_managers().any(|name| clients::only_logs_warnings(&name)),
+    };
     Ok(Judgement { findings, repaired_pod: None, trace })
 }
 

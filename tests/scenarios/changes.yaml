@@ -64,6 +64,7 @@
   says: |
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it for "registry.example.com/app:1".
     Warning: [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Create Secret "regcred", which the pod names.
+    Warning: New pods will not start until pull-secret-missing is fixed. The request was admitted because what it lacks may still be created.
 
 - {<<: *created, name: so may its dry run, request: {dryRun: true}}
 
@@ -75,6 +76,7 @@
   says: |
     Warning: [pull-secret-missing] Would reject: Secret "regcred" does not exist in namespace "shop". Create it for "registry.example.com/app:1".
     Warning: [pull-secret-required] Would reject: No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Create Secret "regcred", which the pod names.
+    Warning: New pods will not start until pull-secret-missing is fixed. The request was admitted because it is a dry run.
 
 - name: and before its account, which may list the Secret
   settings: {images: {private: [{match: "*"}]}}
@@ -84,6 +86,7 @@
   says: |
     Warning: [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Name a Secret with its login in imagePullSecrets.
     Warning: [service-account-missing] ServiceAccount "app" does not exist in namespace "shop", so no pod can be created. Create it, or correct serviceAccountName. Run: kubectl -n shop create serviceaccount app
+    Warning: New pods will not start until pull-secret-required is fixed. The request was admitted because what it lacks may still be created.
 
 - name: a new workload that names no Secret for a private image cannot heal
   settings: {images: {private: [{match: "*"}]}}
@@ -110,6 +113,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [image-invalid] Pods will be rejected: Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
+    Warning: New pods will not start until image-invalid is fixed. The request was admitted because the old template had the same fault.
 
 - name: only the new fault rejects an update
   sender: kubectl-edit
@@ -171,6 +175,7 @@
     log: {level: info, message: pod-credentials, outcome: would-reject, impact: blocks-start, checks: image-invalid, namespace: shop, kind: Deployment, name: web, owner: null, dry_run: false}
   says: |
     Warning: [image-invalid] Would reject: Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
+    Warning: New pods will not start until image-invalid is fixed. The request was admitted because the policy is set to only warn.
 
 - name: a repair is written on the pod, beside its own annotations
   settings: {tokens: {forbidDefaultAccount: true}}
@@ -286,6 +291,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [token-secret-invalid] Container "app" takes its token from Secret "app-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 stopped making such Secrets itself.
+    Warning: New pods will not start until token-secret-invalid is fixed. The request was admitted because it comes from a controller or a deploy tool.
 
 - &restored
   name: an old revision that is restored makes no pod
@@ -295,6 +301,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [image-invalid] Pods will be rejected: Container "app" has the invalid image "App": its path must be in lower case. Write it as HOST/PATH:TAG.
+    Warning: New pods will not start until image-invalid is fixed. The request was admitted because it asks for no replicas.
 
 - <<: *restored
   name: the current one does
@@ -316,6 +323,8 @@
 - <<: *hook
   name: so is one from Argo CD
   sender: argocd-controller
+  says: |
+    Warning: [pull-secret-missing] Pod "shop/": Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
 
 - name: a Pod's dry run does not see the Secret that is applied with it
   pod: *absent
@@ -341,3 +350,4 @@
   expect: {verdict: warn}
   says: |
     Warning: [token-secret-invalid] Container "app" takes its token from Secret "runner.service-account-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 stopped making such Secrets itself.
+    Warning: The pod will not start until token-secret-invalid is fixed. The request was admitted because it comes from a controller or a deploy tool.

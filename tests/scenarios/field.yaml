@@ -66,6 +66,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-missing] Volume "config" needs Secret "sidecar-cache-0", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic sidecar-cache-0 --from-literal=KEY=VALUE
+    Warning: The pod will not start until secret-missing is fixed. The request was admitted because what it lacks may still be created.
   kubelet: FailedMount
 
 - name: the sidecar's Secret is owned by the previous pod of that name

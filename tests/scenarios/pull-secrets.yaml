@@ -338,6 +338,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [pull-secret-expired] The password for "registry.example.com" in Secret "regcred" is a token that has expired. Put a new token in the Secret, and check whatever should renew it.
+    Warning: The pod will not start until pull-secret-expired is fixed. The request was admitted because this check only warns.
   kubelet: ErrImagePull
 
 - name: a JWT of 2020
@@ -346,6 +347,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [pull-secret-expired] The password for "registry.example.com" in Secret "regcred" is a token that has expired. Put a new token in the Secret, and check whatever should renew it.
+    Warning: The pod will not start until pull-secret-expired is fixed. The request was admitted because this check only warns.
   kubelet: ErrImagePull
 
 - name: a JWT that lasts until 2099
@@ -361,6 +363,7 @@
   says: |
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". The Secret is expected to be created or filled after the pod.
     Warning: [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". The Secret is expected to be created or filled after the pod.
+    Warning: The pod will not start until the Secret is there. The request was admitted because the Secret is expected after the pod.
   kubelet: ErrImagePull
 
 - name: OpenShift's Secret is late while it is empty
@@ -510,4 +513,5 @@
     Warning: [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it for "registry.example.com/app:1". Run: kubectl -n shop create secret docker-registry old --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
     Warning: [pull-secret-unparsable] Secret "broken" cannot be parsed, which fails every pull: an "auth" is not base64. Correct it, or name a new Secret for "registry.example.com/app:1".
     Warning: [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Add "regcred" to imagePullSecrets.
+    Warning: The pod will not start until pull-secret-unparsable is fixed. The request was admitted because this check only warns.
   kubelet: ErrImagePull

@@ -43,6 +43,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [service-account-missing] ServiceAccount "backup" does not exist in namespace "shop", so no pod can be created. Create it, or correct serviceAccountName. Run: kubectl -n shop create serviceaccount backup
+    Warning: New pods will not start until service-account-missing is fixed. The request was admitted because what it lacks may still be created.
 
 - &at-once
   name: a Pod's update is accepted at once

@@ -15,6 +15,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because this check only warns.
 
 - name: optional references, unmounted volumes, and pods that are over do not count
   settings: *secrets
@@ -33,6 +34,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-in-use] Without key "password" of Secret "db", "Deployment/web" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because this check only warns.
 
 - name: an update takes away a key that a pod mounts by subPath
   settings: *secrets
@@ -49,6 +51,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-in-use] Without key "password" of Secret "db", "Pod/picks-it" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because this check only warns.
 
 - name: nobody names the other key
   settings: *secrets
@@ -96,23 +99,95 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because of the annotation pod-credentials/allow.
 
-- {<<: *deleted, name: a namespace that is being deleted is not held up, settings: *reject, secretRequest: {<<: *deletion, namespace: {metadata: {deletionTimestamp: *time}}}}
-- {<<: *deleted, name: nor is the garbage collector, settings: *reject, request: {userInfo: {username: "system:serviceaccount:kube-system:generic-garbage-collector"}}}
-- {<<: *deleted, name: nor is the owner of a Secret, settings: *reject, request: {oldObject: {metadata: {ownerReferences: [{kind: Job, name: maker}]}}}}
-- {<<: *deleted, name: nor is Helm when it uninstalls, settings: *reject, request: {oldObject: {metadata: {annotations: {meta.helm.sh/release-name: app}}}}}
+- <<: *deleted
+  name: a namespace that is being deleted is not held up
+  settings: *reject
+  secretRequest: {<<: *deletion, namespace: {metadata: {deletionTimestamp: *time}}}
+  says: |
+    Warning: [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because a refusal could block a deploy tool or a controller.
 
-- {<<: *deleted, name: nor is Flux when it prunes, settings: *reject, request: {oldObject: {metadata: {labels: {kustomize.toolkit.fluxcd.io/name: apps}}}}}
-- {<<: *deleted, name: nor Flux with a chart, settings: *reject, request: {oldObject: {metadata: {labels: {helm.toolkit.fluxcd.io/name: web}}}}}
-- {<<: *deleted, name: nor Argo CD, settings: *reject, request: {oldObject: {metadata: {annotations: {argocd.argoproj.io/tracking-id: "web:/Secret:shop/db"}}}}}
-- {<<: *deleted, name: nor Fleet, settings: *reject, request: {oldObject: {metadata: {labels: {objectset.rio.cattle.io/hash: 0a1b}}}}}
-- {<<: *deleted, name: nor kapp, settings: *reject, request: {oldObject: {metadata: {labels: {kapp.k14s.io/app: "1"}}}}}
-- {<<: *deleted, name: nor a controller that only labels its Secrets, settings: *reject, request: {oldObject: {metadata: {labels: {reconcile.external-secrets.io/managed: "true"}}}}}
+- <<: *deleted
+  name: nor is the garbage collector
+  settings: *reject
+  request: {userInfo: {username: "system:serviceaccount:kube-system:generic-garbage-collector"}}
+  says: |
+    Warning: [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because a refusal could block a deploy tool or a controller.
+
+- <<: *deleted
+  name: nor is the owner of a Secret
+  settings: *reject
+  request: {oldObject: {metadata: {ownerReferences: [{kind: Job, name: maker}]}}}
+  says: |
+    Warning: [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because a refusal could block a deploy tool or a controller.
+
+- <<: *deleted
+  name: nor is Helm when it uninstalls
+  settings: *reject
+  request: {oldObject: {metadata: {annotations: {meta.helm.sh/release-name: app}}}}
+  says: |
+    Warning: [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because a refusal could block a deploy tool or a controller.
+
+- <<: *deleted
+  name: nor is Flux when it prunes
+  settings: *reject
+  request: {oldObject: {metadata: {labels: {kustomize.toolkit.fluxcd.io/name: apps}}}}
+  says: |
+    Warning: [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because a refusal could block a deploy tool or a controller.
+
+- <<: *deleted
+  name: nor Flux with a chart
+  settings: *reject
+  request: {oldObject: {metadata: {labels: {helm.toolkit.fluxcd.io/name: web}}}}
+  says: |
+    Warning: [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because a refusal could block a deploy tool or a controller.
+
+- <<: *deleted
+  name: nor Argo CD
+  settings: *reject
+  request: {oldObject: {metadata: {annotations: {argocd.argoproj.io/tracking-id: "web:/Secret:shop/db"}}}}
+  says: |
+    Warning: [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because a refusal could block a deploy tool or a controller.
+
+- <<: *deleted
+  name: nor Fleet
+  settings: *reject
+  request: {oldObject: {metadata: {labels: {objectset.rio.cattle.io/hash: 0a1b}}}}
+  says: |
+    Warning: [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because a refusal could block a deploy tool or a controller.
+
+- <<: *deleted
+  name: nor kapp
+  settings: *reject
+  request: {oldObject: {metadata: {labels: {kapp.k14s.io/app: "1"}}}}
+  says: |
+    Warning: [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because a refusal could block a deploy tool or a controller.
+
+- <<: *deleted
+  name: nor a controller that only labels its Secrets
+  settings: *reject
+  request: {oldObject: {metadata: {labels: {reconcile.external-secrets.io/managed: "true"}}}}
+  says: |
+    Warning: [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because a refusal could block a deploy tool or a controller.
 
 - <<: *deleted
   name: the managed fields show a tool that leaves no label of its own
   settings: *reject
   request: {oldObject: {metadata: {managedFields: [{manager: argocd-controller}]}}}
+  says: |
+    Warning: [secret-in-use] Secret "shop/db": Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: Secret "shop/db": New pods will not start until secret-in-use is fixed. The request was admitted because a refusal could block a deploy tool or a controller.
 
 - name: the Telegraf operator is still stopped
   settings: *reject
@@ -149,6 +224,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-in-use] Without key "password" of Secret "db", "Deployment/web" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because a refusal could block a deploy tool or a controller.
 
 - name: a finalizer can be removed from a faulty Secret
   settings: *reject
@@ -239,6 +315,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-in-use] Without Secret "db", "CronJob/nightly" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because this check only warns.
 
 - <<: *between-runs
   name: and the login that its account gives it
@@ -250,6 +327,8 @@
       nightly: {pod: {serviceAccountName: reports, containers: [{image: registry.example.com/app:1}]}}
       public: {pod: {serviceAccountName: reports, containers: [{image: registry.k8s.io/app:1}]}}
       other: {pod: {containers: [{image: registry.example.com/app:1}]}}
+  says: |
+    Warning: [secret-in-use] Without Secret "db", "CronJob/nightly" cannot start again. Keep it, or put it back, until no pod needs it.
 
 - <<: *between-runs
   name: the pods still count where CronJobs may not be listed
@@ -257,3 +336,4 @@
   says: |
     Warning: [secret-in-use] Without Secret "db", "Pod/web" cannot start again. Keep it, or put it back, until no pod needs it.
     Warning: [lookup-failed] The CronJobs that use the Secret could not be listed: RBAC forbids it in namespace "shop". Let "system:serviceaccount:kubewarden:pod-credentials" list and watch cronjobs.
+    Warning: New pods will not start until secret-in-use is fixed. The request was admitted because this check only warns.

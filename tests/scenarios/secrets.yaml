@@ -16,6 +16,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-missing] Volume "files" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic db --from-literal=KEY=VALUE
+    Warning: The pod will not start until secret-missing is fixed. The request was admitted because what it lacks may still be created.
   kubelet: FailedMount
 
 - name: a volume names what no Secret could be called
@@ -23,6 +24,7 @@
   expect: {verdict: warn, lookups: 0}
   says: |
     Warning: [secret-missing] Volume "files" needs Secret "My DB", which cannot exist, as that is not a valid name. Correct it: a name has only lower case letters, digits, "-" and ".".
+    Warning: The pod will not start until secret-missing is fixed. The request was admitted because what it lacks may still be created.
   kubelet: FailedMount
 
 - name: a volume that nothing mounts is never set up
@@ -35,6 +37,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-missing] Volume "files" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic db --from-literal=KEY=VALUE
+    Warning: The pod will not start until secret-missing is fixed. The request was admitted because what it lacks may still be created.
   kubelet: FailedMount
 
 - name: a CSI driver's Secret is missing
@@ -42,6 +45,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-missing] Volume "files" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic db --from-literal=KEY=VALUE
+    Warning: The pod will not start until secret-missing is fixed. The request was admitted because what it lacks may still be created.
   kubelet: "skip: the test cluster has no CSI driver"
 
 - name: a variable's Secret is missing
@@ -57,6 +61,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-missing] Container "app" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic db --from-literal=KEY=VALUE
+    Warning: The pod will not start until secret-missing is fixed. The request was admitted because what it lacks may still be created.
   kubelet: CreateContainerConfigError
 
 - name: optional references may be absent
@@ -76,6 +81,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
+    Warning: The pod will not start until secret-key-missing is fixed. The request was admitted because what it lacks may still be created.
   kubelet: CreateContainerConfigError
 
 - name: a volume's item is absent
@@ -84,6 +90,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-key-missing] Volume "files" reads key "ca.crt" of Secret "db", which has no such key. Add the key, or mark the reference optional.
+    Warning: The pod will not start until secret-key-missing is fixed. The request was admitted because what it lacks may still be created.
   kubelet: FailedMount
 
 - name: a late Secret only warns
@@ -92,6 +99,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-missing] Volume "files" needs Secret "db", which does not exist in namespace "shop". The Secret is expected to be created or filled after the pod.
+    Warning: The pod will not start until the Secret is there. The request was admitted because the Secret is expected after the pod.
   kubelet: FailedMount
 
 - name: a late Secret that is filled is late no more
@@ -110,6 +118,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-missing] Volume "files" needs Secret "db", which does not exist in namespace "shop". The Secret is expected to be created or filled after the pod.
+    Warning: The pod will not start until the Secret is there. The request was admitted because the Secret is expected after the pod.
   kubelet: FailedMount
 
 - name: mounting the secrets store creates the Secret
@@ -120,6 +129,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-missing] Container "app" needs Secret "db", which does not exist in namespace "shop". The Secret is expected to be created or filled after the pod.
+    Warning: The pod will not start until the Secret is there. The request was admitted because the Secret is expected after the pod.
   kubelet: "skip: the test cluster has no CSI driver"
 
 - name: the Secret is being deleted
@@ -178,6 +188,7 @@
     Warning: [secret-missing] Volume "share" needs Secret "storage", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic storage --from-literal=KEY=VALUE
     Warning: [secret-missing] Volume "flex" needs Secret "driver", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic driver --from-literal=KEY=VALUE
     Warning: [secret-missing] Volume "chap" needs Secret "chap", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic chap --from-literal=KEY=VALUE
+    Warning: The pod will not start until secret-missing is fixed. The request was admitted because what it lacks may still be created.
   kubelet: "skip: the test cluster has none of these plugins"
 
 - name: an empty Secret that a reflector will fill is late
@@ -187,6 +198,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. The Secret is expected to be created or filled after the pod.
+    Warning: The pod will not start until the Secret is there. The request was admitted because the Secret is expected after the pod.
   kubelet: CreateContainerConfigError
 
 - name: a later source of envFrom keeps a NUL from the container
@@ -200,6 +212,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-missing] Container "app" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic db --from-literal=KEY=VALUE
+    Warning: The pod will not start until secret-missing is fixed. The request was admitted because what it lacks may still be created.
   kubelet: "skip: the API server refuses that key after the mutating webhooks"
 
 - name: a reference has no name
@@ -208,6 +221,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-missing] Container "app" refers to a Secret, but gives no name. Name the Secret, or remove the reference.
+    Warning: New pods will not start until secret-missing is fixed. The request was admitted because what it lacks may still be created.
 
 - name: a key that the pod reads already is not offered
   secrets: {tls: {stringData: {tls.crt: a}}}
@@ -218,6 +232,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-key-missing] Volume "tls" reads key "ca.crt" of Secret "tls", which has no such key. Add the key, or mark the reference optional.
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because what it lacks may still be created.
 
 - &generated
   name: a generator adds its key beside others
@@ -227,6 +242,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-key-missing] Container "app" reads key "password" of Secret "db", which has no such key. The Secret is expected to be created or filled after the pod.
+    Warning: The pod will not start until the Secret is there. The request was admitted because the Secret is expected after the pod.
   kubelet: CreateContainerConfigError
 - {<<: *generated, name: or those of its type, secrets: {db: {metadata: {annotations: {secret-generator.v1.mittwald.de/type: basic-auth}}, stringData: {user: app}}}}
 

@@ -283,6 +283,7 @@
   says: |
     Warning: [secret-missing] Volume "kube-api-access-q4z8m" needs Secret "robot", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic robot --from-literal=KEY=VALUE
     Warning: [token-missing] Container "wait" needs the API (Argo's executor), but has no token: the volume at /var/run/secrets/kubernetes.io/serviceaccount holds none. Remove that mount, or project a token into it.
+    Warning: The pod will not start until secret-missing is fixed. The request was admitted because this check only warns.
   kubelet: FailedMount
 
 - name: Argo's executor may be main

@@ -19,32 +19,111 @@
   expect: &warned {verdict: warn}
   says: |
     Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because the workload is already failing, and this may be a rollback.
 - {<<: *spared, name: so is one that is stuck between two templates, oldStatus: {replicas: 4, readyReplicas: 3, updatedReplicas: 1}}
 - {<<: *spared, name: a DaemonSet says that in its own words, as: DaemonSet, oldStatus: {currentNumberScheduled: 3, numberReady: 2, updatedNumberScheduled: 1}}
 
 - {<<: *spared, name: so is one whose new pod cannot be created, oldStatus: {replicas: 3, readyReplicas: 3, conditions: [{type: ReplicaFailure, status: "True"}]}, as: Deployment}
 - {<<: *spared, name: a StatefulSet is then short of pods, oldStatus: {observedGeneration: 2, replicas: 2, readyReplicas: 2}, request: {oldObject: {spec: {replicas: 3}}}}
 - {<<: *spared, name: and so is a DaemonSet, as: DaemonSet, oldStatus: {desiredNumberScheduled: 3, currentNumberScheduled: 2, numberReady: 2}}
-- &passes {<<: *spared, name: a slip that the old template had passes, oldStatus: {}, oldPod: *misspelt, metadata: {annotations: {restartedAt: now}}}
-- {<<: *passes, name: also under enforceOn pods, settings: {enforceOn: pods}}
-- {<<: *spared, name: a new workload is only warned, oldStatus: null, oldPod: null}
-- {<<: *spared, name: so is an operator's own, oldStatus: {}, owned: true}
-- {<<: *spared, name: so is one under the action warn, oldStatus: {}, settings: {checks: {secret-key-missing: warn}}}
-- {<<: *spared, name: no rejection of its pods is foretold, oldStatus: {}, settings: {enforceOn: pods, workloads: warn}}
-- {<<: *spared, name: its author may allow it, oldStatus: {}, request: {object: &allowed {metadata: {annotations: {pod-credentials/allow: "true"}}}}}
-- {<<: *spared, name: the annotation may name the check, oldStatus: {}, request: {object: {metadata: {annotations: {pod-credentials/allow: "secret-missing, secret-key-missing"}}}}}
+
+- &passes
+  <<: *spared
+  name: a slip that the old template had passes
+  oldStatus: {}
+  oldPod: *misspelt
+  metadata: {annotations: {restartedAt: now}}
+  says: |
+    Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because the old template had the same fault.
+
+- <<: *passes
+  name: also under enforceOn pods
+  settings: {enforceOn: pods}
+
+- <<: *spared
+  name: a new workload is only warned
+  oldStatus: null
+  oldPod: null
+  says: |
+    Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because what it lacks may still be created.
+
+- <<: *spared
+  name: so is an operator's own
+  oldStatus: {}
+  owned: true
+  says: |
+    Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because it comes from a controller or a deploy tool.
+
+- <<: *spared
+  name: so is one under the action warn
+  oldStatus: {}
+  settings: {checks: {secret-key-missing: warn}}
+  says: |
+    Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because this check only warns.
+
+- <<: *spared
+  name: no rejection of its pods is foretold
+  oldStatus: {}
+  settings: {enforceOn: pods, workloads: warn}
+  says: |
+    Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because the policy is set to only warn about workloads.
+
+- <<: *spared
+  name: its author may allow it
+  oldStatus: {}
+  request: {object: &allowed {metadata: {annotations: {pod-credentials/allow: "true"}}}}
+  says: |
+    Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because of the annotation pod-credentials/allow.
+
+- <<: *spared
+  name: the annotation may name the check
+  oldStatus: {}
+  request: {object: {metadata: {annotations: {pod-credentials/allow: "secret-missing, secret-key-missing"}}}}
+  says: |
+    Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because of the annotation pod-credentials/allow.
+
 - {<<: *slip, name: it then lifts no other, request: {object: {metadata: {annotations: {pod-credentials/allow: secret-missing}}}}}
-- {<<: *spared, name: or may have done so beforehand, oldStatus: {}, request: {oldObject: *allowed}}
-- {<<: *spared, name: it is no slip if the key is still read, oldStatus: {}, pod: {containers: [{env: [*password, *pasword]}]}, says: "Warning: [secret-key-missing] Container \"app\" reads key \"pasword\" of Secret \"db\", which has no such key. Add the key, or mark the reference optional.\n"}
+
+- <<: *spared
+  name: or may have done so beforehand
+  oldStatus: {}
+  request: {oldObject: *allowed}
+  says: |
+    Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because of the annotation pod-credentials/allow.
+
+- <<: *spared
+  name: it is no slip if the key is still read
+  oldStatus: {}
+  pod: {containers: [{env: [*password, *pasword]}]}
+  says: |
+    Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Add the key, or mark the reference optional.
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
 
 - &synced
   <<: *spared
   name: nor if a controller owns the Secret
   oldStatus: {}
   secrets: &owned {db: {metadata: {ownerReferences: [{kind: ExternalSecret, name: db}]}, stringData: {password: s3cret}}}
+  says: |
+    Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
 - {<<: *synced, name: or has left its mark, secrets: {db: {metadata: {labels: {reconcile.external-secrets.io/managed: "true"}}, stringData: {password: s3cret}}}}
 - {<<: *synced, name: or the Secret is empty, secrets: {db: {stringData: {password: ""}}}}
-- {<<: *synced, name: Flux may bring the key of a managed Secret, sender: kustomize-controller}
+
+- <<: *synced
+  name: Flux may bring the key of a managed Secret
+  sender: kustomize-controller
+  says: |
+    Warning: [secret-key-missing] StatefulSet "shop/": Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
+    Warning: StatefulSet "shop/": New pods will not start until secret-key-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
 
 - <<: *slip
   name: by hand, nothing brings it
@@ -59,6 +138,7 @@
   expect: *warned
   says: |
     Warning: [secret-key-missing] Would reject: Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? If it comes later in this deploy, apply it first.
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because it is a dry run.
 
 - &new-key
   name: a new key may follow in the folder
@@ -70,6 +150,7 @@
   expect: *warned
   says: |
     Warning: [secret-key-missing] Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional.
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
 
 - &not-brought
   <<: *new-key
@@ -83,10 +164,16 @@
 - <<: *new-key
   name: Flux would never get past a refusal
   sender: helm-controller
+  says: |
+    Warning: [secret-key-missing] Deployment "shop/": Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional.
+    Warning: Deployment "shop/": New pods will not start until secret-key-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
 
 - <<: *new-key
   name: Argo CD may bring it through a controller
   sender: argocd-controller
+  says: |
+    Warning: [secret-key-missing] Deployment "shop/": Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional.
+    Warning: Deployment "shop/": New pods will not start until secret-key-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
 
 - <<: *new-key
   name: under reject, the key may follow a dry run
@@ -94,6 +181,7 @@
   request: {dryRun: true}
   says: |
     Warning: [secret-key-missing] Would reject: Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional. If it comes later in this deploy, apply it first.
+    Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because it is a dry run.
 
 - &new-secret
   name: a controller may make a Secret after Helm's update
@@ -105,6 +193,7 @@
   expect: *warned
   says: |
     Warning: [secret-missing] Container "app" needs Secret "db2", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic db2 --from-literal=KEY=VALUE
+    Warning: New pods will not start until secret-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
 
 - &by-hand
   <<: *new-secret
@@ -121,6 +210,7 @@
   sender: kubectl-set
   says: |
     Warning: [secret-missing] Container "app" needs Secret "db2", which does not exist in namespace "shop". The Secret is expected to be created or filled after the pod.
+    Warning: New pods will not start until the Secret is there. The request was admitted because the Secret is expected after the pod.
 
 - <<: *new-secret
   name: reject refuses every absent Secret
@@ -144,6 +234,7 @@
   expect: *warned
   says: |
     Warning: [secret-missing] Container "app" needs Secret "bd", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic bd --from-literal=KEY=VALUE
+    Warning: New pods will not start until secret-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
 - {<<: *renamed, name: a name that did not exist either is not offered, secrets: {}}
 - {<<: *renamed, name: nor one that is still used, secrets: *db, pod: {containers: [{envFrom: [{secretRef: {name: db}}, {secretRef: {name: bd}}]}]}}
 
@@ -162,6 +253,7 @@
   expect: *warned
   says: |
     Warning: [service-account-missing] ServiceAccount "billing" does not exist in namespace "shop", so no pod can be created. Create it, or correct serviceAccountName. Run: kubectl -n shop create serviceaccount billing
+    Warning: New pods will not start until service-account-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
 
 - <<: *new-account
   name: Helm would have brought the account
@@ -270,6 +362,7 @@
   pod: {containers: [{envFrom: [{secretRef: {name: db-b}}]}]}
   says: |
     Warning: [secret-missing] Container "app" needs Secret "db-b", which does not exist in namespace "shop". Create it, or correct the name. Run: kubectl -n shop create secret generic db-b --from-literal=KEY=VALUE
+    Warning: New pods will not start until secret-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
 
 - &binary
   name: the annotation is offered for a binary value, which the Secret may lose
@@ -287,6 +380,7 @@
   expect: *warned
   says: |
     Warning: [secret-env-binary] Pods will be rejected: Container "app" reads key "keystore" of Secret "db" as a variable, but it holds a NUL byte. Mount it as a file, and read only the other keys as variables.
+    Warning: New pods will not start until secret-env-binary is fixed. The request was admitted because of the annotation pod-credentials/allow.
 
 - <<: *binary
   name: the offer repeats what the annotation lifts already

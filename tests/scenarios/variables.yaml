@@ -22,6 +22,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-env-invalid] Container "app" reads key "TOKEN" of Secret "db" as a variable, but it is not UTF-8. If it is plain text under data, move it to stringData. Otherwise mount it as a file.
+    Warning: The pod will not start until secret-env-invalid is fixed. The request was admitted because this check only warns.
   kubelet: CreateContainerError
 
 - name: those bytes can be a file, and any text a variable
@@ -39,6 +40,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [secret-env-invalid] Container "app" reads key "V" of Secret "db" as a variable, but it is over Linux's limit of 128 KiB. Mount it as a file.
+    Warning: The pod will not start until secret-env-invalid is fixed. The request was admitted because this check only warns.
   kubelet: Error
 
 - name: one that is a little shorter is not
