@@ -36,7 +36,7 @@ pub fn run_by(container: &Container) -> Option<&'static str> {
     let runs_something_else = command.first().is_some_and(|word| {
         matches!(word.rsplit('/').next(), Some("cp" | "sleep" | "true" | "echo"))
     });
-    let has_a_kubeconfig = container.sets("KUBECONFIG")
+    let has_a_kubeconfig = container.sets_kubeconfig()
         || container.says("kubeconfig")
         || container.volume_mounts.iter().any(|mount| mount.mount_path.contains("/.kube"));
     (!runs_something_else && !has_a_kubeconfig).then_some(program)

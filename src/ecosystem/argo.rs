@@ -5,6 +5,10 @@ use crate::{
     kubernetes::pod::{Container, Metadata, Spec},
 };
 
+pub const EXECUTOR: &str = "Argo's executor";
+/// Unless an account names another, its token Secret has the account's name and this ending.
+pub const TOKEN_SECRET_ENDING: &str = ".service-account-token";
+
 /// The pod of a workflow.
 pub struct Step {
     has_wait: bool,

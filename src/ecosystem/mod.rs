@@ -16,15 +16,15 @@ pub mod spark;
 pub mod telegraf;
 pub mod vault;
 
-use crate::kubernetes::pod::Metadata;
+use crate::kubernetes::pod::Object;
 
 /// The part of a pod that logs in with the automounted token, as its labels or annotations show.
-pub fn token_user(pod: &Metadata) -> Option<&'static str> {
-    if spark::is_driver(pod) {
+pub fn token_user(pod: &Object) -> Option<&'static str> {
+    if spark::uses_the_token(pod) {
         Some(spark::DRIVER)
-    } else if vault::uses_the_automounted_token(pod) {
+    } else if vault::uses_the_automounted_token(&pod.metadata) {
         Some(vault::AGENT)
-    } else if consul::is_injected(pod) {
+    } else if consul::is_injected(&pod.metadata) {
         Some(consul::SIDECAR)
     } else {
         None

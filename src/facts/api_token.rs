@@ -68,7 +68,7 @@ impl<'a> Facts<'a> {
             return Some("as it asks".to_owned());
         }
         let need = self.token_needs().first().map(|need| need.reason);
-        need.or_else(|| ecosystem::token_user(self.metadata())).map(|user| format!("for {user}"))
+        need.or_else(|| ecosystem::token_user(self.pod.object)).map(|user| format!("for {user}"))
     }
 
     /// Unmounted volumes count, since a debug container could mount them later.

@@ -15,7 +15,7 @@ const TOKEN_FOLDER: &str = "run/secrets/kubernetes.io/serviceaccount";
 impl Facts<'_> {
     /// Who probably needs a token.
     pub fn likely_token_needs(&self) -> Vec<Need> {
-        let of_the_pod = ecosystem::token_user(self.metadata())
+        let of_the_pod = ecosystem::token_user(self.pod.object)
             .filter(|user| *user != vault::AGENT || !vault::finds_another_token(self.spec()));
         self.needs_shown_by(of_the_pod, |container| {
             let by_command = || reads_the_token(container).then_some("its command reads the token");
@@ -25,7 +25,7 @@ impl Facts<'_> {
 
     /// Those of them who take it to the API server, and so need it to be for that audience.
     pub fn likely_api_needs(&self) -> Vec<Need> {
-        let of_the_pod = spark::is_driver(self.metadata()).then_some(spark::DRIVER);
+        let of_the_pod = spark::uses_the_token(self.pod.object).then_some(spark::DRIVER);
         self.needs_shown_by(of_the_pod, api_clients::run_by)
     }
 

@@ -171,13 +171,16 @@ impl<'a> Facts<'a> {
         for (position, container) in self.spec().own_containers().enumerate() {
             let who = Who::Container(position);
             if step.as_ref().is_some_and(|step| step.needs_a_token_in(container)) {
-                needs.push(Need::shown_by("Argo's executor", who));
-            } else if is_chosen(container) {
+                needs.push(Need::shown_by(argo::EXECUTOR, who));
+            } else if is_chosen(container) && !container.sets_kubeconfig() {
                 needs.push(Need::stated_by_a_selector(who));
             }
         }
         // Any container that needs a token would meet this need too.
-        if needs.is_empty() && selectors.iter().any(|selector| selector.images.is_none()) {
+        if needs.is_empty()
+            && selectors.iter().any(|selector| selector.images.is_none())
+            && !self.spec().own_containers().any(Container::sets_kubeconfig)
+        {
             needs.push(Need::stated_by_a_selector(Who::AnyContainer));
         }
         needs

@@ -9,7 +9,7 @@ use super::{
     secret_ref::{Item, SecretRef},
     volume::{ProjectedToken, Source, Volume},
 };
-use crate::json::List;
+use crate::json::{Lazy, List};
 
 /// The ConfigMap that every namespace has, and its one key.
 pub const ROOT_AUTHORITY: (&str, &str) = ("kube-root-ca.crt", "ca.crt");
@@ -63,7 +63,8 @@ impl<'a> Files<'a> {
 
 impl<'a> VolumeFiles<'a> {
     fn of(volume: &'a Volume<'a>) -> Self {
-        let is_listed = volume.secret.is_some() || volume.projected.is_some();
+        let listing = volume.config_map_or_downward_api();
+        let is_listed = volume.secret.is_some() || volume.projected.is_some() || listing.is_set();
         let mut files = VolumeFiles {
             volume,
             named: BTreeMap::new(),
@@ -72,6 +73,9 @@ impl<'a> VolumeFiles<'a> {
             has_an_optional_secret: volume.secrets().any(|secret| secret.optional),
             is_open: !is_listed,
         };
+        if listing.is_set() {
+            files.add_listed(listing);
+        }
         volume.sources().iter().for_each(|source| files.add_other_than_a_secret(source));
         for secret in volume.secrets() {
             if secret.items.is_empty() {
@@ -90,9 +94,16 @@ impl<'a> VolumeFiles<'a> {
         if source.secret.is_some() || source.service_account_token.is_some() {
             return;
         }
-        let fields =
-            if source.config_map.is_set() { source.config_map } else { source.downward_api }
-                .members();
+        self.add_listed(if source.config_map.is_set() {
+            source.config_map
+        } else {
+            source.downward_api
+        });
+    }
+
+    /// The files of a ConfigMap or of the downward API.
+    fn add_listed(&mut self, source: Lazy) {
+        let fields = source.members();
         let items: List<Item> = fields.lazy("items").read().unwrap_or_default();
         items.iter().for_each(|item| self.add(&item.path, Origin::Other));
         if items.is_empty() {

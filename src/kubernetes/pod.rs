@@ -183,13 +183,17 @@ impl<'a> Container<'a> {
         self.env.iter().any(|one| &*one.name == variable)
     }
 
+    pub fn sets_kubeconfig(&self) -> bool {
+        self.env.iter().any(|one| &*one.name == "KUBECONFIG" && !one.is_empty())
+    }
+
     /// Whether it is told to reach an API server by other means than the pod's token.
     pub fn names_a_kubeconfig(&self) -> bool {
         let is_the_flag = |word: &Text| {
             let flag = word.split('=').next().unwrap_or_default();
             matches!(flag, "--kubeconfig" | "-kubeconfig")
         };
-        self.words().iter().any(is_the_flag)
+        self.sets_kubeconfig() || self.words().iter().any(is_the_flag)
     }
 }
 

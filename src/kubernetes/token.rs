@@ -101,17 +101,18 @@ impl<'a> TokenFile<'a> {
         match files.named(file) {
             Some(Origin::Secret(secret, item)) => return TokenFile::Key(secret, &item.key),
             Some(Origin::Token(token)) => return TokenFile::Projected(token, volume),
-            Some(Origin::Other) | None => {}
+            Some(Origin::Other) => return TokenFile::Present,
+            None => {}
         }
         let is_one_source = volume.secret.is_some() || volume.sources().len() == 1;
         let could_be_a_key = file == name && !file.contains('/');
         match files.whole_secrets[..] {
             [secret] if could_be_a_key && is_one_source => TokenFile::Key(secret, name),
-            [secret] if file == "token" => TokenFile::Perhaps(secret),
+            [secret] if file == "token" && !files.is_open => TokenFile::Perhaps(secret),
             [_, ..] if could_be_a_key => TokenFile::Present,
-            _ if volume.secret.is_some() || volume.projected.is_some() => TokenFile::Absent,
+            _ if !files.is_open || volume.is_an_empty_dir() => TokenFile::Absent,
             // A host's /var/run, say, is mounted for another reason.
-            _ if volume.holds_no_credentials() || !is_mounted_for_the_token => TokenFile::Absent,
+            _ if !is_mounted_for_the_token => TokenFile::Absent,
             _ => TokenFile::Present,
         }
     }

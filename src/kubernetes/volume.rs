@@ -54,9 +54,12 @@ impl<'a> Volume<'a> {
         self.sources().iter().filter_map(|source| source.service_account_token.as_deref())
     }
 
-    /// Whether it is of a kind that no credential comes from.
-    pub fn holds_no_credentials(&self) -> bool {
-        self.empty_dir.is_set() || self.config_map.is_set() || self.downward_api.is_set()
+    pub fn is_an_empty_dir(&self) -> bool {
+        self.empty_dir.is_set()
+    }
+
+    pub fn config_map_or_downward_api(&self) -> Lazy<'a> {
+        if self.config_map.is_set() { self.config_map } else { self.downward_api }
     }
 
     /// Whether a file that it takes from a Secret is closed to some user.

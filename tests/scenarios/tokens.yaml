@@ -486,3 +486,50 @@
   expect: {verdict: warn}
   says: |
     Warning: [token-incomplete] The pod needs the API (tokens.required), but the token from volume "kube-api-access-1" is for the audience "vault". Mount it at another path, or list the audience under tokens.apiAudiences.
+
+- &by-downward-api
+  name: a token may come through the downward API, as in vcluster
+  settings: {tokens: {required: [{namespaces: [shop]}]}}
+  metadata: {annotations: {token: placeholder}}
+  pod:
+    automountServiceAccountToken: false
+    volumes: [{name: access, projected: {sources: [{downwardAPI: &token-item {items: [{path: token, fieldRef: {fieldPath: "metadata.annotations['token']"}}]}}]}}]
+    containers: &with-access [{volumeMounts: [{name: access, mountPath: /var/run/secrets/kubernetes.io/serviceaccount}]}]
+  expect: {verdict: accept}
+  kubelet: Running
+  tokenIn: [app]
+
+- <<: *by-downward-api
+  name: or from a volume of that kind
+  pod: {automountServiceAccountToken: false, volumes: [{name: access, downwardAPI: *token-item}], containers: *with-access}
+
+- <<: *by-downward-api
+  name: or from a ConfigMap
+  pod: {automountServiceAccountToken: false, volumes: [{name: access, configMap: {name: kube-root-ca.crt, items: [{key: ca.crt, path: token}]}}], containers: *with-access}
+
+- <<: *by-downward-api
+  name: a file of another name is no token
+  pod: {automountServiceAccountToken: false, volumes: [{name: access, configMap: {name: kube-root-ca.crt}}], containers: *with-access}
+  expect: {verdict: reject}
+  tokenIn: []
+  says: |
+    [token-missing] Container "app" needs the API (tokens.required), but has no token: the volume at /var/run/secrets/kubernetes.io/serviceaccount holds none. Remove that mount, or project a token into it. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-missing.)
+
+- &with-kubeconfig
+  name: a container with KUBECONFIG needs no token
+  settings: {tokens: {required: [{namespaces: [shop]}]}}
+  pod: {automountServiceAccountToken: false, containers: [{name: wait, env: [{name: KUBECONFIG, value: /access/config}]}]}
+  expect: {verdict: accept}
+  kubelet: Running
+  tokenIn: []
+
+- {<<: *with-kubeconfig, name: not even if a selector names its image, settings: {tokens: {required: [{images: ["*"]}]}}}
+- {<<: *with-kubeconfig, name: nor as Argo's executor, settings: {}, metadata: {labels: {workflows.argoproj.io/workflow: build}}}
+- {<<: *with-kubeconfig, name: nor as Spark's driver, settings: {}, metadata: {labels: {spark-role: driver}}}
+
+- <<: *with-kubeconfig
+  name: an empty KUBECONFIG names no file
+  pod: {automountServiceAccountToken: false, containers: [{env: [{name: KUBECONFIG, value: ""}]}]}
+  expect: {verdict: reject}
+  says: |
+    [token-missing] Container "app" needs the API (tokens.required), but has no token: the pod sets automountServiceAccountToken: false. Set it to true. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-missing.)
