@@ -4,6 +4,7 @@ pub mod absences;
 pub mod commands;
 pub mod near_miss;
 pub mod pull_secrets;
+pub mod registries;
 pub mod tokens;
 
 use std::{borrow::Cow, collections::BTreeSet};
@@ -23,6 +24,10 @@ pub fn absence(name: &str, namespace: &str) -> Cow<'static, str> {
         IMPOSSIBLE.into()
     }
 }
+
+/// A fix that a developer cannot apply, for an image that needs no pull Secret.
+pub const OR_LIST_IT_AS_PUBLIC: &str =
+    "The policy's administrator can list public images under images.public.";
 
 pub const IMPOSSIBLE: &str = "cannot exist, as that is not a valid name";
 

@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::{IMPOSSIBLE, absence, commands};
+use super::{IMPOSSIBLE, absence, commands, registries::WithoutCredentials};
 use crate::{
     basis::Basis,
     defect::{Defect, Standing},
     facts::{
         Facts,
-        pulls::{PullSecret, PulledImage, State},
+        pulls::{PullSecret, State},
     },
     impact::Impact,
     kubernetes::{
@@ -22,8 +22,8 @@ use crate::{
 /// A faulty entry of the pod's list.
 pub struct Fault<'a> {
     pub secret: &'a PullSecret,
-    /// The first image that is left without a login, if any is.
-    pub image: Option<&'a PulledImage<'a>>,
+    /// `None` if every image has credentials, or needs none.
+    pub images: Option<&'a WithoutCredentials<'a>>,
     /// Empty, or ` of ServiceAccount "NAME"`.
     pub of_account: &'a str,
     namespace: &'a str,
@@ -40,15 +40,16 @@ pub fn defects(
     if faulty.is_empty() {
         return Vec::new();
     }
-    let unsecured = (0..list.picks.len()).find(|image| !facts.pulls.secures(list, *image));
-    let image = unsecured.map(|image| &facts.pulls.images[image]);
+    let unsecured = (0..list.picks.len()).filter(|image| !facts.pulls.secures(list, *image));
+    let images = WithoutCredentials::among(unsecured.map(|image| &facts.pulls.images[image]));
+    let images = images.as_ref();
     let of_account = format!(" of ServiceAccount {}", Quoted(facts.spec().account_name()));
     let mut defects = Vec::with_capacity(faulty.len());
     for secret in faulty {
         let is_listed = facts.account().is_some_and(|account| account.lists(&secret.name));
         let of_account = if is_listed { &of_account } else { "" };
         let mut defect =
-            describe(&Fault { secret, image, of_account, namespace: facts.pod.namespace });
+            describe(&Fault { secret, images, of_account, namespace: facts.pod.namespace });
         defect.standing = standing(facts, secret, is_listed);
         defect.impact = Some(impact(facts, secret));
         defect.basis = match secret.state {
@@ -101,7 +102,10 @@ impl Fault<'_> {
     }
 
     pub fn create_login(&self, name: &str) -> Option<String> {
-        commands::create_login(self.namespace, name, self.image.map(|image| image.name))
+        match self.images {
+            Some(images) => images.create_secret(self.namespace, name),
+            None => commands::create_login(self.namespace, name, None),
+        }
     }
 }
 

@@ -60,10 +60,15 @@ fn describe(Failure { subject, cause }: &Failure, namespace: &str, forbids_token
     } else {
         ""
     };
+    // A pod's author can stay within a limit, but can grant nothing.
+    let who = match cause {
+        Cause::Limit(_) => "",
+        _ => " That is for the policy's administrator.",
+    };
     Defect {
         bears_on_a_forbidden_token: forbids_tokens,
         may_hide: may_hide_a_token.then_some(CheckId::TokenForbidden),
-        ..Defect::new(subject.clone(), problem, format!("{rule}{cure}"))
+        ..Defect::new(subject.clone(), problem, format!("{rule}{cure}{who}"))
     }
 }
 

@@ -1,6 +1,6 @@
 use crate::{
     advice::{
-        absences, cure_for_the_name,
+        OR_LIST_IT_AS_PUBLIC, absences, cure_for_the_name,
         pull_secrets::{self, Fault},
     },
     check::{Check, Find, Topic},
@@ -11,7 +11,6 @@ use crate::{
     repair::Repair,
     settings::action::Action,
     subject::Subject,
-    words::Quoted,
 };
 
 pub const CHECK: Check = Check {
@@ -44,12 +43,14 @@ fn describe(fault: &Fault) -> Defect {
     if matches!(fault.secret.state, State::Impossible) {
         return fault.defect(cure_for_the_name(name));
     }
-    let defect = match fault.image {
+    let defect = match fault.images {
         _ if !fault.of_account.is_empty() => fault.defect("Create it."),
-        Some(image) if image.is_private => fault.defect(format!("Create it for {}.", Quoted(image.text))),
-        Some(image) => fault.defect(format!(
-            "Create it. If {} needs no login, remove the entry, or list the image under images.public.",
-            Quoted(image.text)
+        Some(images) if !images.are_on_one_registry() => fault.defect(format!(
+            "Create it, with credentials for {images}. If none does, remove the entry. {OR_LIST_IT_AS_PUBLIC}"
+        )),
+        Some(images) if images.first.is_private => fault.defect(format!("Create it for {images}.")),
+        Some(images) => fault.defect(format!(
+            "Create it. If {images} needs no credentials, remove the entry. {OR_LIST_IT_AS_PUBLIC}"
         )),
         None => fault.defect("Create it, or remove it from imagePullSecrets."),
     };

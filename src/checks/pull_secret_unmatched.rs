@@ -1,10 +1,7 @@
 use std::slice;
 
 use crate::{
-    advice::{
-        commands::{NEW_NAME, create_login},
-        near_miss,
-    },
+    advice::{OR_LIST_IT_AS_PUBLIC, commands::NEW_NAME, near_miss, registries::WithoutCredentials},
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::{Defect, Standing},
@@ -36,9 +33,9 @@ fn find(facts: &Facts) -> Vec<Defect> {
         return Vec::new();
     }
     let (list, doubtful) = (facts.pull_list(), facts.doubtful_images());
-    let Some(first) = doubtful.first().map(|image| &facts.pulls.images[*image]) else {
-        return Vec::new();
-    };
+    let lacking =
+        WithoutCredentials::among(doubtful.iter().map(|image| &facts.pulls.images[*image]));
+    let Some(lacking) = lacking else { return Vec::new() };
     let images: Vec<&ImageName> = doubtful
         .iter()
         .take(near_miss::MOST_IMAGES)
@@ -56,15 +53,14 @@ fn find(facts: &Facts) -> Vec<Defect> {
             format!(
                 "Secret {} has no login for {}.",
                 Quoted(&secret.name),
-                Quoted(first.name.host())
+                Quoted(lacking.first.name.host())
             )
         });
-        let cure =
-            format!("Name a Secret for {}, or list it under images.public.", Quoted(first.text));
+        let cure = format!("Name a Secret with credentials for {lacking}. {OR_LIST_IT_AS_PUBLIC}");
         defects.push(Defect {
             standing,
             basis: facts.basis_of_the_pull_list(),
-            command: create_login(facts.pod.namespace, NEW_NAME, Some(first.name)),
+            command: lacking.create_secret(facts.pod.namespace, NEW_NAME),
             ..Defect::new(Subject::secret(&secret.name), problem, cure)
         });
     }

@@ -10,7 +10,6 @@ use crate::{
     impact::Impact,
     repair::Repair,
     settings::action::Action,
-    words::Quoted,
 };
 
 pub const CHECK: Check = Check {
@@ -35,9 +34,9 @@ fn find(facts: &Facts) -> Vec<Defect> {
 }
 
 fn describe(fault: &Fault) -> Defect {
-    let defect = match fault.image {
-        Some(image) => {
-            fault.defect(format!("Correct it, or name a new Secret for {}.", Quoted(image.text)))
+    let defect = match fault.images {
+        Some(images) => {
+            fault.defect(format!("Correct it, or name a new Secret with credentials for {images}."))
         }
         None => fault.defect("Remove it from imagePullSecrets, correct it, or name a new Secret."),
     };

@@ -11,7 +11,6 @@ use crate::{
     impact::Impact,
     repair::Repair,
     settings::action::Action,
-    words::Quoted,
 };
 
 pub const CHECK: Check = Check {
@@ -39,10 +38,8 @@ fn find(facts: &Facts) -> Vec<Defect> {
 }
 
 fn describe(fault: &Fault) -> Defect {
-    let defect = match fault.image {
-        Some(image) => {
-            fault.defect(format!("Name a new Secret with a login for {}.", Quoted(image.text)))
-        }
+    let defect = match fault.images {
+        Some(images) => fault.defect(format!("Name a new Secret with credentials for {images}.")),
         None => fault.defect("Remove it from imagePullSecrets, or name a new Secret."),
     };
     Defect { command: fault.create_login(NEW_NAME), ..defect }

@@ -38,7 +38,7 @@ fn describe(facts: &Facts, token: ApiToken) -> Defect {
         Defect::new(
             subject,
             source + ", but the pod falls under tokens.forbidden.",
-            "Remove it, or have the pod listed under tokens.required.",
+            "Remove it, or ask the policy's administrator to list the pod under tokens.required.",
         )
     };
     match token {
@@ -65,9 +65,9 @@ fn automounted(facts: &Facts) -> Defect {
     // Turning the token off would break a pod that has a use for it.
     let has_a_use = !why.is_empty() && facts.spec().automount_service_account_token != Some(true);
     let cure = if has_a_use {
-        "Give it an account that may have a token, or have it listed under tokens.required."
+        "Give it an account that may have a token, or ask the policy's administrator to list it under tokens.required."
     } else {
-        "Set automountServiceAccountToken: false, or have the pod listed under tokens.required."
+        "Set automountServiceAccountToken: false, or ask the policy's administrator to list the pod under tokens.required."
     };
     Defect::new(account, problem, cure)
 }

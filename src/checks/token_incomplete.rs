@@ -96,6 +96,7 @@ fn describe_audience(token: &ProjectedToken, volume: &Volume, reason: &str) -> D
         Quoted(&volume.name),
         Quoted(&token.audience)
     );
-    let cure = "Mount it at another path, or list the audience under tokens.apiAudiences.";
+    let cure = "Mount it at another path. If the API server accepts that audience, the policy's \
+        administrator can list it under tokens.apiAudiences.";
     Defect::new(Subject::volume(&volume.name).with_key("token"), problem, cure)
 }

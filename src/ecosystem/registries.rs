@@ -21,6 +21,11 @@ pub fn is_always_public(repository: &str) -> bool {
     .any(|prefix| repository.starts_with(prefix))
 }
 
+/// Anyone may pull Docker's official images, but credentials raise Docker Hub's rate limit.
+pub fn is_official(repository: &str) -> bool {
+    repository.starts_with("docker.io/library/")
+}
+
 /// When a password that is an Amazon ECR token or a JWT ends.
 pub fn expiry(password: &[u8]) -> Option<SystemTime> {
     // Both begin with the base64 of `{`.

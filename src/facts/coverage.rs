@@ -96,7 +96,10 @@ impl Facts<'_> {
     pub fn may_lack_a_login(&self) -> bool {
         *self.may_lack_a_login.get_or_init(|| {
             !self.pod.images.are_known()
-                || !self.doubtful_images().is_empty()
+                || self
+                    .doubtful_images()
+                    .iter()
+                    .any(|image| !self.pulls.images[*image].is_official())
                 || self.lacks_a_private_login()
         })
     }

@@ -41,6 +41,13 @@ pub struct PulledImage<'a> {
     pub is_pulled: bool,
 }
 
+impl PulledImage<'_> {
+    /// One of Docker's official images, unless the settings say that it is private.
+    pub fn is_official(&self) -> bool {
+        !self.is_private && registries::is_official(&self.name.repository)
+    }
+}
+
 pub struct PullSecret {
     pub name: String,
     pub state: State,

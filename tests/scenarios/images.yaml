@@ -34,7 +34,7 @@
   pod: {containers: [{image: "registry.example.com/app:2"}]}
   expect: {verdict: warn}
   says: |
-    Warning: [lookup-failed] Image "registry.example.com/app:2" could not be checked: the registry refuses the policy server. Set the PolicyServer's imagePullSecret, or take the image out of images.verify.
+    Warning: [lookup-failed] Image "registry.example.com/app:2" could not be checked: the registry refuses the policy server. Set the PolicyServer's imagePullSecret, or take the image out of images.verify. That is for the policy's administrator.
   kubelet: ErrImagePull
 
 - name: an image that is never pulled is not verified

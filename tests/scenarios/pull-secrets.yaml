@@ -50,7 +50,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: a missing Secret stays beside one that covers, whose login may be for another project
@@ -75,7 +75,7 @@
     containers: [{image: registry.k8s.io/app:1}]
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry old --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry old --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: a name that no Secret could have is not looked up
@@ -98,7 +98,7 @@
   pod: *named
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
+    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
   kubelet: ErrImagePull
 
 - name: reject does not spare a harmless finding
@@ -123,7 +123,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unusable] Secret "regcred" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: a laptop's config leaves its password in a store
@@ -131,7 +131,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores its credsStore or credHelpers. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores its credsStore or credHelpers. Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: a config without auths
@@ -139,7 +139,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unusable] Secret "regcred" has no login: its JSON has no "auths". Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has no login: its JSON has no "auths". Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: an identity token is no login
@@ -147,7 +147,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores identitytoken and registrytoken. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores identitytoken and registrytoken. Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: the legacy type works
@@ -164,7 +164,7 @@
   pod: {imagePullSecrets: [{name: broken}]}
   expect: {verdict: reject}
   says: |
-    [pull-secret-unparsable] Secret "broken" cannot be parsed, which fails every pull: an "auth" is not base64. Correct it, or name a new Secret for "public.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unparsable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=public.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unparsable] Secret "broken" cannot be parsed, which fails every pull: an "auth" is not base64. Correct it, or name a new Secret with credentials for "public.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unparsable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=public.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: an unparsable Secret is dropped beside one that covers
@@ -246,7 +246,7 @@
   pod: &hiding {imagePullSecrets: [{name: other}], containers: *private}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "other" has a login for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret for "registry.example.com/app:1", or list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "other" has a login for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret with credentials for "registry.example.com/app:1".
     Warning: [pull-secret-shadowed] The pod's own imagePullSecrets hide Secret "regcred" of ServiceAccount "default", which has the login for "registry.example.com/app:1". Add "regcred" to the pod's list.
   kubelet: ErrImagePull
 
@@ -265,7 +265,7 @@
   pod: {imagePullSecrets: [{name: regcred}], containers: [{image: "registry.example.com:5000/app:1"}]}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry.example.com", but the image is on "registry.example.com:5000": the port must match. Name a Secret for "registry.example.com:5000/app:1", or list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry.example.com", but the image is on "registry.example.com:5000": the port must match. Name a Secret with credentials for "registry.example.com:5000/app:1".
   kubelet: ErrImagePull
 
 - name: a path holds no wildcard
@@ -273,7 +273,7 @@
   pod: *named
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry.example.com/*", but the image is "registry.example.com/app": a path cannot hold a wildcard. Name a Secret for "registry.example.com/app:1", or list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry.example.com/*", but the image is "registry.example.com/app": a path cannot hold a wildcard. Name a Secret with credentials for "registry.example.com/app:1".
   kubelet: ErrImagePull
 
 - name: a character class in a key
@@ -281,7 +281,7 @@
   pod: *named
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login that the kubelet skips, as its key is no URL: look for a space, a port that is no number, or a scheme other than https://. Name a Secret for "registry.example.com/app:1", or list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "regcred" has a login that the kubelet skips, as its key is no URL: look for a space, a port that is no number, or a scheme other than https://. Name a Secret with credentials for "registry.example.com/app:1".
   kubelet: ErrImagePull
 
 - name: Docker Hub's real host is not its key
@@ -289,7 +289,7 @@
   pod: &hub {imagePullSecrets: [{name: regcred}], containers: [{image: "busybox:1"}]}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry-1.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret for "busybox:1", or list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry-1.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret with credentials for "busybox:1".
   kubelet: ErrImagePull
 
 - name: the key that docker login writes
@@ -303,7 +303,7 @@
   pod: *hub
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "index.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret for "busybox:1", or list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "index.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret with credentials for "busybox:1".
   kubelet: ErrImagePull
 
 - name: a public sidecar beside a covered image
@@ -406,7 +406,7 @@
   pod: {imagePullSecrets: [{name: old}, {name: new}], containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "new" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry new --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "new" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry new --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
     Warning: [pull-secret-expired] The password for "registry.example.com" in Secret "old" is a token that has expired. Put a new token in the Secret, and check whatever should renew it.
   kubelet: ErrImagePull
 
@@ -442,7 +442,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores identitytoken and registrytoken. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores identitytoken and registrytoken. Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: a password beside an identity token is a login
@@ -493,7 +493,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unparsable] Secret "regcred" cannot be parsed, which fails every pull: it is encoded in base64 twice. Correct it, or name a new Secret for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unparsable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unparsable] Secret "regcred" cannot be parsed, which fails every pull: it is encoded in base64 twice. Correct it, or name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unparsable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: "skip: the API server refuses such a Secret, so only podcreds meets it"
 
 - name: an auth that is base64 twice
@@ -501,7 +501,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unparsable] Secret "regcred" cannot be parsed, which fails every pull: an "auth" is encoded in base64 twice. Correct it, or name a new Secret for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unparsable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unparsable] Secret "regcred" cannot be parsed, which fails every pull: an "auth" is encoded in base64 twice. Correct it, or name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unparsable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: turning the append off does not let the missing Secret reject
@@ -511,7 +511,51 @@
   expect: {verdict: warn}
   says: |
     Warning: [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it for "registry.example.com/app:1". Run: kubectl -n shop create secret docker-registry old --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
-    Warning: [pull-secret-unparsable] Secret "broken" cannot be parsed, which fails every pull: an "auth" is not base64. Correct it, or name a new Secret for "registry.example.com/app:1".
+    Warning: [pull-secret-unparsable] Secret "broken" cannot be parsed, which fails every pull: an "auth" is not base64. Correct it, or name a new Secret with credentials for "registry.example.com/app:1".
     Warning: [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Add "regcred" to imagePullSecrets.
     Warning: The pod will not start until pull-secret-unparsable is fixed. The request was admitted because this check only warns.
   kubelet: ErrImagePull
+
+- &official
+  name: an official image needs no pull Secret, and the entry is kept
+  pod: {imagePullSecrets: [{name: hub}], containers: [{image: "busybox:1"}]}
+  expect: {verdict: warn}
+  kubelet: "skip: the test cluster's Docker Hub wants credentials for every image"
+  says: |
+    Warning: [pull-secret-missing] Secret "hub" does not exist in namespace "shop". Create it. If "busybox:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+
+- <<: *official
+  name: nor does an unusable Secret get it refused
+  secrets: {hub: {stringData: {a: b}}}
+  says: |
+    Warning: [pull-secret-unusable] Secret "hub" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with credentials for "busybox:1".
+
+- <<: *official
+  name: unless it is listed as private
+  settings: {images: {private: [{match: docker.io/*}]}}
+  expect: {verdict: reject}
+  kubelet: ErrImagePull
+  says: |
+    [pull-secret-missing] Secret "hub" does not exist in namespace "shop". Create it for "busybox:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing,pull-secret-required.) Run: kubectl -n shop create secret docker-registry hub --docker-server=https://index.docker.io/v1/ --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-required] No pull Secret of the pod has a login for the private image "busybox:1". Create Secret "hub", which the pod names. Run: kubectl -n shop create secret docker-registry hub --docker-server=https://index.docker.io/v1/ --docker-username=USER --docker-password=PASSWORD
+
+- name: another image of Docker Hub may need credentials
+  pod: {imagePullSecrets: [{name: hub}], containers: [{image: "busybox:1"}, {name: own, image: "team/app:1"}]}
+  expect: {verdict: reject}
+  kubelet: ErrImagePull
+  says: |
+    [pull-secret-missing] Secret "hub" does not exist in namespace "shop". Create it. If "team/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry hub --docker-server=https://index.docker.io/v1/ --docker-username=USER --docker-password=PASSWORD
+
+- &several-registries
+  name: the fix names each registry that may want credentials
+  pod: {imagePullSecrets: [{name: regcred}], containers: [{image: public.example.com/app:1}, {name: own, image: registry.example.com/app:1}]}
+  expect: {verdict: reject}
+  kubelet: ErrImagePull
+  says: |
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it, with credentials for each of "public.example.com" and "registry.example.com" that needs them. If none does, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
+
+- <<: *several-registries
+  name: so does the fix for an unusable Secret
+  secrets: {regcred: {stringData: {a: b}}}
+  says: |
+    [pull-secret-unusable] Secret "regcred" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with credentials for each of "public.example.com" and "registry.example.com" that needs them. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=HOST --docker-username=USER --docker-password=PASSWORD

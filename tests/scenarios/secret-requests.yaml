@@ -243,7 +243,7 @@
   secretRequest: *deletion
   expect: {verdict: warn, lookups: 0}
   says: |
-    Warning: [lookup-failed] The pods that use the Secret could not be listed: RBAC forbids it in namespace "shop". Let "other" list and watch pods and create subjectaccessreviews, or correct serverUser.
+    Warning: [lookup-failed] The pods that use the Secret could not be listed: RBAC forbids it in namespace "shop". Let "other" list and watch pods and create subjectaccessreviews, or correct serverUser. That is for the policy's administrator.
 
 - name: every other phase accepts a Secret unread
   secretRequest: *deletion
@@ -335,5 +335,5 @@
   secretRequest: {<<: *nightly, pods: {web: {spec: *by-key}}, forbidsCronJobs: true}
   says: |
     Warning: [secret-in-use] Without Secret "db", "Pod/web" cannot start again. Keep it, or put it back, until no pod needs it.
-    Warning: [lookup-failed] The CronJobs that use the Secret could not be listed: RBAC forbids it in namespace "shop". Let "system:serviceaccount:kubewarden:pod-credentials" list and watch cronjobs.
+    Warning: [lookup-failed] The CronJobs that use the Secret could not be listed: RBAC forbids it in namespace "shop". Let "system:serviceaccount:kubewarden:pod-credentials" list and watch cronjobs. That is for the policy's administrator.
     Warning: New pods will not start until secret-in-use is fixed. The request was admitted because this check only warns.

@@ -124,7 +124,7 @@
   pod: {automountServiceAccountToken: true}
   expect: {verdict: reject}
   says: |
-    [token-forbidden] The pod gets the API token of ServiceAccount "default" as it asks, but falls under tokens.forbidden. Set automountServiceAccountToken: false, or have the pod listed under tokens.required.
+    [token-forbidden] The pod gets the API token of ServiceAccount "default" as it asks, but falls under tokens.forbidden. Set automountServiceAccountToken: false, or ask the policy's administrator to list the pod under tokens.required.
   kubelet: Running
   tokenIn: [app]
 
@@ -133,7 +133,7 @@
   metadata: {annotations: {vault.hashicorp.com/agent-inject: "true"}}
   expect: {verdict: reject}
   says: |
-    [token-forbidden] The pod gets the API token of ServiceAccount "default" for Vault's agent, but falls under tokens.forbidden. Give it an account that may have a token, or have it listed under tokens.required.
+    [token-forbidden] The pod gets the API token of ServiceAccount "default" for Vault's agent, but falls under tokens.forbidden. Give it an account that may have a token, or ask the policy's administrator to list it under tokens.required.
   kubelet: Running
 
 - name: dressing as a workflow is no way round
@@ -142,7 +142,7 @@
   pod: {containers: [{name: wait}]}
   expect: {verdict: reject}
   says: |
-    [token-forbidden] The pod gets the API token of ServiceAccount "default" for Argo's executor, but falls under tokens.forbidden. Give it an account that may have a token, or have it listed under tokens.required.
+    [token-forbidden] The pod gets the API token of ServiceAccount "default" for Argo's executor, but falls under tokens.forbidden. Give it an account that may have a token, or ask the policy's administrator to list it under tokens.required.
   kubelet: Running
 
 - name: projecting it by hand is no way round
@@ -150,7 +150,7 @@
   pod: *projected
   expect: {verdict: reject}
   says: |
-    [token-forbidden] Volume "kube-api-access" projects an API token, but the pod falls under tokens.forbidden. Remove it, or have the pod listed under tokens.required.
+    [token-forbidden] Volume "kube-api-access" projects an API token, but the pod falls under tokens.forbidden. Remove it, or ask the policy's administrator to list the pod under tokens.required.
   kubelet: Running
 
 - name: nor is a token Secret in a volume that is not mounted yet
@@ -163,7 +163,7 @@
   pod: {<<: *off, volumes: [{name: later, secret: {secretName: robot}}]}
   expect: {verdict: reject}
   says: |
-    [token-forbidden] Volume "later" takes an API token from Secret "robot", but the pod falls under tokens.forbidden. Remove it, or have the pod listed under tokens.required.
+    [token-forbidden] Volume "later" takes an API token from Secret "robot", but the pod falls under tokens.forbidden. Remove it, or ask the policy's administrator to list the pod under tokens.required.
   kubelet: Running
 
 - name: a token for another audience is left alone
@@ -322,7 +322,7 @@
   metadata: &driver {labels: {spark-role: driver}}
   expect: {verdict: reject}
   says: |
-    [token-forbidden] The pod gets the API token of ServiceAccount "default" for Spark's driver, but falls under tokens.forbidden. Give it an account that may have a token, or have it listed under tokens.required.
+    [token-forbidden] The pod gets the API token of ServiceAccount "default" for Spark's driver, but falls under tokens.forbidden. Give it an account that may have a token, or ask the policy's administrator to list it under tokens.required.
   kubelet: Running
 
 - name: and so does a pod with Consul's sidecar
@@ -330,7 +330,7 @@
   metadata: &consul {annotations: {consul.hashicorp.com/connect-inject: "true"}}
   expect: {verdict: reject}
   says: |
-    [token-forbidden] The pod gets the API token of ServiceAccount "default" for Consul's sidecar, if ACLs are on, but falls under tokens.forbidden. Give it an account that may have a token, or have it listed under tokens.required.
+    [token-forbidden] The pod gets the API token of ServiceAccount "default" for Consul's sidecar, if ACLs are on, but falls under tokens.forbidden. Give it an account that may have a token, or ask the policy's administrator to list it under tokens.required.
   kubelet: Running
 
 - name: default accounts can be forbidden beside a list of one's own
@@ -470,7 +470,7 @@
     containers: *in-its-place
   expect: {verdict: warn}
   says: |
-    Warning: [token-incomplete] The pod needs the API (tokens.required), but the token from volume "own" is for the audience "vault". Mount it at another path, or list the audience under tokens.apiAudiences.
+    Warning: [token-incomplete] The pod needs the API (tokens.required), but the token from volume "own" is for the audience "vault". Mount it at another path. If the API server accepts that audience, the policy's administrator can list it under tokens.apiAudiences.
   kubelet: Running
   tokenIn: [app]
 
@@ -485,7 +485,7 @@
   pod: {volumes: [{name: kube-api-access-1, projected: {sources: [{serviceAccountToken: {path: token, audience: vault}}]}}]}
   expect: {verdict: warn}
   says: |
-    Warning: [token-incomplete] The pod needs the API (tokens.required), but the token from volume "kube-api-access-1" is for the audience "vault". Mount it at another path, or list the audience under tokens.apiAudiences.
+    Warning: [token-incomplete] The pod needs the API (tokens.required), but the token from volume "kube-api-access-1" is for the audience "vault". Mount it at another path.
 
 - &by-downward-api
   name: a token may come through the downward API, as in vcluster

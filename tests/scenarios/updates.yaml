@@ -285,14 +285,14 @@
   pod: {imagePullSecrets: [{name: harbor}], containers: *private}
   expect: *warned
   says: |
-    Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its login from "regcred". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
+    Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its login from "regcred". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry.
 
 - <<: *new-login
   name: but not a change by hand
   sender: kubectl-patch
   expect: *rejected
   says: |
-    [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its login from "regcred". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry harbor --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its login from "regcred". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry harbor --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - &unproven
   <<: *new-login
@@ -300,13 +300,13 @@
   sender: kubectl-patch
   oldPod: {containers: *private}
   says: |
-    Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no login, remove the entry, or list the image under images.public.
+    Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
 
 - <<: *login
   name: an unusable Secret takes the place of the login
   pod: &plain {imagePullSecrets: [{name: plain}], containers: *private}
   says: |
-    [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. The old template had its login from "regcred". Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. The old template had its login from "regcred". Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - &new-and-unusable
   <<: *login
@@ -315,14 +315,14 @@
   pod: *plain
   expect: *warned
   says: |
-    Warning: [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with a login for "registry.example.com/app:1".
+    Warning: [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with credentials for "registry.example.com/app:1".
 
 - <<: *new-and-unusable
   name: unless the image is private
   settings: {images: {private: [{match: "*"}]}, checks: {pull-secret-required: ignore}}
   expect: *rejected
   says: |
-    [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with a login for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - &dropped
   <<: *login
@@ -330,7 +330,7 @@
   pod: {containers: *private}
   expect: *warned
   says: |
-    Warning: [pull-secret-unattached] "registry.example.com/app:1" has no login, though the old template had one from Secret "regcred". Add "regcred" to imagePullSecrets, or list the image under images.public.
+    Warning: [pull-secret-unattached] "registry.example.com/app:1" has no login, though the old template had one from Secret "regcred". Add "regcred" to imagePullSecrets. The policy's administrator can list public images under images.public.
 
 - <<: *dropped
   name: it is lost with the account that listed it
@@ -346,7 +346,7 @@
   name: another finding says why the login is lacking
   pod: {imagePullSecrets: [{name: other}], containers: *private}
   says: |
-    Warning: [pull-secret-unmatched] Secret "other" has a login for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret for "registry.example.com/app:1", or list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "other" has a login for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret with credentials for "registry.example.com/app:1".
 
 - <<: *dropped
   name: or says that the account's is hidden
