@@ -1,16 +1,19 @@
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
 use crate::{
-    advice::{absence, commands::kubectl},
+    advice::{absence, commands::kubectl, cure_for_the_name, tokens::cure_for_a_stale_secret},
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
+    ecosystem::argo,
     facts::{
         Facts,
         secrets::{absent_secret, named_by},
     },
     impact::Impact,
-    kubernetes::{secret::INVALIDATED, token::TokenFile},
+    kubernetes::{is_object_name, secret::INVALIDATED, token::TokenFile},
     lookup::Lookup,
     settings::action::Action,
     subject::Subject,
@@ -25,8 +28,9 @@ pub const CHECK: Check = Check {
     cause: "The Secret mounted as the token folder is missing or has no `token`: since 1.24, \
         Kubernetes makes no such Secrets itself. Or a token Secret is labelled \
         `kubernetes.io/legacy-token-invalid-since`.",
-    cure: "Use a projected token, or create a Secret of type \
-        `kubernetes.io/service-account-token`.",
+    cure: "Remove a `default-token-…` volume that was copied from an old pod. Otherwise use a \
+        projected token, or create a Secret of type `kubernetes.io/service-account-token` with the \
+        annotation `kubernetes.io/service-account.name`.",
     stops_replacements: true,
     find: Find::InPod(find),
     ..Check::new(CheckId::TokenSecretInvalid, Impact::BlocksStart)
@@ -46,10 +50,10 @@ fn without_a_token(facts: &Facts) -> Vec<Defect> {
         if reference.optional || name.is_empty() || !seen.insert((name, key)) {
             continue;
         }
-        let defect = |fault: &str, cure: &'static str| {
+        let defect = |fault: &str, cure: Cow<'static, str>| {
             let container = Subject::container(&view.container.name);
             let problem =
-                format!("{container} takes its token from Secret {}, which {fault}.", Quoted(name));
+                format!("{container} needs token Secret {}, which {fault}.", Quoted(name));
             Defect::new(Subject::secret(name).with_key(key), problem, cure)
         };
         match facts.secret(name) {
@@ -57,11 +61,7 @@ fn without_a_token(facts: &Facts) -> Vec<Defect> {
                 standing: facts.standing_of_absent_secret(name),
                 absent: absent_secret(name),
                 basis: facts.basis_of_absence(&Subject::secret(name)),
-                ..defect(
-                    &absence(name, facts.pod.namespace),
-                    "Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 \
-                     stopped making such Secrets itself.",
-                )
+                ..defect(&absence(name, facts.pod.namespace), cure_for_its_absence(facts, name))
             }),
             Lookup::Found(secret) if !secret.has_value(key) => defects.push(Defect {
                 // The kubelet insists only on the keys that the volume lists.
@@ -71,13 +71,30 @@ fn without_a_token(facts: &Facts) -> Vec<Defect> {
                 basis: facts.basis_of_absence(&Subject::secret(name).with_key(key)),
                 ..defect(
                     &format!("has no key {}", Quoted(key)),
-                    "Project a token, or mount a Secret of type kubernetes.io/service-account-token.",
+                    "Project a token, or mount a Secret of type kubernetes.io/service-account-token.".into(),
                 )
             }),
             Lookup::Found(_) | Lookup::Unknown => {}
         }
     }
     defects
+}
+
+fn cure_for_its_absence(facts: &Facts, name: &str) -> Cow<'static, str> {
+    if !is_object_name(name) {
+        return cure_for_the_name(name).into();
+    }
+    if let Some(cure) = cure_for_a_stale_secret(facts, name) {
+        return cure.into();
+    }
+    let account =
+        name.strip_suffix(argo::TOKEN_SECRET_ENDING).unwrap_or(facts.spec().account_name());
+    format!(
+        "Create it with type kubernetes.io/service-account-token and annotation \
+         kubernetes.io/service-account.name: {}.",
+        Quoted(account)
+    )
+    .into()
 }
 
 fn invalidated(facts: &Facts) -> impl Iterator<Item = Defect> {
@@ -89,16 +106,16 @@ fn invalidated(facts: &Facts) -> impl Iterator<Item = Defect> {
             named_by(usage),
             Quoted(name)
         );
+        let stale =
+            cure_for_a_stale_secret(facts, name).filter(|_| facts.is_token_source(name, None));
+        let unlabel =
+            kubectl(facts.pod.namespace, "label secret", name, &format!(" {INVALIDATED}-"));
+        let cure = stale.unwrap_or("Project a token, or remove the label.");
         Some(Defect {
             impact: Some(Impact::BreaksProgram),
             basis: facts.basis_of_content(name),
-            command: kubectl(
-                facts.pod.namespace,
-                "label secret",
-                name,
-                &format!(" {INVALIDATED}-"),
-            ),
-            ..Defect::new(Subject::secret(name), problem, "Project a token, or remove the label.")
+            command: if stale.is_some() { None } else { unlabel },
+            ..Defect::new(Subject::secret(name), problem, cure)
         })
     })
 }

@@ -8,6 +8,7 @@ use crate::{
         token::{is_injected, reused_by_automount, takes_automount},
         volume::Volume,
     },
+    settings::selector::Selector,
     subject::Subject,
 };
 
@@ -30,6 +31,12 @@ impl<'a> Facts<'a> {
             self.settings.forbids_default_account && self.spec().account_name() == "default";
         (by_account || self.settings.token_forbidden.iter().any(is_chosen))
             && !self.settings.token_required.iter().any(is_chosen)
+    }
+
+    /// Whether only `tokens.forbidDefaultAccount` forbids it a token, so that another account would help.
+    pub fn is_only_forbidden_the_default_account(&self) -> bool {
+        let is_chosen = |selector: &Selector| self.pod.is_chosen_by(selector);
+        self.forbids_tokens() && !self.settings.token_forbidden.iter().any(is_chosen)
     }
 
     /// The first way in which it gets one. Those that no repair takes away come first.

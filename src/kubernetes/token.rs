@@ -36,6 +36,14 @@ pub fn has_the_injected_token(volume: &Volume) -> bool {
         })
 }
 
+/// Whether Kubernetes before 1.24 could have made this Secret for the pod's account, or for
+/// `default`. A manifest that was copied from a pod of that time still mounts it.
+pub fn is_named_like_a_generated_secret(name: &str, account: &str) -> bool {
+    name.rsplit_once("-token-").is_some_and(|(owner, suffix)| {
+        (owner == account || owner == "default") && suffix.len() == 5
+    })
+}
+
 /// Automount passes over a container that mounts this very string.
 pub fn takes_automount(container: &Container) -> bool {
     container.volume_mounts.iter().all(|mount| &*mount.mount_path != TOKEN_DIRECTORY)

@@ -280,7 +280,7 @@
   pod: {automountServiceAccountToken: false, containers: [{name: wait}]}
   expect: {verdict: reject}
   says: |
-    [token-missing] Container "wait" needs the API (Argo's executor), but has no token: the pod sets automountServiceAccountToken: false. Set it to true.
+    [token-missing] Container "wait" needs the API (Argo's executor), but has no token: the pod sets automountServiceAccountToken: false. Remove that field from the Workflow. Or name another account in the Workflow's executor.serviceAccountName, and create its token Secret, ACCOUNT.service-account-token.
 
 - name: an operator's new workload may come before its token Secret
   as: Deployment
@@ -290,7 +290,7 @@
     containers: [{volumeMounts: [{name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount}]}]
   expect: {verdict: warn}
   says: |
-    Warning: [token-secret-invalid] Container "app" takes its token from Secret "app-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 stopped making such Secrets itself.
+    Warning: [token-secret-invalid] Container "app" needs token Secret "app-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token and annotation kubernetes.io/service-account.name: "default".
     Warning: New pods will not start until token-secret-invalid is fixed. The request was admitted because it comes from a controller or a deploy tool.
 
 - &restored
@@ -349,5 +349,5 @@
     containers: [{volumeMounts: [{name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount}]}]
   expect: {verdict: warn}
   says: |
-    Warning: [token-secret-invalid] Container "app" takes its token from Secret "runner.service-account-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 stopped making such Secrets itself.
+    Warning: [token-secret-invalid] Container "app" needs token Secret "runner.service-account-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token and annotation kubernetes.io/service-account.name: "runner".
     Warning: The pod will not start until token-secret-invalid is fixed. The request was admitted because it comes from a controller or a deploy tool.

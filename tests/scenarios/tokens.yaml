@@ -213,7 +213,7 @@
     containers: [{name: wait, volumeMounts: [{name: kube-api-access-q4z8m, mountPath: *directory}]}]
   expect: {verdict: reject}
   says: |
-    [token-secret-invalid] Container "wait" takes its token from Secret "robot", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token. Kubernetes 1.24 stopped making such Secrets itself. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-secret-invalid.)
+    [token-secret-invalid] Container "wait" needs token Secret "robot", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token and annotation kubernetes.io/service-account.name: "default". (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-secret-invalid.)
   kubelet: FailedMount
 
 - name: it has no token
@@ -221,7 +221,7 @@
   pod: *from-secret
   expect: {verdict: reject}
   says: |
-    [token-secret-invalid] Container "wait" takes its token from Secret "robot", which has no key "token". Project a token, or mount a Secret of type kubernetes.io/service-account-token.
+    [token-secret-invalid] Container "wait" needs token Secret "robot", which has no key "token". Project a token, or mount a Secret of type kubernetes.io/service-account-token.
   kubelet: Running
   tokenIn: []
 
@@ -230,7 +230,7 @@
   pod: *from-secret
   expect: {verdict: warn}
   says: |
-    Warning: [token-secret-invalid] Container "wait" takes its token from Secret "robot", which has no key "token". The Secret is expected to be created or filled after the pod.
+    Warning: [token-secret-invalid] Container "wait" needs token Secret "robot", which has no key "token". The Secret is expected to be created or filled after the pod.
     Warning: [token-long-lived] Volume "kube-api-access-q4z8m" uses the token in Secret "robot", which never expires. Use automountServiceAccountToken or a projected serviceAccountToken, which the kubelet renews.
   kubelet: Running
 
@@ -291,7 +291,7 @@
   pod: {<<: *off, containers: [{name: main, command: [/var/run/argo/argoexec, emissary, --, argoexec, resource, create]}]}
   expect: {verdict: reject}
   says: |
-    [token-missing] Container "main" needs the API (Argo's executor), but has no token: the pod sets automountServiceAccountToken: false. Set it to true.
+    [token-missing] Container "main" needs the API (Argo's executor), but has no token: the pod sets automountServiceAccountToken: false. Remove that field from the Workflow. Or name another account in the Workflow's executor.serviceAccountName, and create its token Secret, ACCOUNT.service-account-token.
   kubelet: Running
   tokenIn: []
 
@@ -306,7 +306,7 @@
   pod: {<<: *off, containers: [{name: wait}, {name: supervisor}]}
   expect: {verdict: reject}
   says: |
-    [token-missing] Container "wait" needs the API (Argo's executor), but has no token: the pod sets automountServiceAccountToken: false. Set it to true.
+    [token-missing] Container "wait" needs the API (Argo's executor), but has no token: the pod sets automountServiceAccountToken: false. Remove that field from the Workflow. Or name another account in the Workflow's executor.serviceAccountName, and create its token Secret, ACCOUNT.service-account-token.
   kubelet: Running
 
 - name: without wait, it is the executor
@@ -314,7 +314,7 @@
   pod: {<<: *off, containers: [{name: main}, {name: supervisor}]}
   expect: {verdict: reject}
   says: |
-    [token-missing] Container "supervisor" needs the API (Argo's executor), but has no token: the pod sets automountServiceAccountToken: false. Set it to true.
+    [token-missing] Container "supervisor" needs the API (Argo's executor), but has no token: the pod sets automountServiceAccountToken: false. Remove that field from the Workflow. Or name another account in the Workflow's executor.serviceAccountName, and create its token Secret, ACCOUNT.service-account-token.
   kubelet: Running
 
 - name: Spark's driver keeps its token
@@ -533,3 +533,54 @@
   expect: {verdict: reject}
   says: |
     [token-missing] Container "app" needs the API (tokens.required), but has no token: the pod sets automountServiceAccountToken: false. Set it to true. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-missing.)
+
+- &taken-away
+  name: nobody is blamed for a token that the policy takes away
+  settings: {tokens: {forbidden: [{namespaces: [shop]}]}}
+  as: Deployment
+  pod: &api-client {containers: [{image: registry.k8s.io/kube-state-metrics/kube-state-metrics:v2.13.0}]}
+  expect: {verdict: warn}
+  says: |
+    Warning: [token-likely-needed] Container "app" probably needs the API (kube-state-metrics), but has no token: tokens.forbidden allows it none. Ask the policy's administrator to list it under tokens.required.
+    Warning: [token-forbidden] Pods will be repaired: The pod gets the API token of ServiceAccount "default", but falls under tokens.forbidden. The token is removed.
+
+- <<: *taken-away
+  name: the fix that is offered for that works
+  settings: {tokens: {forbidden: [{namespaces: [shop]}], required: [{namespaces: [shop]}]}}
+  expect: {verdict: accept}
+  says: ""
+
+- <<: *taken-away
+  name: where only the default account is forbidden, a developer can fix it
+  settings: {tokens: {forbidDefaultAccount: true}}
+  says: |
+    Warning: [token-likely-needed] Container "app" probably needs the API (kube-state-metrics), but has no token: tokens.forbidden allows it none. Give it a ServiceAccount of its own, or ask the policy's administrator to list it under tokens.required.
+    Warning: [token-forbidden] Pods will be repaired: The pod gets the API token of ServiceAccount "default", but falls under tokens.forbidden. The token is removed.
+
+- &stale
+  name: a default-token volume that was copied from an old pod is to be removed
+  pod:
+    volumes: [{name: default-token-x7k2p, secret: {secretName: default-token-x7k2p}}]
+    containers: &with-the-stale-token [{volumeMounts: [{name: default-token-x7k2p, mountPath: /var/run/secrets/kubernetes.io/serviceaccount}]}]
+  expect: {verdict: reject}
+  kubelet: FailedMount
+  says: |
+    [token-secret-invalid] Container "app" needs token Secret "default-token-x7k2p", which does not exist in namespace "shop". Remove that volume and its mounts: Kubernetes mounts a token by itself. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-secret-invalid.)
+
+- <<: *stale
+  name: that is not enough if automount is off
+  account: {automountServiceAccountToken: false}
+  says: |
+    [token-secret-invalid] Container "app" needs token Secret "default-token-x7k2p", which does not exist in namespace "shop". Remove that volume and its mounts, and set automountServiceAccountToken: true. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-secret-invalid.)
+
+- name: the Secret that Argo's executor waits for needs its account's annotation
+  owned: true
+  metadata: {labels: {workflows.argoproj.io/workflow: build}}
+  pod:
+    automountServiceAccountToken: false
+    volumes: [{name: exec-sa-token, secret: {secretName: executor.service-account-token}}]
+    containers: [{name: wait, volumeMounts: [{name: exec-sa-token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount}]}]
+  expect: {verdict: warn}
+  says: |
+    Warning: [token-secret-invalid] Container "wait" needs token Secret "executor.service-account-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token and annotation kubernetes.io/service-account.name: "executor".
+    Warning: The pod will not start until token-secret-invalid is fixed. The request was admitted because it comes from a controller or a deploy tool.

@@ -163,10 +163,11 @@
 
 - <<: *new-key
   name: Flux would never get past a refusal
+  request: {object: {metadata: {name: web}}}
   sender: helm-controller
   says: |
-    Warning: [secret-key-missing] Deployment "shop/": Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional.
-    Warning: Deployment "shop/": New pods will not start until secret-key-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
+    Warning: [secret-key-missing] Deployment "shop/web": Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional.
+    Warning: Deployment "shop/web": New pods will not start until secret-key-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
 
 - <<: *new-key
   name: Argo CD may bring it through a controller
