@@ -53,9 +53,11 @@ pub fn judge(
     };
     let images = Images::of(&template.spec, stage);
     let old: Option<Object> = old_object.and_then(|old| json::read(old).ok());
-    let old_template = old.as_ref().and_then(|old| request::pod_of(old, kind)).zip(old_text);
-    let old_template = old_template.map(|(object, text)| OldTemplate { object, text });
-    let pod = Pod { old_template, ..Pod::new(namespace, template, &images, stage) };
+    let old_template = old.as_ref().zip(old_text).and_then(|(old, text)| {
+        Some(OldTemplate { object: request::pod_of(old, kind)?, text, workload: &old.metadata })
+    });
+    let workload = (!kind.is_pod()).then_some(&object.metadata);
+    let pod = Pod { workload, old_template, ..Pod::new(namespace, template, &images, stage) };
     let settings = pod.settings(all_settings);
     let Some(task) = task(all_settings.phase(), &settings.enforcement, stage, is_audit) else {
         return Ok(Judgement::default());

@@ -105,6 +105,7 @@ impl Review<'_> {
     fn old_cases(&self, old: OldTemplate, lookups: &Lookups) -> Vec<Case<'static>> {
         let images = Images::of(&old.object.spec, Stage::Template);
         let pod = Pod::new(self.pod.namespace, old.object, &images, Stage::Template);
+        let pod = Pod { workload: Some(old.workload), ..pod };
         let settings = pod.settings(self.all_settings);
         let source = Source { document: old.text.get(), path: &[] };
         let assessment = assessment::of_pod(pod, source, Task::RepairAndJudge, &settings, lookups);

@@ -6,6 +6,7 @@ use crate::{
     ecosystem::clouds::{self, AWS_ROLE, AZURE_CLIENT, AZURE_LABEL, GOOGLE_ACCOUNT},
     facts::{Facts, pod::Stage},
     impact::Impact,
+    json::Members,
     kubernetes::account::Account,
     subject::Subject,
     words::{Quoted, edits_between, nearest},
@@ -15,8 +16,9 @@ pub const CHECK: Check = Check {
     topic: Topic::Tokens,
     summary: "The pod will not get the cloud identity that was meant for it.",
     symptom: "403 from the cloud's API, or calls that are made as the node.",
-    cause: "The account has Azure's client id, and the pod neither the label \
-        `azure.workload.identity/use` nor an Azure token of its own. Or AWS's role is on the pod \
+    cause: "The account has Azure's client id, or the account or workload has the label \
+        `azure.workload.identity/use`, and the pod has neither that label nor an Azure token of its \
+        own. Or AWS's role is on the pod \
         and not the account; the account has a near miss of AWS's, Azure's or Google's \
         annotation (but AWS's under another prefix is fine in a pod that has its token); a pod on the host's network has Google's; or, in an audit, the account has \
         AWS's role and the pod got no token for it. A Pod's account is read for this only if it \
@@ -39,14 +41,10 @@ fn find(facts: &Facts, account: &Account) -> Vec<Defect> {
         let defect = Defect::new(Subject::account(name.0).with_key(key), problem, cure);
         defects.push(Defect { basis: Basis::NameTypoOrContent, ..defect });
     };
-    if has(AZURE_CLIENT) && !clouds::can_reach_azure(metadata, spec) {
-        report(
-            AZURE_CLIENT,
-            format!(
-                "ServiceAccount {name} has an Azure client id, but the pod does not ask for its token."
-            ),
-            format!("Give the pod the label {AZURE_LABEL}: \"true\"."),
-        );
+    if let Some(sign) = sign_of_an_azure_identity(facts, account)
+        && !clouds::can_reach_azure(metadata, spec)
+    {
+        report(AZURE_CLIENT, sign, format!("Give the pod the label {AZURE_LABEL}: \"true\"."));
     }
     if has(GOOGLE_ACCOUNT) && spec.host_network.is_true() {
         report(
@@ -99,8 +97,32 @@ fn find(facts: &Facts, account: &Account) -> Vec<Defect> {
     defects
 }
 
+/// A sentence on what shows that the pod is meant to have an Azure identity.
+fn sign_of_an_azure_identity(facts: &Facts, account: &Account) -> Option<String> {
+    let name = Quoted(facts.spec().account_name());
+    let says_true = |members: &Members| members.text(AZURE_LABEL).as_deref() == Some("true");
+    if account.annotations.get(AZURE_CLIENT).is_some_and(|id| !id.is_empty()) {
+        return Some(format!(
+            "ServiceAccount {name} has an Azure client id, but the pod does not ask for its token."
+        ));
+    }
+    let holder = if facts.metadata().labels.get(AZURE_LABEL).is_some() {
+        // The pod has made its own choice.
+        return None;
+    } else if says_true(&facts.metadata().annotations) {
+        "an annotation of the pod".to_owned()
+    } else if facts.pod.workload.is_some_and(|workload| says_true(&workload.labels)) {
+        "a label of the workload".to_owned()
+    } else if account.labels.get(AZURE_LABEL).is_some_and(|value| value == "true") {
+        format!("a label of ServiceAccount {name}")
+    } else {
+        return None;
+    };
+    Some(format!("{AZURE_LABEL} is {holder}, but Azure's webhook only reads the pod's labels."))
+}
+
 fn near_miss<'a>(account: &'a Account, key: &str) -> Option<&'a str> {
     let others = account.annotations.keys().map(String::as_str);
-    let near = nearest(key, others.filter(|other| *other != clouds::AZURE_TENANT))?;
+    let near = nearest(key, others.filter(|other| !clouds::SIMILAR_KEYS.contains(other)))?;
     (edits_between(key, near)? <= MOST_SLIPS).then_some(near)
 }

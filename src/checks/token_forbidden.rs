@@ -22,7 +22,8 @@ pub const CHECK: Check = Check {
     cure: "Turn automount off, or list the pod under `tokens.required`.",
     repair_summary: "Sets `automountServiceAccountToken: false`, and removes the injected volume \
         and its mounts. Not for a pod that wants a token: it says `true`, makes its own, has \
-        Argo's executor, is Spark's driver, or asks for Vault's agent or Consul's sidecar.",
+        Argo's executor, is Spark's driver, or asks for Vault's agent, Bank-Vaults' wrapper or \
+        Consul's sidecar.",
     repair: Some(Repair::RemoveForbiddenToken),
     stops_replacements: true,
     find: Find::InPod(find),

@@ -13,7 +13,7 @@ pub const CHECK: Check = Check {
     symptom: "A crash loop with \"open /var/run/secrets/kubernetes.io/serviceaccount/token: no \
         such file or directory\", or an injector that refuses the pod.",
     cause: "Automount is off, and the pod is Spark's driver, asks for Vault's agent (and names \
-        no token volume for it) or Consul's sidecar (which wants it only with ACLs), runs an \
+        no token volume for it), Bank-Vaults' wrapper or Consul's sidecar (which wants it only with ACLs), runs an \
         image that does nothing but call the API (such as `kube-state-metrics`, with no kubeconfig), or has a command that reads \
         the token without testing for it. To `podcreds`, a role that is bound to the account shows \
         a need too.",

@@ -8,8 +8,10 @@ pub const AZURE_CLIENT: &str = "azure.workload.identity/client-id";
 pub const GOOGLE_ACCOUNT: &str = "iam.gke.io/gcp-service-account";
 /// The annotations of an account that name its identity.
 pub const IDENTITY_KEYS: [&str; 3] = [AWS_ROLE, AZURE_CLIENT, GOOGLE_ACCOUNT];
-/// A real key that is only a few letters from one of those.
-pub const AZURE_TENANT: &str = "azure.workload.identity/tenant-id";
+/// Real keys that are only a few letters from one of those. The kubelet's ECR credential provider
+/// reads the second.
+pub const SIMILAR_KEYS: [&str; 2] =
+    ["azure.workload.identity/tenant-id", "eks.amazonaws.com/ecr-role-arn"];
 /// The label without which Azure's webhook leaves a pod alone.
 pub const AZURE_LABEL: &str = "azure.workload.identity/use";
 

@@ -2,6 +2,7 @@
 
 pub mod api_clients;
 pub mod argo;
+pub mod bank_vaults;
 pub mod clients;
 pub mod clouds;
 pub mod consul;
@@ -24,6 +25,8 @@ pub fn token_user(pod: &Object) -> Option<&'static str> {
         Some(spark::DRIVER)
     } else if vault::uses_the_automounted_token(&pod.metadata) {
         Some(vault::AGENT)
+    } else if bank_vaults::uses_the_automounted_token(pod) {
+        Some(bank_vaults::WRAPPER)
     } else if consul::is_injected(&pod.metadata) {
         Some(consul::SIDECAR)
     } else {

@@ -7,7 +7,7 @@ use crate::{
     ecosystem::istio,
     kubernetes::{
         image::ImageName,
-        pod::{Object, Spec},
+        pod::{Metadata, Object, Spec},
     },
     settings::{Settings, for_pod::PodSettings, selector::Selector},
     subject::{Subject, SubjectKind},
@@ -21,6 +21,8 @@ pub struct Pod<'a> {
     pub stage: Stage,
     /// An empty list of pull Secrets is yet to be replaced by the account's.
     pub inherits: bool,
+    /// Set if it is the template of a workload that a request brought.
+    pub workload: Option<&'a Metadata<'a>>,
     /// Set if it is a workload's new template.
     pub old_template: Option<OldTemplate<'a>>,
 }
@@ -67,6 +69,7 @@ impl<'a> Pod<'a> {
             images,
             stage,
             inherits: stage == Stage::Template,
+            workload: None,
             old_template: None,
         }
     }

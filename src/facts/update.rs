@@ -10,7 +10,7 @@ use super::{
 use crate::{
     ecosystem::marks,
     kubernetes::{
-        pod::{Object, Spec},
+        pod::{Metadata, Object, Spec},
         secret_use::used_secrets,
     },
     subject::{Subject, SubjectKind},
@@ -22,6 +22,7 @@ use crate::{
 pub struct OldTemplate<'a> {
     pub object: &'a Object<'a>,
     pub text: &'a RawValue,
+    pub workload: &'a Metadata<'a>,
 }
 
 /// What the old template named, and the new one does not.

@@ -108,3 +108,42 @@
   pod: {serviceAccountName: app, containers: [{env: [{name: AWS_WEB_IDENTITY_TOKEN_FILE, value: /aws/token}]}]}
   expect: {verdict: accept}
   kubelet: Running
+
+- name: the role with which the kubelet pulls from ECR is no typo
+  account: {metadata: {name: till, annotations: {eks.amazonaws.com/ecr-role-arn: "arn:aws:iam::111111111111:role/pull"}}}
+  as: Deployment
+  pod: {serviceAccountName: till}
+  expect: {verdict: accept}
+
+- &label-on-the-account
+  name: Azure's label is on the account, in the place of the pod
+  account: {metadata: {name: till, labels: &azure-label {azure.workload.identity/use: "true"}}}
+  as: Deployment
+  pod: {serviceAccountName: till}
+  expect: {verdict: warn}
+  says: |
+    Warning: [cloud-identity-inactive] azure.workload.identity/use is a label of ServiceAccount "till", but Azure's webhook only reads the pod's labels. Give the pod the label azure.workload.identity/use: "true".
+
+- <<: *label-on-the-account
+  name: or on the workload
+  account: {metadata: {name: till}}
+  request: &labelled-workload {object: {metadata: {labels: *azure-label}}}
+  says: |
+    Warning: [cloud-identity-inactive] azure.workload.identity/use is a label of the workload, but Azure's webhook only reads the pod's labels. Give the pod the label azure.workload.identity/use: "true".
+
+- <<: *label-on-the-account
+  name: or it is an annotation
+  account: {metadata: {name: till}}
+  metadata: {annotations: *azure-label}
+  says: |
+    Warning: [cloud-identity-inactive] azure.workload.identity/use is an annotation of the pod, but Azure's webhook only reads the pod's labels. Give the pod the label azure.workload.identity/use: "true".
+
+- &label-everywhere
+  <<: *label-on-the-account
+  name: a chart may put that label on every object
+  metadata: {labels: *azure-label}
+  request: *labelled-workload
+  expect: {verdict: accept}
+  says: ""
+
+- {<<: *label-everywhere, name: and a pod may opt out, metadata: {labels: {azure.workload.identity/use: "false"}}}

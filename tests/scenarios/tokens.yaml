@@ -584,3 +584,28 @@
   says: |
     Warning: [token-secret-invalid] Container "wait" needs token Secret "executor.service-account-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token and annotation kubernetes.io/service-account.name: "executor".
     Warning: The pod will not start until token-secret-invalid is fixed. The request was admitted because it comes from a controller or a deploy tool.
+
+- &bank-vaults
+  name: the wrapper of Bank-Vaults logs in with the token
+  as: Deployment
+  metadata: {annotations: {vault.security.banzaicloud.io/vault-role: till}}
+  pod: {automountServiceAccountToken: false, containers: [{env: [&from-vault {name: PW, value: "vault:kv/data/till#pw"}]}]}
+  expect: {verdict: warn}
+  says: |
+    Warning: [token-likely-needed] Container "app" probably needs the API (Bank-Vaults' wrapper), but has no token: the pod sets automountServiceAccountToken: false. Set it to true.
+
+- &not-wrapped
+  <<: *bank-vaults
+  name: unless its webhook is told to skip the pod
+  metadata: {annotations: {vault.security.banzaicloud.io/mutate: skip}}
+  expect: {verdict: accept}
+  says: ""
+
+- {<<: *not-wrapped, name: or it logs in by other means, metadata: {annotations: {vault.security.banzaicloud.io/vault-auth-method: aws-iam}}}
+- {<<: *not-wrapped, name: or it is given a token of Vault, metadata: {annotations: {vault.security.banzaicloud.io/token-auth-mount: "token:vault-token"}}}
+- {<<: *not-wrapped, name: or nothing shows that it is installed, metadata: {}}
+
+- <<: *not-wrapped
+  name: the address of Vault is no reference to a secret
+  metadata: {annotations: {vault.security.banzaicloud.io/vault-role: till}}
+  pod: {automountServiceAccountToken: false, containers: [{env: [{name: TARGET, value: "vault:8200"}]}]}
