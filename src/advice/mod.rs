@@ -25,9 +25,9 @@ pub fn absence(name: &str, namespace: &str) -> Cow<'static, str> {
     }
 }
 
-/// A fix that a developer cannot apply, for an image that needs no pull Secret.
-pub const OR_LIST_IT_AS_PUBLIC: &str =
-    "The policy's administrator can list public images under images.public.";
+/// A fix that a developer cannot apply, for an image that needs no pull Secret. It is short, so
+/// that a warning has room for it.
+pub const OR_LIST_IT_AS_PUBLIC: &str = "An administrator can list it under images.public.";
 
 pub const IMPOSSIBLE: &str = "cannot exist, as that is not a valid name";
 

@@ -40,7 +40,7 @@ impl fmt::Display for WithoutCredentials<'_> {
         if self.are_on_one_registry() {
             Quoted(self.first.text).fmt(formatter)
         } else {
-            write!(formatter, "each of {} that needs them", some_of(&self.registries))
+            write!(formatter, "whichever of {} is private", some_of(&self.registries))
         }
     }
 }

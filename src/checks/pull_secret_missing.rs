@@ -46,7 +46,8 @@ fn describe(fault: &Fault) -> Defect {
     let defect = match fault.images {
         _ if !fault.of_account.is_empty() => fault.defect("Create it."),
         Some(images) if !images.are_on_one_registry() => fault.defect(format!(
-            "Create it, with credentials for {images}. If none does, remove the entry. {OR_LIST_IT_AS_PUBLIC}"
+            "Create it, with credentials for {images}. If none is, remove the entry. \
+             An administrator can list public images under images.public."
         )),
         Some(images) if images.first.is_private => fault.defect(format!("Create it for {images}.")),
         Some(images) => fault.defect(format!(

@@ -3,7 +3,6 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    advice::OR_LIST_IT_AS_PUBLIC,
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::{Defect, Standing},
@@ -33,7 +32,9 @@ fn find(facts: &Facts) -> Vec<Defect> {
         let (image, name) = (Quoted(facts.pulls.images[lost.image].text), Quoted(&lost.secret));
         let problem =
             format!("{image} has no login, though the old template had one from Secret {name}.");
-        let cure = format!("Add {name} to imagePullSecrets. {OR_LIST_IT_AS_PUBLIC}");
+        let cure = format!(
+            "Add {name} to imagePullSecrets. An administrator can list a public image under images.public."
+        );
         let is_unknown = facts.pull_list().is_partly_unknown;
         defects.push(Defect {
             standing: if is_unknown { Standing::Unconfirmed } else { Standing::Firm },

@@ -56,7 +56,7 @@ fn find(facts: &Facts) -> Vec<Defect> {
                 Quoted(lacking.first.name.host())
             )
         });
-        let cure = format!("Name a Secret with credentials for {lacking}. {OR_LIST_IT_AS_PUBLIC}");
+        let cure = format!("Name a Secret for {lacking}. {OR_LIST_IT_AS_PUBLIC}");
         defects.push(Defect {
             standing,
             basis: facts.basis_of_the_pull_list(),

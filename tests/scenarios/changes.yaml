@@ -5,7 +5,7 @@
     verdict: warn
     log: {level: info, message: pod-credentials, outcome: warned, impact: may-block-pull, checks: pull-secret-missing, namespace: shop, kind: Pod, name: "", owner: StatefulSet/web, dry_run: false}
   says: |
-    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
 - name: under enforceOn pods it is not
   settings: {enforceOn: pods}
@@ -13,7 +13,7 @@
   pod: *absent
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - name: an override can turn it on
   settings: {enforceOn: pods, overrides: [{match: {namespaces: [shop]}, enforceOn: changes}]}
@@ -21,7 +21,7 @@
   pod: *absent
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
 - name: a replacement is still repaired
   settings: {images: {private: [{match: "*", pullSecret: regcred}]}}
@@ -38,7 +38,7 @@
   pod: *absent
   expect: {verdict: repair, automount: false, pullSecrets: [regcred]}
   says: |
-    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
     Warning: [token-forbidden] Repaired: The pod gets the API token of ServiceAccount "default", but falls under tokens.forbidden. The token is removed.
 
 - name: a replacement that no node could run is rejected
@@ -52,7 +52,7 @@
   pod: *absent
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - &created
@@ -103,7 +103,7 @@
   pod: *absent
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
 - name: a restart passes even if its pods will not
   as: Deployment
@@ -123,8 +123,8 @@
   pod: {imagePullSecrets: [{name: regcred}, {name: typo}], containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "typo" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry typo --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
-    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    [pull-secret-missing] Secret "typo" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry typo --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
 - name: an old finding that was harmless rejects once it does harm
   sender: kubectl-edit
@@ -153,7 +153,7 @@
   pod: *absent
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
 - name: no rejection is foretold for pods that will be spared
   settings: {workloads: warn, checks: {pull-secret-missing: reject}}
@@ -162,7 +162,7 @@
   pod: *absent
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
 - name: the warn stage names what would be refused
   settings: {warnOnly: true}
@@ -211,7 +211,7 @@
   request: {userInfo: {username: "system:serviceaccount:ci:runner"}}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 - {<<: *runner, name: so is a chart's test, request: {}, sender: helm}
 - {<<: *runner, name: so is a Pod whose author allows it, request: null, kubelet: ErrImagePull, metadata: &allowed {annotations: {pod-credentials/allow: "true"}}}
 
@@ -237,7 +237,7 @@
   pod: *absent
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: nor a failed look-up of a pod that may have no token
@@ -316,7 +316,7 @@
   pod: *absent
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
 - {<<: *hook, name: so is one from Terraform's Helm, sender: terraform-provider-helm_v3.0.2_x5}
 
@@ -324,14 +324,14 @@
   name: so is one from Argo CD
   sender: argocd-controller
   says: |
-    Warning: [pull-secret-missing] Pod "shop/": Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Pod "shop/": Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
 - name: a Pod's dry run does not see the Secret that is applied with it
   pod: *absent
   request: {dryRun: true}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-missing] Would reject: Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Would reject: Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
 - name: a dry run is refused for a fault in the manifest
   as: Deployment

@@ -8,8 +8,8 @@
       - {name: registrar, image: registry.k8s.io/app:1}
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "vendor-pull" does not exist in namespace "shop". Create it. If "registry.example.com/team/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry vendor-pull --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
-    [pull-secret-missing] Secret "vendor-pull-legacy" does not exist in namespace "shop". Create it. If "registry.example.com/team/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. Run: kubectl -n shop create secret docker-registry vendor-pull-legacy --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "vendor-pull" does not exist in namespace "shop". Create it. If "registry.example.com/team/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry vendor-pull --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "vendor-pull-legacy" does not exist in namespace "shop". Create it. If "registry.example.com/team/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. Run: kubectl -n shop create secret docker-registry vendor-pull-legacy --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: an operator's chart names a default Secret that its public image never needed

@@ -50,7 +50,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: a missing Secret stays beside one that covers, whose login may be for another project
@@ -75,7 +75,7 @@
     containers: [{image: registry.k8s.io/app:1}]
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry old --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry old --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: a name that no Secret could have is not looked up
@@ -98,7 +98,7 @@
   pod: *named
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
   kubelet: ErrImagePull
 
 - name: reject does not spare a harmless finding
@@ -246,7 +246,7 @@
   pod: &hiding {imagePullSecrets: [{name: other}], containers: *private}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "other" has a login for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret with credentials for "registry.example.com/app:1".
+    Warning: [pull-secret-unmatched] Secret "other" has a login for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
     Warning: [pull-secret-shadowed] The pod's own imagePullSecrets hide Secret "regcred" of ServiceAccount "default", which has the login for "registry.example.com/app:1". Add "regcred" to the pod's list.
   kubelet: ErrImagePull
 
@@ -265,7 +265,7 @@
   pod: {imagePullSecrets: [{name: regcred}], containers: [{image: "registry.example.com:5000/app:1"}]}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry.example.com", but the image is on "registry.example.com:5000": the port must match. Name a Secret with credentials for "registry.example.com:5000/app:1".
+    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry.example.com", but the image is on "registry.example.com:5000": the port must match. Name a Secret for "registry.example.com:5000/app:1". An administrator can list it under images.public.
   kubelet: ErrImagePull
 
 - name: a path holds no wildcard
@@ -273,7 +273,7 @@
   pod: *named
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry.example.com/*", but the image is "registry.example.com/app": a path cannot hold a wildcard. Name a Secret with credentials for "registry.example.com/app:1".
+    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry.example.com/*", but the image is "registry.example.com/app": a path cannot hold a wildcard. Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
   kubelet: ErrImagePull
 
 - name: a character class in a key
@@ -281,7 +281,7 @@
   pod: *named
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login that the kubelet skips, as its key is no URL: look for a space, a port that is no number, or a scheme other than https://. Name a Secret with credentials for "registry.example.com/app:1".
+    Warning: [pull-secret-unmatched] Secret "regcred" has a login that the kubelet skips, as its key is no URL: look for a space, a port that is no number, or a scheme other than https://. Name a Secret for "registry.example.com/app:1".
   kubelet: ErrImagePull
 
 - name: Docker Hub's real host is not its key
@@ -289,7 +289,7 @@
   pod: &hub {imagePullSecrets: [{name: regcred}], containers: [{image: "busybox:1"}]}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry-1.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret with credentials for "busybox:1".
+    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry-1.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret for "busybox:1". An administrator can list it under images.public.
   kubelet: ErrImagePull
 
 - name: the key that docker login writes
@@ -303,7 +303,7 @@
   pod: *hub
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "index.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret with credentials for "busybox:1".
+    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "index.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret for "busybox:1". An administrator can list it under images.public.
   kubelet: ErrImagePull
 
 - name: a public sidecar beside a covered image
@@ -406,7 +406,7 @@
   pod: {imagePullSecrets: [{name: old}, {name: new}], containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "new" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry new --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "new" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry new --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
     Warning: [pull-secret-expired] The password for "registry.example.com" in Secret "old" is a token that has expired. Put a new token in the Secret, and check whatever should renew it.
   kubelet: ErrImagePull
 
@@ -522,7 +522,7 @@
   expect: {verdict: warn}
   kubelet: "skip: the test cluster's Docker Hub wants credentials for every image"
   says: |
-    Warning: [pull-secret-missing] Secret "hub" does not exist in namespace "shop". Create it. If "busybox:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Secret "hub" does not exist in namespace "shop". Create it. If "busybox:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
 - <<: *official
   name: nor does an unusable Secret get it refused
@@ -544,7 +544,7 @@
   expect: {verdict: reject}
   kubelet: ErrImagePull
   says: |
-    [pull-secret-missing] Secret "hub" does not exist in namespace "shop". Create it. If "team/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry hub --docker-server=https://index.docker.io/v1/ --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "hub" does not exist in namespace "shop". Create it. If "team/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry hub --docker-server=https://index.docker.io/v1/ --docker-username=USER --docker-password=PASSWORD
 
 - &several-registries
   name: the fix names each registry that may want credentials
@@ -552,10 +552,10 @@
   expect: {verdict: reject}
   kubelet: ErrImagePull
   says: |
-    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it, with credentials for each of "public.example.com" and "registry.example.com" that needs them. If none does, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it, with credentials for whichever of "public.example.com" and "registry.example.com" is private. If none is, remove the entry. An administrator can list public images under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
 
 - <<: *several-registries
   name: so does the fix for an unusable Secret
   secrets: {regcred: {stringData: {a: b}}}
   says: |
-    [pull-secret-unusable] Secret "regcred" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with credentials for each of "public.example.com" and "registry.example.com" that needs them. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with credentials for whichever of "public.example.com" and "registry.example.com" is private. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=HOST --docker-username=USER --docker-password=PASSWORD

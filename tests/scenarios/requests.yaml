@@ -5,7 +5,7 @@
   pod: &broken {imagePullSecrets: [{name: regcred}], containers: [{image: registry.example.com/app:1}]}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-missing] Pods will be rejected: Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Pods will be rejected: Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 - {<<: *warned, name: a ReplicaSet is warned, as: ReplicaSet}
 - {<<: *warned, name: a StatefulSet is warned, as: StatefulSet}
 - {<<: *warned, name: a DaemonSet is warned, as: DaemonSet}
@@ -19,7 +19,7 @@
   pod: *broken
   expect: &rejected {verdict: reject}
   says: |
-    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - name: a workload is never patched, and its pods' repair counts in every phase
   settings: {phase: validate}
@@ -87,7 +87,7 @@
   pod: *broken
   expect: *rejected
   says: |
-    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - {<<: *failed, name: an audit fails a workload, as: Deployment}
 - {<<: *at-once, name: an audit passes a finished pod, audit: true, request: {object: {status: {phase: Succeeded}}}}
@@ -137,7 +137,7 @@
   pod: *broken
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-missing] Would reject: Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Would reject: Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
   kubelet: ErrImagePull
 
 - name: and what would be repaired

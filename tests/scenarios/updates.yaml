@@ -286,14 +286,14 @@
   pod: {imagePullSecrets: [{name: harbor}], containers: *private}
   expect: *warned
   says: |
-    Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its login from "regcred". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry.
+    Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its login from "regcred". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
 - <<: *new-login
   name: but not a change by hand
   sender: kubectl-patch
   expect: *rejected
   says: |
-    [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its login from "regcred". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry harbor --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its login from "regcred". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry harbor --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - &unproven
   <<: *new-login
@@ -301,7 +301,7 @@
   sender: kubectl-patch
   oldPod: {containers: *private}
   says: |
-    Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
 - <<: *login
   name: an unusable Secret takes the place of the login
@@ -331,7 +331,7 @@
   pod: {containers: *private}
   expect: *warned
   says: |
-    Warning: [pull-secret-unattached] "registry.example.com/app:1" has no login, though the old template had one from Secret "regcred". Add "regcred" to imagePullSecrets. The policy's administrator can list public images under images.public.
+    Warning: [pull-secret-unattached] "registry.example.com/app:1" has no login, though the old template had one from Secret "regcred". Add "regcred" to imagePullSecrets. An administrator can list a public image under images.public.
 
 - <<: *dropped
   name: it is lost with the account that listed it
@@ -347,7 +347,7 @@
   name: another finding says why the login is lacking
   pod: {imagePullSecrets: [{name: other}], containers: *private}
   says: |
-    Warning: [pull-secret-unmatched] Secret "other" has a login for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret with credentials for "registry.example.com/app:1".
+    Warning: [pull-secret-unmatched] Secret "other" has a login for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
 
 - <<: *dropped
   name: or says that the account's is hidden
