@@ -40,7 +40,7 @@ pub enum Outcome {
     Repaired,
     /// Of a workload.
     PodsWillBeRepaired,
-    /// Under `warnOnly`.
+    /// Under `warnOnly`, or in the phase `validate-as-repaired`.
     WouldRepair,
     Rejected,
     /// Of a workload that is itself admitted.

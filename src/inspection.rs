@@ -70,6 +70,7 @@ impl Inspection {
             excuses: Excuses::default(),
             enforcement: &self.enforcement,
             has_failed_lookups: true,
+            may_patch: true,
         };
         circumstances.findings(vec![Case::new(check, defect)]).pop()
     }

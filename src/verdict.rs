@@ -63,6 +63,8 @@ pub struct Circumstances<'a> {
     pub enforcement: &'a Enforcement,
     /// Otherwise all that is unknown is expected, and is taken on trust.
     pub has_failed_lookups: bool,
+    /// Otherwise a Pod that needs a repair has missed the mutating policy, or met its old settings.
+    pub may_patch: bool,
 }
 
 /// What comes of a case.
@@ -84,7 +86,8 @@ fn verdict(case: &Case, circumstances: Circumstances, is_refused: bool) -> Optio
         Level::Warn => (Outcome::Warned, Some(Reason::ActionOfTheCheck)),
         Level::Repair if is_refused => (Outcome::Warned, None),
         Level::Repair if is_workload => (Outcome::PodsWillBeRepaired, None),
-        Level::Repair => (Outcome::Repaired, None),
+        Level::Repair if circumstances.may_patch => (Outcome::Repaired, None),
+        Level::Repair => (Outcome::WouldRepair, Some(Reason::RepairWasMissed)),
         Level::Reject => match reason_to_admit(case, circumstances) {
             None => (Outcome::Rejected, None),
             Some(Reason::DryRun) => (Outcome::WouldReject, Some(Reason::DryRun)),

@@ -104,6 +104,6 @@ fn task(phase: Phase, enforcement: &Enforcement, stage: Stage, is_audit: bool) -
         _ if is_audit => Some(Task::Judge),
         // The validating policy sees a pod after its repair, unless that repair is only foretold.
         Phase::Validate if !is_workload && !enforcement.warn_only => Some(Task::Judge),
-        Phase::Validate | Phase::Both => Some(Task::RepairAndJudge),
+        Phase::Validate | Phase::ValidateAsRepaired | Phase::Both => Some(Task::RepairAndJudge),
     }
 }

@@ -11,7 +11,7 @@ use crate::{
     json,
     kubernetes::{is_object_name, pod::Object},
     lookup::{Lookups, host::Host},
-    settings::{Settings, for_pod::PodSettings},
+    settings::{Phase, Settings, for_pod::PodSettings},
     verdict::{Case, Circumstances, Excuses, Request},
 };
 
@@ -75,6 +75,9 @@ impl Review<'_> {
                 .map_err(|_| Unreadable::because("its pod has a list in the place of a map"))?;
         let circumstances = Circumstances {
             excuses: self.excuses,
+            // A pod that no request has brought is not admitted in phases.
+            may_patch: self.kind_name.is_none()
+                || self.all_settings.phase() != Phase::ValidateAsRepaired,
             ..circumstances(self.request, &self.settings, lookups)
         };
         // The old template is judged only if that can change the verdict.
@@ -123,5 +126,5 @@ pub fn circumstances<'a>(
 ) -> Circumstances<'a> {
     let has_failed_lookups = !lookups.failures().is_empty();
     let (excuses, enforcement) = (Excuses::default(), &settings.enforcement);
-    Circumstances { request, excuses, enforcement, has_failed_lookups }
+    Circumstances { request, excuses, enforcement, has_failed_lookups, may_patch: true }
 }

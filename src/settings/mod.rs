@@ -20,8 +20,8 @@ use crate::check_id::CheckId;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "a map")]
 pub struct Settings {
-    /// `mutate` only repairs, and `validate` never does. `secrets` judges Secrets in place of
-    /// pods. The default is `both`.
+    /// `mutate` only repairs, and `validate` never does. `validate-as-repaired` only warns about
+    /// what a repair would fix. `secrets` judges Secrets in place of pods. The default is `both`.
     phase: Option<Phase>,
     /// Never reject or patch; say what would happen. The default is false.
     warn_only: Option<bool>,
@@ -47,11 +47,12 @@ pub struct Settings {
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Phase {
     Both,
     Mutate,
     Validate,
+    ValidateAsRepaired,
     Secrets,
 }
 

@@ -266,6 +266,17 @@ fn mutating_and_then_validating_agrees_with_both() {
     }
 }
 
+/// While settings change, a pod can meet the mutating policy with one set and the validating policy
+/// with another. The mutating policy can also time out.
+#[test]
+fn a_pod_that_missed_its_repair_is_accepted_as_repaired_and_never_patched() {
+    for (seed, mut world, _) in repairs() {
+        world.settings["phase"] = json!("validate-as-repaired");
+        let reply = judge(&world, &world.pod);
+        assert_eq!(verdict(&reply), "warn", "seed {seed}: {}", words(&reply));
+    }
+}
+
 #[test]
 fn a_slimmed_secret_is_judged_as_the_whole() {
     for (seed, _, mut world) in worlds(SEEDS / 3) {

@@ -162,3 +162,18 @@
   says: |
     [secret-missing] Container "app" needs Secret "db", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Pod with pod-credentials/allow=secret-missing.) Run: kubectl -n shop create secret generic db --from-literal=KEY=VALUE
   kubelet: CreateContainerConfigError
+
+- &missed-repair
+  name: a pod that has missed its repair is not rejected as repaired
+  settings: {phase: validate-as-repaired, tokens: {forbidDefaultAccount: true}}
+  owned: true
+  expect: {verdict: warn}
+  says: |
+    Warning: [token-forbidden] Would repair: The pod gets the API token of ServiceAccount "default", but falls under tokens.forbidden. The token is removed.
+
+- <<: *missed-repair
+  name: what no repair would fix is still rejected
+  pod: {automountServiceAccountToken: true}
+  expect: {verdict: reject}
+  says: |
+    [token-forbidden] The pod gets the API token of ServiceAccount "default" as it asks, but falls under tokens.forbidden. Set automountServiceAccountToken: false, or ask the policy's administrator to list the pod under tokens.required.
