@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::{init, scan, uses, watch, why};
+use super::{init, scan, status, uses, watch, why};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -18,6 +18,8 @@ pub enum Command {
     Uses(uses::command::Uses),
     /// Print first settings for a cluster, from what runs in it
     Init(init::command::Init),
+    /// Say whether the installed policy is in force with its current settings, or why not
+    Status(status::command::Status),
 }
 
 impl Command {
@@ -28,6 +30,7 @@ impl Command {
             Command::Why(why) => why.run(),
             Command::Uses(uses) => uses.run(),
             Command::Init(init) => init.run(),
+            Command::Status(status) => status.run(),
         }
     }
 }

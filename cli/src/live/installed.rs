@@ -1,6 +1,6 @@
-//! The settings of the policy that is installed in the cluster.
+//! The policy that is installed in the cluster, and its settings.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use super::api::{Api, Filter, Resource};
@@ -15,23 +15,27 @@ const POLICY: Resource =
 /// It is in the name of the module, and of the policies that the installs make.
 const NAME: &str = "pod-credentials";
 
-/// Gives them with the policies' names. The error says why there are none.
-pub fn settings(api: &Api) -> Result<(SettingsFile, String)> {
+/// The project's ClusterAdmissionPolicies, the guard's too.
+pub fn policies(api: &Api) -> Result<Vec<Value>> {
     let listing = api.list::<Value>(POLICY, None, Filter::All);
+    if let Some(error) = listing.error.filter(|error| !error.is_an_unknown_path()) {
+        bail!("cannot list {}: {error}", POLICY.plural)
+    }
     let is_ours = |policy: &Value| {
         let mut names =
             ["/spec/module", "/metadata/name"].into_iter().filter_map(|at| text_at(policy, at));
-        names.any(|name| name.contains(NAME)) && policy["spec"]["settings"]["phase"] != "secrets"
+        names.any(|name| name.contains(NAME))
     };
     let mut policies: Vec<Value> = listing.items.into_iter().filter(is_ours).collect();
     policies.iter_mut().for_each(|policy| policy["kind"] = POLICY.kind.into());
-    match listing.error {
-        Some(error) if !error.is_an_unknown_path() => {
-            bail!("cannot list {}: {error}", POLICY.plural)
-        }
-        _ if policies.is_empty() => bail!("the policy is not installed"),
-        _ => {}
-    }
+    Ok(policies)
+}
+
+/// Gives them with the policies' names. The error says why there are none.
+pub fn settings(api: &Api) -> Result<(SettingsFile, String)> {
+    let mut policies = policies(api)?;
+    policies.retain(|policy| policy["spec"]["settings"]["phase"] != "secrets");
+    ensure!(!policies.is_empty(), "the policy is not installed");
     let names = some_of(policies.iter().filter_map(|policy| text_at(policy, "/metadata/name")));
     let file = settings::among(&policies).with_context(|| names.clone())?;
     Ok((file, names))

@@ -29,6 +29,8 @@ mod session;
 #[cfg(feature = "cluster")]
 mod snapshot;
 #[cfg(feature = "cluster")]
+mod status;
+#[cfg(feature = "cluster")]
 mod target;
 #[cfg(feature = "cluster")]
 mod times;

@@ -22,7 +22,7 @@ const LAYERS: [(&str, &str); 4] = [
     ("crate::workloads", "inventory input cluster registries judge whole checks refine review"),
     (
         "crate::live",
-        "offline api registry wordings health snapshot bindings target installed session times causes outlook scan watch why uses init changed_secrets command",
+        "offline api registry wordings health snapshot bindings target installed session times causes outlook scan watch why uses init status changed_secrets command",
     ),
 ];
 

@@ -12,6 +12,7 @@ mod real_cluster;
 mod run;
 mod scan;
 mod servers;
+mod status;
 mod uses;
 mod watch;
 mod why;

@@ -37,7 +37,7 @@ impl Objects {
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let plural = (text(&object["kind"]).to_lowercase() + "s")
             .replace("sss", "sses")
-            .replace("cys", "cies");
+            .replace("npolicys", "npolicies");
         let [namespace, name] = ["namespace", "name"].map(|key| text(&object["metadata"][key]));
         object["apiVersion"] = json!("v1");
         object["metadata"]["uid"] = json!(format!("{}/{name}", text(&object["kind"])));
