@@ -1,5 +1,5 @@
 # warn:     says what enforce would do, and changes nothing.
-# enforce:  the module's defaults. It repairs pods, and rejects changes that would certainly break a workload.
+# enforce:  the module's defaults. It repairs pods, and rejects changes that would break a workload.
 # hardened: rejects pods too, fails closed, and takes the token from `default` accounts.
 mode: warn
 
@@ -22,6 +22,17 @@ exemptNamespaces: []
 # Their content then passes through a second server, which may list and watch pods and CronJobs.
 guardSecrets: false
 
+# Helm refuses an upgrade that could get healthy pods denied on the way, and prints steps that use these two.
+# Under hardened, only warn about a pod that the mutating policy should have repaired, as the other modes do.
+admitUnrepairedPods: false
+# Keep the right to read Secrets in every namespace, although `namespaces` names some.
+readAllNamespaces: false
+
+# An alert for a policy that is failing open. It needs the Prometheus Operator.
+prometheusRule:
+  enabled: false
+  labels: {}
+
 # Where `make push` put the module. A chart that it published has the right value.
 registry: registry.example.com/policies
 # The module's whole address, such as registry://HOST/PATH@sha256:DIGEST, in the place of that.
@@ -37,16 +48,16 @@ server:
     name: ""
     serviceAccountName: policy-server
   # The policy's own PolicyServer, and the guard's. Any field of Kubewarden's may stand here, such
-  # as imagePullSecret.
+  # as imagePullSecret. Unless you give your own, the pods get a PriorityClass, prefer different
+  # nodes, and have a PodDisruptionBudget with maxUnavailable: 1.
   spec:
-    # Use the image of your default server:
+    # If empty, Helm looks up that of the installed Kubewarden. Argo CD and `helm template` cannot,
+    # and get 1.39.0, so there give it:
     #   kubectl get policyserver default -o jsonpath='{.spec.image}'
-    image: ghcr.io/kubewarden/adm-controller/policy-server:v1.39.0
+    image: ""
     replicas: 2
-    # Kubewarden makes a PodDisruptionBudget of this.
-    minAvailable: 1
     requests: {cpu: 100m, memory: 256Mi}
-    # No CPU limit: a throttled evaluation could overrun, and an overrun is a denial.
+    # No CPU limit: a throttled evaluation would keep pods waiting.
     limits: {memory: 1Gi}
     # Left out, this would let a tenant's policy use the server's registry login.
     namespacedPoliciesCapabilities: []

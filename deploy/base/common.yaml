@@ -11,8 +11,9 @@ spec:
     - {apiVersion: v1, kind: ServiceAccount}
   # Pods are still admitted while the policy server is down.
   failurePolicy: Ignore
-  # An overrun is a denial, whatever failurePolicy says, and the default is 1 to 2 seconds.
-  timeoutEvalSeconds: 5
+  # The server's own limit, in policy-server.yaml, must be longer: passing that is a denial, whatever
+  # failurePolicy says. On a server that has no such limit, add timeoutEvalSeconds: 5.
+  timeoutSeconds: 5
   # Kubewarden adds its own namespace, and would drop matchLabels. Add those of your network and
   # storage plugins.
   namespaceSelector:

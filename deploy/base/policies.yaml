@@ -27,7 +27,8 @@ metadata:
 spec:
   mutating: false
   backgroundAudit: true
-  settings: {phase: validate}
+  # The mutating policy may time out, or still have other settings. That must not get a pod rejected.
+  settings: {phase: validate-as-repaired}
   rules:
     - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}
     - {apiGroups: [""], apiVersions: [v1], resources: [replicationcontrollers], operations: [CREATE, UPDATE]}

@@ -10,12 +10,30 @@ spec:
   serviceAccountName: pod-credentials
   replicas: 2
   # Kubewarden makes a PodDisruptionBudget of this.
-  minAvailable: 1
+  maxUnavailable: 1
+  priorityClassName: pod-credentials
+  affinity:
+    podAntiAffinity:
+      preferredDuringSchedulingIgnoredDuringExecution:
+        - weight: 100
+          podAffinityTerm:
+            topologyKey: kubernetes.io/hostname
+            labelSelector:
+              matchExpressions: [{key: kubewarden/policy-server, operator: In, values: [pod-credentials]}]
+  # Far beyond the policies' timeoutSeconds, so that the API server always gives up first.
+  env: [{name: KUBEWARDEN_POLICY_TIMEOUT, value: "30"}]
   requests: {cpu: 100m, memory: 256Mi}
-  # No CPU limit: a throttled evaluation could overrun, and an overrun is a denial.
+  # No CPU limit: a throttled evaluation would keep pods waiting.
   limits: {memory: 1Gi}
   # Left out, this would let a tenant's policy use the server's registry login.
   namespacedPoliciesCapabilities: []
+---
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata:
+  name: pod-credentials
+value: 1000000
+description: The policy servers of pod-credentials, which every new pod waits for.
 ---
 # One module that cannot be loaded stops the server's pods from starting, so tenants may add none.
 apiVersion: admissionregistration.k8s.io/v1

@@ -1,4 +1,4 @@
-# The module's defaults: it repairs pods, and rejects changes that would certainly break a workload.
+# The module's defaults: it repairs pods, and rejects changes that would break a workload.
 resources: [../base]
 # components: [../components/secrets]
 patches:

@@ -1,4 +1,5 @@
 # Fails closed: outside the exempt namespaces, no pod is admitted unchecked.
+# Come here, and leave, by way of ../hardened-admit-unrepaired.
 resources: [../base]
 # components: [../components/secrets]
 patches:
@@ -19,6 +20,9 @@ patches:
   - target: {kind: ClusterAdmissionPolicy, name: pod-credentials-(mutate|validate)}
     patch: |
       - {op: add, path: /spec/failurePolicy, value: Fail}
+  - target: {kind: ClusterAdmissionPolicy, name: pod-credentials-validate}
+    patch: |
+      - {op: add, path: /spec/settings/phase, value: validate}
 # base/hardened-defaults.yaml gives the other settings, and a selector without base/exempt-label.yaml.
 replacements:
   - source: {name: hardened-defaults, fieldPath: spec.settings.annotate}

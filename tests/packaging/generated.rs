@@ -81,3 +81,12 @@ fn each_charts_schema_holds_that_of_the_settings() {
         assert_is(&path, &format!("{schema:#}\n"));
     }
 }
+
+#[test]
+fn the_kustomize_component_has_the_charts_alert() {
+    let head = "# Written by `make generate`.\napiVersion: monitoring.coreos.com/v1\n\
+                kind: PrometheusRule\nmetadata: {name: pod-credentials, namespace: kubewarden}";
+    let alerts = read("charts/pod-credentials/alerts.yaml");
+    let groups = &alerts[alerts.find("groups:").unwrap()..];
+    assert_is("deploy/components/alert/prometheus-rule.yaml", &with_block(head, "spec:", groups));
+}

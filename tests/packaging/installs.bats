@@ -50,6 +50,38 @@ give_both_the_settings() {
     diff - <(kustomized hardened)
 }
 
+@test "both render the same for the step to hardened, and with the alert" {
+  give_both_the_settings
+  echo 'components: [../components/alert]' >>"$deploy/hardened/kustomization.yaml"
+  chart --set mode=hardened,admitUnrepairedPods=true,prometheusRule.enabled=true -f "$BATS_TEST_TMPDIR/values.yaml" |
+    diff - <(kustomized hardened-admit-unrepaired)
+}
+
+@test "the alert fires for a policy that is failing open, and only then" {
+  command -v promtool >/dev/null || skip "promtool is not on PATH"
+  promtool test rules tests/packaging/failing-open.test.yaml
+}
+
+@test "the API server gives up before the policy server does, and after 10 s for both policies" {
+  limits() { chart "$@" | jq 'map(select(.kind == "ClusterAdmissionPolicy").spec | [.timeoutSeconds, .timeoutEvalSeconds]) | unique'; }
+  variables() { chart "$@" | jq 'map(select(.kind == "PolicyServer").spec.env | from_entries) | unique'; }
+  limits --set guardSecrets=true | is '. == [[5, null]]'
+  variables --set guardSecrets=true --set-json 'server.spec.env=[{"name": "A", "value": "b"}]' |
+    is '. == [{A: "b", KUBEWARDEN_POLICY_TIMEOUT: "30"}]'
+  limits --set server.existing.name=default | is '. == [[5, 5]]'
+  limits --set-json 'server.spec.env=[{"name": "KUBEWARDEN_POLICY_TIMEOUT", "value": "3"}]' | is '. == [[5, 5]]'
+}
+
+@test "the server's budget, priority and affinity give way to the user's" {
+  server() { chart "$@" | jq '.[] | select(.kind == "PolicyServer").spec'; }
+  server --set server.spec.replicas=1 | is '.maxUnavailable == 1 and .minAvailable == null'
+  server --set server.spec.maxUnavailable=50% | is '.maxUnavailable == "50%" and .minAvailable == null'
+  server --set server.spec.minAvailable=1 | is '.maxUnavailable == null and .minAvailable == 1'
+  server --set-json 'server.spec.affinity={"nodeAffinity": {}}' | is '.affinity | keys == ["nodeAffinity", "podAntiAffinity"]'
+  server --set server.spec.priorityClassName=mine | is '.priorityClassName == "mine"'
+  chart --set server.spec.priorityClassName=mine | is 'all(.kind != "PriorityClass")'
+}
+
 @test "enforce has no settings, and warn has one" {
   settings_of() { chart --set "mode=$1" | jq 'map(.spec.settings // empty | del(.phase)) | unique'; }
   settings_of enforce | is '. == [{}]'
@@ -150,6 +182,7 @@ give_both_the_settings() {
   refuses 'namespaces={kw},kubewardenNamespace=kw' "kw is always exempt"
   refuses registry=oci://registry.example.com "/registry"
   refuses settings.checks.secret-mising=warn "'secret-mising' not allowed"
+  refuses server.spec.minAvailable=1,server.spec.maxUnavailable=1 "not both"
   refuses settings.phase=both "settings.phase"
   refuses settings.warnOnly=false 'mode warn means {"warnOnly":true}'
   refuses mode=enforce,settings.warnOnly=true "mode enforce rejects"

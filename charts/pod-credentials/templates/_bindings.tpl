@@ -1,6 +1,8 @@
 {{/* Binds a ClusterRole in each of `namespaces`, or else everywhere. Takes `role`, `account` and `values`. */}}
 {{- define "pod-credentials.bindings" -}}
-{{- range $namespace := .values.namespaces | default (list "") }}
+{{- $namespaces := .values.namespaces | default list }}
+{{- if or (not $namespaces) .values.readAllNamespaces }}{{ $namespaces = append $namespaces "" }}{{ end }}
+{{- range $namespace := $namespaces }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ if $namespace }}RoleBinding{{ else }}ClusterRoleBinding{{ end }}

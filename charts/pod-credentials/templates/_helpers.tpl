@@ -10,6 +10,14 @@
 {{ if .Values.server.existing.name }}{{ .Values.server.existing.serviceAccountName }}{{ else }}pod-credentials{{ end }}
 {{- end }}
 
+{{/* An object of Kubewarden's, as YAML. Takes `root`, `kind` and `name`. Empty where Helm sees no cluster. */}}
+{{- define "pod-credentials.installed" -}}
+{{- if .root.Capabilities.APIVersions.Has "policies.kubewarden.io/v1" }}
+  {{- $object := lookup "policies.kubewarden.io/v1" .kind "" .name }}
+  {{- if and $object (not $object.metadata.deletionTimestamp) }}{{ pick $object "spec" "status" | toYaml }}{{ end }}
+{{- end }}
+{{- end }}
+
 {{- define "pod-credentials.system-namespaces" -}}
 kube-system kube-public kube-node-lease
 {{- end }}
@@ -48,6 +56,11 @@ kube-system kube-public kube-node-lease
 {{- toYaml $settings }}
 {{- end }}
 
+{{/* Only hardened rejects a pod that has missed its repair: in the other modes the mutating policy may be skipped. */}}
+{{- define "pod-credentials.validating-phase" -}}
+{{ if and (eq .Values.mode "hardened") (not .Values.admitUnrepairedPods) }}validate{{ else }}validate-as-repaired{{ end }}
+{{- end }}
+
 {{/* What the mutating and the validating policy have in common. */}}
 {{- define "pod-credentials.pods" -}}
 module: {{ include "pod-credentials.module" . | quote }}
@@ -56,7 +69,7 @@ contextAwareResources:
   - {apiVersion: v1, kind: Secret}
   - {apiVersion: v1, kind: ServiceAccount}
 failurePolicy: {{ eq .Values.mode "hardened" | ternary "Fail" "Ignore" }}
-timeoutEvalSeconds: 5
+{{ include "pod-credentials.timeouts" (include "pod-credentials.server-env" . | fromYamlArray) }}
 namespaceSelector:
   matchExpressions:
     - key: kubernetes.io/metadata.name

@@ -3,6 +3,7 @@ Kubewarden calls a mutating policy once, before injectors whose names sort later
 repairs, and another judges the final pod.
 The matchConditions keep in the API server what the module would accept unread.
 */ -}}
+{{- include "pod-credentials.refuse-an-unsafe-upgrade" . }}
 {{- $settings := include "pod-credentials.settings" . | fromYaml -}}
 apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
@@ -38,7 +39,7 @@ spec:
   backgroundAudit: true
   {{- include "pod-credentials.pods" . | nindent 2 }}
   settings:
-    {{- set $settings "phase" "validate" | toYaml | nindent 4 }}
+    {{- set $settings "phase" (include "pod-credentials.validating-phase" .) | toYaml | nindent 4 }}
   rules:
     - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}
     - {apiGroups: [""], apiVersions: [v1], resources: [replicationcontrollers], operations: [CREATE, UPDATE]}

@@ -12,7 +12,7 @@ spec:
   backgroundAudit: false
   # Even when hardened: the server's outage must not keep anyone from mending a Secret.
   failurePolicy: Ignore
-  timeoutEvalSeconds: 5
+  {{- include "pod-credentials.timeouts" (include "pod-credentials.own-env" . | fromYamlArray) | nindent 2 }}
   contextAwareResources:
     - {apiVersion: v1, kind: Secret}
     - {apiVersion: v1, kind: ServiceAccount}
@@ -38,5 +38,5 @@ spec:
         request.operation != 'UPDATE' || object.?data.orValue({}) != oldObject.?data.orValue({})
 ---
 # The guard's watches can stall a server's look-ups, so it shares none with the pods' policies.
-{{ include "pod-credentials.own-server" (dict "name" "pod-credentials-guard" "values" .Values) }}
+{{ include "pod-credentials.own-server" (dict "name" "pod-credentials-guard" "root" .) }}
 {{- end }}

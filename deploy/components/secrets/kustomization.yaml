@@ -25,6 +25,10 @@ replacements:
     targets: [{select: {name: pod-credentials-guard-secrets}, fieldPaths: [spec.settings.phase]}]
   - source: {name: pod-credentials, kind: PolicyServer, fieldPath: spec}
     targets: [{select: {name: pod-credentials-guard, kind: PolicyServer}, fieldPaths: [spec]}]
-  # That copied the other server's account.
+  # That copied the other server's account, and the label of its pods.
   - source: {name: pod-credentials-guard, kind: ServiceAccount}
-    targets: [{select: {name: pod-credentials-guard, kind: PolicyServer}, fieldPaths: [spec.serviceAccountName]}]
+    targets:
+      - select: {name: pod-credentials-guard, kind: PolicyServer}
+        fieldPaths:
+          - spec.serviceAccountName
+          - spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution.0.podAffinityTerm.labelSelector.matchExpressions.0.values.0

@@ -11,7 +11,7 @@ spec:
   backgroundAudit: false
   # Even when hardened: the server's outage must not keep anyone from mending a Secret.
   failurePolicy: Ignore
-  timeoutEvalSeconds: 5
+  timeoutSeconds: 5
   contextAwareResources:
     - {apiVersion: v1, kind: Secret}
     - {apiVersion: v1, kind: ServiceAccount}
