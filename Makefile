@@ -13,7 +13,8 @@ DIST = podcreds-$(VERSION)-$(shell rustc --print host-tuple)
 
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
-.PHONY: demo test fmt lint fuzz generate tool-tests install-tests e2e-tests e2e-record cluster-tests bench \
+.PHONY: demo test fmt lint fuzz generate tool-tests install-tests e2e-tests e2e-record cluster-tests \
+	neighbour-tests bench \
 	bench-server push push-module push-chart push-image static dist clean artifacthub-pkg.yml has-kwctl \
 	has-registry always
 
@@ -46,9 +47,9 @@ lint:
 	cargo check --locked --manifest-path fuzz/Cargo.toml --no-default-features --target-dir $(TARGET_DIR)
 	RUSTDOCFLAGS="-D warnings" cargo doc $(ALL) --no-deps
 	cargo deny $(ALL) check licenses sources
-	shellcheck -x .ci/run scripts/* e2e.bats tests/*/*.ba* tests/cluster/support/*.bash \
+	shellcheck -x .ci/run scripts/* e2e.bats tests/*/*.ba* tests/*/support/*.bash tests/neighbours/run \
 		tests/cluster/lived-in/create tests/cluster/night/break benches/server
-	mypy --strict --cache-dir $(TARGET_DIR)/mypy benches/*.py tests/cluster/support/*.py
+	mypy --strict --cache-dir $(TARGET_DIR)/mypy benches/*.py tests/neighbours/*/*.py
 	actionlint .github/workflows/*.yml
 
 # The project has no unsafe code for a sanitizer to watch, and without one stable Rust will do.
@@ -88,17 +89,22 @@ cluster-tests: policy.wasm
 	scripts/install-cluster-tools
 	scripts/link-static $(TARGET_DIR)/debug/podcreds-static cargo test $(ALL) --no-run
 	scripts/cluster cargo test $(ALL) --tests -- --ignored --test-threads 1 --nocapture
-	for suite in tests/cluster/*.bats; do \
-		PATH="$(abspath $(TARGET_DIR))/debug:$$PATH" scripts/cluster bats --timing $$suite || exit; \
-	done
+	PATH="$(abspath $(TARGET_DIR))/debug:$$PATH" scripts/cluster bats --timing tests/cluster/watch.bats
+	$(MAKE) --no-print-directory neighbour-tests
+
+neighbour-tests: policy.wasm
+	scripts/install-cluster-tools
+	cargo build $(ALL) --bins
+	PATH="$(abspath $(TARGET_DIR))/debug:$$PATH" tests/neighbours/run $(SUITES)
 
 bench: policy.wasm
 	PATH="$$PATH:$(TOOLS)" cargo bench $(ALL) --bench module --bench scale --bench growth --bench live
 
 bench-server: has-kwctl policy.wasm
 	scripts/install-cluster-tools
+	cargo build $(ALL) --bins
 	$(WASM_CARGO) build --locked --profile module --target wasm32-wasip1 --example empty_policy
-	scripts/cluster benches/server $(WASM_DIR)/examples/empty_policy.wasm $(PARTS)
+	PATH="$(abspath $(TARGET_DIR))/debug:$$PATH" scripts/cluster --full benches/server $(WASM_DIR)/examples/empty_policy.wasm $(PARTS)
 
 push: push-module
 	@if command -v helm >/dev/null; then $(MAKE) --no-print-directory push-chart CHARTS=pod-credentials >&2; \

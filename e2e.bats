@@ -26,8 +26,10 @@ record_secret_requests() {
 
 setup_file() {
   if [ -n "${RECORD:-}" ]; then
-    # shellcheck source=tests/cluster/support/kubewarden.bash
-    source tests/cluster/support/kubewarden.bash
+    # shellcheck source=tests/cluster/support/helpers.bash
+    source tests/cluster/support/helpers.bash
+    # shellcheck source=tests/cluster/support/registries.bash
+    source tests/cluster/support/registries.bash
     export sources
     rm -rf $recorded && mkdir $recorded
     kubectl apply --server-side -f tests/e2e/cluster.yaml

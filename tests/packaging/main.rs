@@ -99,7 +99,7 @@ fn each_policy_is_granted_the_kinds_that_it_reads_and_nothing_else() {
 #[test]
 fn the_manual_counts_the_rows_of_the_everyday_tables() {
     let rows = |table: &str| -> Vec<String> {
-        let text = read(&format!("tests/cluster/everyday/{table}.txt"));
+        let text = read(&format!("tests/neighbours/everyday/{table}.txt"));
         text.lines().filter(|line| !line.starts_with('#')).map(str::to_owned).collect()
     };
     let (mistakes, good) = (rows("mistakes"), rows("good-changes").len());

@@ -3,7 +3,7 @@
 # They work for one row of a table, which sets `namespace`, `kind`, `first_words` and `folder`.
 # shellcheck disable=SC2154
 
-everyday=tests/cluster/everyday
+everyday=tests/neighbours/everyday
 
 render() { # JQ_FILTER WORD...
   jq -n -L $everyday "include \"app\"; \$ARGS.positional | from_words | $1" \
@@ -30,21 +30,12 @@ by_set() { k set "$1" "$kind/web" "${@:2}"; }
 # kubectl keeps a copy of a refused edit in TMPDIR.
 by_edit() {
   render workload "$@" >"$folder/edit.json"
-  TMPDIR=$folder KUBE_EDITOR="bash tests/cluster/support/editor.bash $folder/edit.json" k edit -o json "$kind/web" >/dev/null
+  TMPDIR=$folder KUBE_EDITOR="bash tests/neighbours/support/editor.bash $folder/edit.json" k edit -o json "$kind/web" >/dev/null
 }
 
 by_helm() {
   render '{objects: (shipped + [workload])}' "$@" |
     helm upgrade --install web $everyday/chart -n "$namespace" --values -
-}
-
-# Flux and Argo CD are not run. These send what they send, under their field managers.
-by_argo() { release "$@" | k apply --field-manager argocd-controller -f -; }
-
-by_flux() {
-  local apply=(apply --server-side --force-conflicts --field-manager kustomize-controller -f -)
-  release "$@" | k "${apply[@]}" --dry-run=server
-  release "$@" | k "${apply[@]}"
 }
 
 by_kustomize() { # [PASSWORD]
@@ -64,7 +55,7 @@ by_ci_runner() {
   render pod "$@" | k create --as "$runner" -f -
 }
 
-# Stands in for a controller such as External Secrets, which acts only once the workload is stored.
+# A Secret with an owner, which comes only once the workload is stored.
 sync_secret() { # NAME KEY...
   jq -n -L $everyday 'include "app"; $ARGS.positional | synced(.[0]; .[1:])' --args "$@" | k apply -f -
 }

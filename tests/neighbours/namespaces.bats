@@ -2,35 +2,28 @@
 # An install that is limited to some namespaces, with the real policy servers behind the real API server.
 
 bats_require_minimum_version 1.5.0
-# shellcheck source=tests/cluster/support/kubewarden.bash
-source tests/cluster/support/kubewarden.bash
+# shellcheck source=tests/neighbours/support/kubewarden.bash
+source tests/neighbours/support/kubewarden.bash
 
 # Under hardened, a look-up that the server may not make would refuse the pod.
 limited=(--set 'mode=hardened,guardSecrets=true,exemptNamespaces={paused}' --set-json 'namespaces=["shop", "123", "paused"]')
 
 setup_file() {
-  has_kubewarden || return 0
-  install_kubewarden
-  push_module
+  has kubewarden || return 0
+  start_kubewarden
   for name in shop 123 paused other; do
     enter_namespace $name
     kubectl label namespace $name pod-credentials/guard-secrets=true
     k create secret generic db
   done
   kubectl -n kube-system create secret generic db
-  # As most will, it starts from an install that may read everywhere.
-  apply_chart --set guardSecrets=true
   install_chart "${limited[@]}"
 }
 
-# Bats would wait for the servers to end.
-teardown_file() { stop_policy_server; }
-
-setup() { needs_kubewarden; }
+setup() { needs kubewarden; }
 
 reading() { pod "$public" | jq --arg name "$1" '.spec.containers[0].envFrom = [{secretRef: {$name}}]'; }
 try_reading() { reading "$1" | k create --dry-run=server -f -; }
-as_server() { kubectl --kubeconfig "$(files_of_server "$1").kubeconfig" "${@:2}"; }
 
 @test "a listed namespace is judged by its Secrets" {
   for namespace in shop 123; do
@@ -53,23 +46,22 @@ as_server() { kubectl --kubeconfig "$(files_of_server "$1").kubeconfig" "${@:2}"
 }
 
 @test "the servers can read Secrets and accounts in the listed namespaces alone" {
-  for number in 0 1; do
-    as_server $number -n shop get secret/db serviceaccount/default
+  for account in pod-credentials{,-guard}; do
+    as_server "$account" -n shop get secret/db serviceaccount/default
     for namespace in kube-system other; do
-      says 'cannot get resource "secrets"' as_server $number -n $namespace get secret db
-      says 'cannot get resource "serviceaccounts"' as_server $number -n $namespace get serviceaccount default
+      says 'cannot get resource "secrets"' as_server "$account" -n $namespace get secret db
+      says 'cannot get resource "serviceaccounts"' as_server "$account" -n $namespace get serviceaccount default
     done
   done
-  as_server 1 get namespace shop
-  says 'cannot list resource "pods"' as_server 1 -n kube-system get pods
+  as_server pod-credentials-guard get namespace shop
+  says 'cannot list resource "pods"' as_server pod-credentials-guard -n kube-system get pods
 }
 
 @test "a namespace that does not exist fails the upgrade by name, and passes once it does" {
-  more=("${limited[@]}" --set-json 'namespaces=["shop", "later"]')
+  more=("${limited[@]}" --set-json 'namespaces=["shop", "123", "paused", "later"]')
   run -1 apply_chart "${more[@]}"
   [[ $output == *'namespaces "later" not found'* ]]
   enter_namespace later
-  apply_chart "${more[@]}"
-  policies | register_webhooks
+  install_chart "${more[@]}"
   eventually says "denied the request: [secret-missing]" try_reading absent
 }

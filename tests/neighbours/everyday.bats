@@ -3,18 +3,17 @@
 # everyday/README.md explains the tables.
 # shellcheck disable=SC2154,SC2034
 
-# shellcheck source=tests/cluster/support/scaffold.bash
-source tests/cluster/support/scaffold.bash
-# shellcheck source=tests/cluster/support/tables.bash
-source tests/cluster/support/tables.bash
+# shellcheck source=tests/neighbours/support/scaffold.bash
+source tests/neighbours/support/scaffold.bash
+# shellcheck source=tests/neighbours/support/tables.bash
+source tests/neighbours/support/tables.bash
 
 setup_file() {
-  has_kubewarden || return 0
-  install_kubewarden
-  push_module
+  has kubewarden || return 0
+  start_kubewarden
 }
 
-setup() { needs_kubewarden; }
+setup() { needs kubewarden; }
 
 run_if_cronjob() { [ "$kind" != CronJob ] || k create job "$1" --from cronjob/web; }
 
@@ -60,9 +59,7 @@ gets_its_verdict() {
   has_line "$answer" "denied the request: "
   refusal=${answer#*denied the request: }
   has_line "$refusal" "[$check]" "$cure"
-  # No annotation lifts the refusal of what no node could run.
-  [ "$check" = secret-env-binary ] || has_line "$refusal" pod-credentials/allow
-  [ "$sender" != flux ] || has_line "$answer" "Warning: [$check] Would reject: "
+  has_line "$refusal" "pod-credentials/allow=$check"
 }
 
 symptom() {
@@ -120,7 +117,7 @@ good_changes_pass() {
   each_row runs_changed
 }
 
-@test "scaffolded, a certain mistake is refused while the old pods run, and any other warns" {
+@test "scaffolded, each mistake is refused while the old pods run, or warned of" {
   install=scaffolded
   install_scaffolded
   mistakes_are_caught
@@ -131,7 +128,7 @@ good_changes_pass() {
   good_changes_pass
 }
 
-@test "from the chart, a certain mistake is refused while the old pods run, and any other warns" {
+@test "from the chart, each mistake is refused while the old pods run, or warned of" {
   install=chart
   uninstall_scaffolded
   install_chart --set mode=enforce

@@ -2,21 +2,20 @@
 # The guard of Secrets, with the real policy server behind the real API server.
 
 bats_require_minimum_version 1.5.0
-# shellcheck source=tests/cluster/support/kubewarden.bash
-source tests/cluster/support/kubewarden.bash
+# shellcheck source=tests/neighbours/support/kubewarden.bash
+source tests/neighbours/support/kubewarden.bash
 
 value=never-to-be-shown
 
 setup_file() {
-  has_kubewarden || return 0
-  install_kubewarden
-  push_module
+  has kubewarden || return 0
+  start_kubewarden
   install_chart --set mode=enforce,guardSecrets=true
 }
 
 setup() {
-  needs_kubewarden
-  enter_namespace "test-$BATS_TEST_NUMBER"
+  needs kubewarden
+  enter_own_namespace
   kubectl label namespace "$namespace" pod-credentials/guard-secrets=true
   eventually is_guarded
 }
@@ -72,9 +71,9 @@ give_db_to() { # KIND/NAME
 }
 
 @test "the guard's server may list pods, and the pods' server may not" {
-  kubectl --kubeconfig "$(files_of_server 1).kubeconfig" -n "$namespace" get pods,cronjobs
+  as_server pod-credentials-guard -n "$namespace" get pods,cronjobs
   for kind in pods cronjobs; do
-    says "cannot list resource \"$kind\"" kubectl --kubeconfig "$(files_of_server 0).kubeconfig" -n "$namespace" get $kind
+    says "cannot list resource \"$kind\"" as_server pod-credentials -n "$namespace" get $kind
   done
 }
 
@@ -97,6 +96,12 @@ give_db_to() { # KIND/NAME
   [ "$(create_login regcred 2>&1)" = "secret/regcred created" ]
 }
 
+@test "no value has reached the server's log" {
+  run -0 server_log pod-credentials-guard
+  [[ $output == *secret-in-use* && $output == *pull-secret-faulty* ]]
+  run -1 grep -e $value -e "$(printf %s $value | base64)" -e s3cret <<<"$output"
+}
+
 @test "with reject, a Secret cannot be deleted under a StatefulSet's pod that was just admitted" {
   install_chart --set mode=enforce,guardSecrets=true,settings.checks.secret-in-use=reject
   # Nothing schedules these pods, so the test decides when the kubelet sees one.
@@ -106,7 +111,7 @@ give_db_to() { # KIND/NAME
   }
   is_admitted() { k get pod web-0 -o json | jq --exit-status '.spec.nodeName == null'; }
   create_db
-  pod "$public" | jq 'del(.spec.nodeName) | .spec.volumes = [{name: "db", secret: {secretName: "db"}}]
+  pod "$public" | jq 'del(.spec.nodeName) | .spec.schedulerName = "none" | .spec.volumes = [{name: "db", secret: {secretName: "db"}}]
     | .spec.containers[0].volumeMounts = [{name: "db", mountPath: "/db"}]' | as_workload StatefulSet | k create -f -
   eventually is_admitted
   start_the_pod
@@ -141,8 +146,8 @@ give_db_to() { # KIND/NAME
     create_db
     k get deployment web || run_web
     k create configmap owner
-    give_db_to configmap/owner
     eventually db_is_held
+    give_db_to configmap/owner
     k delete configmap owner --cascade=$cascade --timeout=4m
     eventually fails k get secret db
   done
@@ -152,8 +157,8 @@ give_db_to() { # KIND/NAME
   for cascade in background foreground; do
     create_db
     run_web
-    give_db_to deployment/web
     eventually db_is_held
+    give_db_to deployment/web
     k delete deployment web --cascade=$cascade --timeout=4m
     eventually fails k get secret db
   done
@@ -180,18 +185,17 @@ give_db_to() { # KIND/NAME
 
 @test "beside the default server, the guard has its own" {
   # A policy cannot move to another server.
-  helm uninstall pod-credentials -n kubewarden
-  install_chart --set mode=enforce,guardSecrets=true,server.existing.name=default
+  reinstall_chart --set mode=enforce,guardSecrets=true,server.existing.name=default
   create_db
   run_web
   eventually says "Warning: [secret-in-use]" k delete secret db --dry-run=server
-  fails kubectl auth can-i --as system:serviceaccount:kubewarden:policy-server -n "$namespace" list pods
+  # Kubewarden's own chart lets the default server list pods, but not CronJobs.
+  fails kubectl auth can-i --as system:serviceaccount:kubewarden:policy-server -n "$namespace" list cronjobs
 }
 
 @test "without the right to list pods, Secrets are admitted, even when hardened" {
-  apply_chart --set mode=hardened,guardSecrets=true,server.existing.name=default,settings.checks.secret-in-use=reject
+  reinstall_chart --set mode=hardened,guardSecrets=true,settings.checks.secret-in-use=reject
   kubectl patch clusterrole pod-credentials-guard --type json -p '[{"op": "remove", "path": "/rules/0"}]'
-  reconcile
   create_db
   # A call that hung would end in a denial, or in an admission with no warning.
   run -0 k delete secret db
@@ -200,20 +204,13 @@ give_db_to() { # KIND/NAME
 
 @test "without any of the guard's rights, Secrets are admitted" {
   kubectl delete clusterrolebinding pod-credentials-guard{,-reviews}
-  reconcile
   create_db
   run -0 k delete secret db
   [[ ${lines[0]} == "Warning: [lookup-failed]"* ]]
 }
 
 @test "with the server down, Secrets are admitted, even when hardened" {
-  stop_policy_server
-  # Shorter than the webhook's own time limit.
-  create_db --request-timeout 9s
-  k delete secret db --request-timeout 9s
-}
-
-@test "no value reached the server's log" {
-  grep --quiet secret-in-use "$(files_of_server 1).log"
-  run -1 grep -e $value -e "$(printf %s $value | base64)" -e s3cret "$TEST_CLUSTER"/policy-server*.log
+  stop_the_servers
+  create_db
+  k delete secret db
 }

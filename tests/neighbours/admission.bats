@@ -2,22 +2,21 @@
 # The install with the real policy server, behind the real API server.
 
 bats_require_minimum_version 1.5.0
-# shellcheck source=tests/cluster/support/kubewarden.bash
-source tests/cluster/support/kubewarden.bash
+# shellcheck source=tests/neighbours/support/kubewarden.bash
+source tests/neighbours/support/kubewarden.bash
 
 private_images='settings.images.private=[{"match": "registry.example.com/*"}]'
 login=(HOST=registry.example.com USER=puller PASSWORD=s3cret)
 
 setup_file() {
-  has_kubewarden || return 0
-  install_kubewarden
-  push_module
+  has kubewarden || return 0
+  start_kubewarden
   install_chart --set mode=enforce --set-json "$private_images"
 }
 
 setup() {
-  needs_kubewarden
-  enter_namespace "test-$BATS_TEST_NUMBER"
+  needs kubewarden
+  enter_own_namespace
 }
 
 running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{.items[*].metadata.uid}'; }
@@ -26,7 +25,7 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
   deployment "$public" | k apply -f -
   rolls_out deployment/web
   before=$(running_pods)
-  run -1 k apply -f <(deployment "$private" regcred)
+  run -1 k patch deployment web -p "$(deployment "$private" regcred)"
   [[ $output == *"denied the request: [pull-secret-"*'"regcred"'* ]]
   [ "$(running_pods)" = "$before" ]
   [ "$(k get replicasets -o name | wc -l)" = 1 ]
@@ -48,19 +47,30 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
   app --set image=registry.example.com/team/app:1
 }
 
-@test "an update to a private image whose login comes after it is refused, and told of lateSecrets" {
+@test "an update whose pull Secret may come after it is admitted, and says that new pods will not start" {
   deployment "$public" | k apply -f -
   rolls_out deployment/web
-  run -1 k apply -f <(deployment "$private" comes-after)
-  [[ $output == *lateSecrets* ]]
+  run -0 k apply -f <(deployment "$private" comes-after)
+  [[ $output == *"Warning: [pull-secret-missing]"*"Warning: New pods will not start"* ]]
+  create_login comes-after
+  rolls_out deployment/web
 }
 
-@test "an Argo step without a token is refused, though it has a controller" {
-  k create serviceaccount workflow
-  k patch serviceaccount workflow -p '{"automountServiceAccountToken": false}'
-  step=$(kubectl patch --local -f tests/e2e/pods/workflow.yaml -o json -p '{"metadata": {"ownerReferences": [
-    {"apiVersion": "argoproj.io/v1alpha1", "kind": "Workflow", "name": "build", "uid": "1", "controller": true}]}}')
-  says "denied the request: [token-missing]" k create -f - <<<"$step"
+@test "the annotation that a refusal offers lifts it" {
+  deployment "$public" | k apply -f -
+  rolls_out deployment/web
+  run -1 k set serviceaccount deployment/web worker
+  k annotate deployment web "$(grep -o 'pod-credentials/allow=[a-z,-]*' <<<"$output")"
+  says "because of the annotation" k set serviceaccount deployment/web worker
+}
+
+@test "a stale default-token volume is refused, and the pod gets a token once that is removed" {
+  stale=$(pod "$public" | jq '.spec.volumes = [{name: "old", secret: {secretName: "default-token-x7k2p"}}]
+    | .spec.containers[0].volumeMounts = [{name: "old", mountPath: "/var/run/secrets/kubernetes.io/serviceaccount"}]')
+  says "Remove that volume and its mounts" k create -f - <<<"$stale"
+  jq 'del(.spec.volumes, .spec.containers[0].volumeMounts)' <<<"$stale" | k create -f -
+  eventually runs
+  k exec web -- test -s /var/run/secrets/kubernetes.io/serviceaccount/token
 }
 
 @test "the command in a message about a Secret, an account or a token cures it" {
@@ -99,7 +109,9 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
   create_login regcred
   [ "$(pod "$private" regcred | k create -f - 2>&1)" = "pod/web created" ]
   run -1 says pod-credentials k describe pod web
-  run -1 grep "\"namespace\":\"$namespace\"" "$TEST_CLUSTER/policy-server.log"
+  run -0 server_log
+  [[ $output != *"\"namespace\":\"$namespace\""* ]]
+  [[ $output == *'"outcome":"repaired"'* ]]
 }
 
 @test "a Deployment with a repaired pod makes exactly one ReplicaSet" {
@@ -116,27 +128,34 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
   pod "$private" regcred | jq '.metadata.finalizers = ["example.com/hold"]' | k create -f -
   k delete secret regcred
   k delete pod web --wait=false
-  eventually fails try "$private" regcred
+  eventually says "Would reject" try "$private" regcred
   k patch pod web --type merge -p '{"metadata": {"finalizers": null}}'
   eventually fails k get pod web
 }
 
 @test "a volume that a later webhook adds is seen" {
-  python3 tests/cluster/support/injector.py &>"$TEST_CLUSTER/injector.log" 3>&- &
+  python3 tests/neighbours/support/injector.py &>"$TEST_CLUSTER/injector.log" 3>&- &
   injector=$!
-  policies | jq --arg namespace "$namespace" 'map(select(.spec.mutating)
-    | .metadata.name = "later-injector" | .url = "https://127.0.0.1:9443/"
-    | .spec.matchConditions = [{name: "here", expression: "request.namespace == \"\($namespace)\""}])' |
-    as_webhooks | kubectl create -f -
+  # Mutating webhooks are called in the order of their names.
+  jq -n --arg namespace "$namespace" --arg ca "$(base64 -w0 "$TEST_CLUSTER/tls.crt")" '{
+    apiVersion: "admissionregistration.k8s.io/v1", kind: "MutatingWebhookConfiguration", metadata: {name: "later-injector"},
+    webhooks: [{
+      name: "injector.example.com", sideEffects: "None", admissionReviewVersions: ["v1"],
+      clientConfig: {url: "https://127.0.0.1:9443/", caBundle: $ca},
+      namespaceSelector: {matchLabels: {"kubernetes.io/metadata.name": $namespace}},
+      rules: [{apiGroups: [""], apiVersions: ["v1"], resources: ["pods"], operations: ["CREATE"]}]
+    }]}' | kubectl create -f -
   run eventually says '[secret-missing] Volume "injected" needs Secret "injected-config"' try "$public"
   kill $injector
   [ "$status" = 0 ]
 }
 
 @test "an audit fails a stuck pod, and passes it once it can start" {
+  address=$(kubectl -n kubewarden get service policy-server-pod-credentials -o jsonpath='{.spec.clusterIP}:{.spec.ports[0].port}')
+  name=$(kubectl get validatingwebhookconfigurations -o name | grep pod-credentials-validate)
   audit() {
     k get pod web -o json | as_request "" | jq '{apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview", request: .}' |
-      curl --silent --fail --cacert "$TEST_CLUSTER/tls.crt" --json @- $server/audit/pod-credentials-validate |
+      curl --silent --fail --insecure --json @- "https://$address/audit/${name#*/}" |
       jq --exit-status ".response | $1"
   }
   pod "$public" | jq '.spec.containers[0].envFrom = [{secretRef: {name: "db"}}]' | k create -f -
@@ -147,16 +166,16 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
 }
 
 @test "system namespaces are left out" {
-  namespace=kube-system try "$private" absent
+  [ "$(namespace=kube-system try Bad 2>&1)" = "pod/web created (server dry run)" ]
 }
 
 @test "without its RBAC the policy calls nothing missing" {
   kubectl delete clusterrolebinding pod-credentials
-  eventually try "$private" absent
-  run -0 try "$private" absent
+  eventually create_pod "$private" absent
+  run -0 create_pod "$private" absent
   apply_chart --set mode=enforce --set-json "$private_images"
   [[ $output == *"[lookup-failed]"*"verbs: [get] and resources: [secrets]"* && $output != *missing* ]]
-  eventually fails try "$private" absent
+  eventually fails create_pod "$private" absent
 }
 
 @test "the command in a message about a pull Secret gives the pod its image" {
@@ -169,7 +188,7 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
     --from-literal '.dockerconfigjson={"auths": {"registry.example.com": {"auth": "!"}}}'
   k create secret docker-registry elsewhere --docker-server registry.example.com --docker-username u --docker-password p
   is_cured() { # CHECK IMAGE PULL_SECRET
-    run -1 try "$2" ${3:+"$3"}
+    run -1 create_pod "$2" ${3:+"$3"}
     message=$(grep -F "[pull-secret-$1]" <<<"$output")
     follow_the_cure "$message" "${login[@]}" "NEW_NAME=for-$1"
     if [[ $message == *NEW_NAME* ]]; then secret=for-$1; else secret=$3; fi
@@ -185,8 +204,9 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
 }
 
 @test "pods are admitted while the policy server is down" {
-  stop_policy_server
-  try "$private" absent
+  stop_the_servers
+  create_pod "$private" absent
+  start_the_servers
 }
 
 @test "the first step warns once, and changes nothing" {
@@ -198,10 +218,10 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
 }
 
 @test "hardened takes the default account's token, and fails closed" {
-  install_chart --set mode=hardened
+  reinstall_chart --set mode=hardened
   pod "$public" | k create -f -
   eventually runs
   [ -z "$(k get pod web -o jsonpath='{.spec.volumes}')" ]
-  stop_policy_server
+  stop_the_servers
   eventually says "failed calling webhook" try "$public"
 }

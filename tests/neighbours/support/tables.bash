@@ -3,8 +3,8 @@
 # The caller sets `install` and `table`.
 # shellcheck disable=SC2154,SC2034
 
-# shellcheck source=tests/cluster/support/senders.bash
-source tests/cluster/support/senders.bash
+# shellcheck source=tests/neighbours/support/senders.bash
+source tests/neighbours/support/senders.bash
 
 # More would only keep the policy server from the processor.
 rows_at_once=3

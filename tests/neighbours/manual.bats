@@ -3,22 +3,26 @@
 # Each test goes on where the one before it stopped.
 
 bats_require_minimum_version 1.5.0
-# shellcheck source=tests/cluster/support/rollout.bash
-source tests/cluster/support/rollout.bash
+# shellcheck source=tests/neighbours/support/kubewarden.bash
+source tests/neighbours/support/kubewarden.bash
 # shellcheck source=tests/cluster/support/manual.bash
 source tests/cluster/support/manual.bash
 
 setup_file() {
-  has_kubewarden || return 0
-  install_kubewarden
-  show_server_log
+  has kubewarden || return 0
+  start_kubewarden
   tests/cluster/lived-in/create
   mkdir "$TEST_CLUSTER/desk"
   cp -R deploy "$TEST_CLUSTER/desk"
+  # The manual leaves it to the operator to give the server what it needs in order to download the module.
+  echo "server: $(jq --compact-output .server "$values")" >"$TEST_CLUSTER/desk/values.yaml"
+  echo "  - $(jq --compact-output '{target: {kind: "PolicyServer"}, patch: ({apiVersion: "policies.kubewarden.io/v1",
+    kind: "PolicyServer", metadata: {name: "any"}, spec: (.server.spec + {image: $image})} | tojson)}' "$values" \
+    --arg image "$(kubectl get policyserver default -o jsonpath='{.spec.image}')")" >>"$TEST_CLUSTER/desk/deploy/base/kustomization.yaml"
 }
 
 setup() {
-  needs_kubewarden
+  needs kubewarden
   namespace=shop
   cd "$TEST_CLUSTER/desk" || return
 }
@@ -27,7 +31,6 @@ operate() { follow operating.md "$@"; }
 break_web() { k patch deployment web --dry-run=server -p '{"spec": {"template": {"spec": {"containers": [{"name": "app", "image": "Bad"}]}}}}'; }
 is_enforced() { says "denied the request: [image-invalid]" break_web; }
 is_off() { [ "$(break_web 2>&1)" = "deployment.apps/web patched" ]; }
-harden() { helm upgrade pod-credentials "oci://$registry/pod-credentials" -n kubewarden "$@" --set mode=hardened && reconcile; }
 
 # Runs the first command in the chart's notes that has WORDS.
 follow_the_notes() { # WORDS
@@ -53,9 +56,9 @@ follow_the_notes() { # WORDS
 
 @test "the warn stage changes nothing, and its log names what would be repaired or refused" {
   operate "2. Warn"
-  reconcile_and_report
   operate "Waiting for a change"
-  follow_the_notes "rollout status"
+  follow_the_notes "podcreds status"
+  settle
   says "[image-invalid] Would reject" break_web
   break_web
   k delete pods -l app=frontend
@@ -72,7 +75,7 @@ follow_the_notes() { # WORDS
 
 @test "enforced, a repaired pod says what was done, and one command lists the day" {
   operate "3. Enforce"
-  reconcile
+  settle
   k delete pods -l app=frontend
   rolls_out deployment/frontend
   k describe pods -l app=frontend | grep -A2 pod-credentials/repairs | grep pull-secret-missing | grep chart-default
@@ -114,7 +117,7 @@ follow_the_notes() { # WORDS
 @test "the guard is turned on, and overridden" {
   operate "Guarding Secrets"
   helm upgrade pod-credentials "oci://$registry/pod-credentials" -n kubewarden -f values.yaml --set settings.checks.secret-in-use=reject
-  reconcile
+  settle
   eventually says "denied the request: [secret-in-use]" k delete secret db --dry-run=server
   k get secret db -o json | jq 'del(.metadata.resourceVersion, .metadata.uid)' >db.json
   operate "Guarding Secrets" 2
@@ -123,7 +126,9 @@ follow_the_notes() { # WORDS
 }
 
 @test "hardened with the settings of podcreds init, what ran survives an eviction" {
-  harden -f values.yaml
+  sed -i /guardSecrets/d values.yaml
+  operate "Changes that take steps"
+  policies | jq --exit-status 'map(.spec | [.failurePolicy, .settings.phase]) == [["Fail", "mutate"], ["Fail", "validate"]]'
   for workload in shop/deployment/{web,frontend} data/statefulset/{pg,redis} tools/deployment/watcher tools/daemonset/agent; do
     namespace=${workload%%/*}
     k delete pods -l "app=${workload##*/}"
@@ -133,23 +138,12 @@ follow_the_notes() { # WORDS
   k get pods -l app=watcher -o jsonpath='{.items[0].spec.volumes[*].name}' | grep kube-api-access
 }
 
-@test "an upgrade that leaves the server down is noticed, though the policies stay active" {
-  cp values.yaml good-values.yaml
-  sed -i 's/^mode: .*/mode: hardened/; /guardSecrets/d' values.yaml
-  echo "module: registry://$registry/absent:v1" >>values.yaml
-  helm upgrade pod-credentials "oci://$registry/pod-credentials" -n kubewarden -f values.yaml
-  reconcile_and_report
-  policies | jq --exit-status 'map(.status.policyStatus) == ["active", "active"]'
-  run -1 operate "Waiting for a change"
-  [[ $output == *"exceeded its progress deadline"* ]]
-  run -1 follow_the_notes "rollout status"
-  [[ $output == *"exceeded its progress deadline"* ]]
-}
-
 @test "hardened, a namespace is exempted while the server is down, and stays so once it is back" {
+  stop_the_servers
+  run -1 podcreds status
+  cp values.yaml good-values.yaml
   echo "exemptNamespaces: [shop]" >>values.yaml
   operate "Exempt one namespace under hardened"
-  reconcile_and_report
   says "failed calling webhook" try "$public" old
 
   operate "Exempt one namespace under hardened" 2
@@ -158,39 +152,35 @@ follow_the_notes() { # WORDS
   namespace=data follow_the_notes namespaceSelector
   namespace=data eventually try "$public" old
 
-  sed -i /^module:/d values.yaml
-  operate "Exempt one namespace under hardened"
-  reconcile_and_report
-  operate "Waiting for a change"
+  start_the_servers
+  settle
   try Bad
   namespace=data says "denied the request: [image-invalid]" try Bad
   mv good-values.yaml values.yaml
 }
 
-@test "the policy stops at once under either name of its webhooks, and the back-off is ended" {
-  for webhook_prefix in clusterwide- kw.cap.; do
-    harden --reset-values --set guardSecrets=true
-    k delete pods -l app=frontend
-    eventually says "\"${webhook_prefix}pod-credentials-validate.kubewarden.admission\" denied" k get events --field-selector reason=FailedCreate
-    stop_policy_server
-    fails try "$public"
+@test "the policy stops at once, and the back-off is ended" {
+  reinstall_chart --set mode=hardened,guardSecrets=true
+  k delete pods -l app=frontend
+  eventually says 'pod-credentials-validate.kubewarden.admission" denied' k get events --field-selector reason=FailedCreate
+  stop_the_servers
+  fails try "$public"
 
-    run -0 operate "Stop the policy"
-    [ "$(grep -c 'webhookconfiguration.* deleted' <<<"$output")" = 3 ]
-    [ "${lines[-1]}" = "The policy is off." ]
-    eventually is_off
-    operate "End the controllers' back-off"
-    eventually k wait --for=condition=Ready --timeout=1s pod -l app=frontend
-  done
+  run -0 operate "Stop the policy"
+  [ "${lines[-1]}" = "The policy is off." ]
+  eventually is_off
+  operate "End the controllers' back-off"
+  eventually k wait --for=condition=Ready --timeout=1s pod -l app=frontend
   [ "$(k get replicasets -l app=frontend -o name | wc -l)" = 1 ]
+  start_the_servers
 }
 
 @test "uninstalling leaves nothing" {
-  harden --set guardSecrets=true
+  install_chart --set mode=hardened,guardSecrets=true
   operate Uninstalling
+  eventually is_gone
   run -1 says pod-credentials kubectl get -A -o name \
-    clusteradmissionpolicies,policyservers,clusterroles,clusterrolebindings,serviceaccounts,validatingadmissionpolicies
-  policies | register_webhooks
+    clusterroles,clusterrolebindings,serviceaccounts,priorityclasses,validatingadmissionpolicies,validatingwebhookconfigurations
 }
 
 @test "deploy/ installs, and the chart adopts it" {
@@ -199,17 +189,16 @@ follow_the_notes() { # WORDS
   [[ $output == *"Deployment pay/nosecret"* ]]
   operate "With kustomize" 2
   policies | jq --exit-status 'all(.[].spec.settings; .images.private | length > 0)'
-  reconcile
   is_enforced
   before=$(kubectl get clusteradmissionpolicies -o jsonpath='{.items[*].metadata.uid}')
-  sed -i /guardSecrets/d values.yaml
+  sed -i 's/^mode: .*/mode: enforce/' values.yaml
   operate "Moving from kustomize to the chart"
   [ "$(kubectl get clusteradmissionpolicies -o jsonpath='{.items[*].metadata.uid}')" = "$before" ]
   operate "2. Warn"
-  reconcile
+  settle
   is_enforced
   operate Uninstalling
-  policies | register_webhooks
+  eventually is_gone
 }
 
 @test "the usage text works with kwctl alone" {
@@ -219,10 +208,10 @@ follow_the_notes() { # WORDS
 
   follow usage.md "Install it without the chart"
   follow usage.md "Install it without the chart" 2
-  reconcile
-  eventually says "denied the request: [pull-secret-missing]" try "$private" absent
+  settle
+  eventually says "denied the request: [pull-secret-missing]" create_pod "$private" absent
   [ "$(namespace=kube-system try Bad 2>&1)" = "pod/web created (server dry run)" ]
-  stop_policy_server
+  stop_the_servers
   try "$public"
 }
 

@@ -1,16 +1,18 @@
 #!/usr/bin/env bats
-# What the install asks of the API server alone. No policy server runs: a call counts all the same.
+# What the install asks of the API server: which requests reach a policy, and what a server may do.
 
 bats_require_minimum_version 1.5.0
-# shellcheck source=tests/cluster/support/kubewarden.bash
-source tests/cluster/support/kubewarden.bash
+# shellcheck source=tests/neighbours/support/kubewarden.bash
+source tests/neighbours/support/kubewarden.bash
 
-setup_file() { install_kubewarden; }
-setup() { enter_namespace "test-$BATS_TEST_NUMBER"; }
+setup_file() {
+  has kubewarden || return 0
+  start_kubewarden
+}
 
-register_chart() {
-  apply_chart "$@"
-  policies | register_webhooks
+setup() {
+  needs kubewarden
+  enter_own_namespace
 }
 
 # Prints the calls that COMMAND causes, as MUTATING/VALIDATING/GUARD.
@@ -27,18 +29,19 @@ create_and_wait() { create "$1" && rolls_out deployment/web; }
 restart() { k rollout restart deployment/web && rolls_out deployment/web; }
 
 @test "a rollout costs one call for the Deployment, and one for each pod" {
-  register_chart --set mode=enforce
+  install_chart --set mode=enforce
   [ "$(calls_of create_and_wait "$(deployment "$public" | jq '.spec.replicas = 3')")" = 0/4/0 ]
   [ "$(calls_of restart)" = 0/4/0 ]
 
-  policies | jq 'del(.[].spec.matchConditions)' | register_webhooks
+  kubectl patch clusteradmissionpolicy pod-credentials-{mutate,validate} --type merge -p '{"spec": {"matchConditions": null}}'
+  settle
   unfiltered=$(calls_of restart)
   echo "# a rollout of 3 pods, as mutating/validating/guard calls: 0/4/0, and $unfiltered without matchConditions" >&3
   [[ $unfiltered == 3/* && $unfiltered != */4/* ]]
 }
 
 @test "an update is sent only if it changes the template" {
-  register_chart --set mode=enforce
+  install_chart --set mode=enforce
   create "$(deployment "$public" | jq '.spec.replicas = 0')"
   k create cronjob nightly --schedule '0 3 31 2 *' --image "$public"
   [ "$(calls_of k label deployment/web cronjob/nightly team=shop)" = 0/0/0 ]
@@ -47,7 +50,7 @@ restart() { k rollout restart deployment/web && rolls_out deployment/web; }
 }
 
 @test "a Job or ReplicaSet is sent unless its owner was judged with its template" {
-  register_chart --set mode=enforce
+  install_chart --set mode=enforce
   k create cronjob nightly --schedule '0 3 31 2 *' --image "$public"
   [ "$(calls_of k create job now --dry-run=server --from cronjob/nightly)" = 0/0/0 ]
   [ "$(calls_of k create job now --dry-run=server --image "$public")" = 0/1/0 ]
@@ -56,28 +59,28 @@ restart() { k rollout restart deployment/web && rolls_out deployment/web; }
   [ "$(calls_of k create --dry-run=server -f - <<<"$of_a_rollout")" = 0/1/0 ]
 }
 
-@test "a mirror pod is not sent, even when hardened" {
-  register_chart --set mode=hardened --set-json 'settings.tokens.forbidden=[{"namespaces": ["*"]}]'
-  pod "$public" | jq '.metadata.annotations."kubernetes.io/config.mirror" = "1"' | k create --dry-run=server -f -
-  says "failed calling webhook" try "$public"
+@test "a mirror pod is not sent" {
+  install_chart --set mode=enforce
+  mirror=$(pod "$public" | jq '.metadata.annotations."kubernetes.io/config.mirror" = "1"')
+  [ "$(calls_of create "$mirror")" = 0/0/0 ]
 }
 
 @test "the mutating policy gets the pods that it could repair" {
-  register_chart --set mode=enforce
+  install_chart --set mode=enforce
   [ "$(calls_of try "$public")" = 0/1/0 ]
   [ "$(calls_of try "$public" old)" = 1/1/0 ]
 
-  register_chart --set-json 'settings.images.private=[{"match": "*", "pullSecret": "regcred"}]'
+  install_chart --set-json 'settings.images.private=[{"match": "*", "pullSecret": "regcred"}]'
   [ "$(calls_of try "$public")" = 1/1/0 ]
 
-  register_chart --set settings.tokens.forbidDefaultAccount=true
+  install_chart --set settings.tokens.forbidDefaultAccount=true
   k create serviceaccount web
   [ "$(calls_of try "$public")" = 1/1/0 ]
   [ "$(calls_of create "$(pod "$public" | jq '.spec.serviceAccountName = "web"')")" = 0/1/0 ]
 }
 
 @test "the guard gets new data and deletions, in labelled namespaces, and never a Helm release" {
-  register_chart --set guardSecrets=true
+  install_chart --set guardSecrets=true
   [ "$(calls_of k create secret generic unguarded)" = 0/0/0 ]
   kubectl label namespace "$namespace" pod-credentials/guard-secrets=true
   is_guarded() { [ "$(calls_of k create secret generic db --dry-run=server)" = 0/0/1 ]; }
@@ -111,7 +114,8 @@ restart() { k rollout restart deployment/web && rolls_out deployment/web; }
   apply_chart --set guardSecrets=true
   add_policy() { # SERVER
     jq -n --arg server "$1" '{apiVersion: "policies.kubewarden.io/v1", kind: "AdmissionPolicy", metadata: {name: "mine"},
-      spec: {policyServer: $server, module: "registry://registry.example.com/mine:1", mutating: false, rules: []}}' |
+      spec: {policyServer: $server, module: "registry://registry.example.com/mine:1", mutating: false,
+        rules: [{apiGroups: [""], apiVersions: ["v1"], resources: ["pods"], operations: ["CREATE"]}]}}' |
       k create --dry-run=server -f -
   }
   eventually says "takes no namespaced policies" add_policy pod-credentials
@@ -120,7 +124,7 @@ restart() { k rollout restart deployment/web && rolls_out deployment/web; }
 }
 
 @test "Kubewarden's CRDs know every field of every mode" {
-  [ -n "${KUBEWARDEN_CRDS:-}" ] || skip "set KUBEWARDEN_CRDS to a file or folder with Kubewarden's CRDs"
+  uninstall_chart
   for mode in warn enforce hardened; do
     helm template charts/pod-credentials --set mode=$mode,guardSecrets=true >"$BATS_TEST_TMPDIR/install.yaml"
     run -0 kubectl apply --dry-run=server --validate=strict -f "$BATS_TEST_TMPDIR/install.yaml"

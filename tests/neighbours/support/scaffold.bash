@@ -1,15 +1,15 @@
 # shellcheck shell=bash
 # Installs the policy in Kubewarden's own way: a scaffolded manifest, as it comes, on the default server.
 
-# shellcheck source=tests/cluster/support/kubewarden.bash
-source tests/cluster/support/kubewarden.bash
+# shellcheck source=tests/neighbours/support/kubewarden.bash
+source tests/neighbours/support/kubewarden.bash
 
 scaffolded=$TEST_CLUSTER/scaffolded.yaml
 
 install_scaffolded() {
   local module
   module=registry://$registry/pod-credentials-policy:v$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
-  helm uninstall pod-credentials -n kubewarden --ignore-not-found
+  uninstall_chart
   kwctl pull "$module"
   kwctl scaffold manifest --allow-context-aware --type ClusterAdmissionPolicy "$module" >"$scaffolded"
   kubectl create -f "$scaffolded"
@@ -17,7 +17,7 @@ install_scaffolded() {
   kubectl create clusterrolebinding pod-credentials --clusterrole pod-credentials \
     --serviceaccount kubewarden:policy-server
   policies | jq --exit-status 'length == 1 and (.[0].spec.settings | length == 0)'
-  reconcile
+  settle
 }
 
 uninstall_scaffolded() {

@@ -2,8 +2,8 @@
 # Whatever ran without the policy runs with it enforced: the lived-in cluster, and generated workloads.
 
 bats_require_minimum_version 1.5.0
-# shellcheck source=tests/cluster/support/scaffold.bash
-source tests/cluster/support/scaffold.bash
+# shellcheck source=tests/neighbours/support/scaffold.bash
+source tests/neighbours/support/scaffold.bash
 
 lived_in_namespaces=(shop pay data tools)
 # Not shop/rotated, which does not survive a restart without the policy either.
@@ -18,12 +18,11 @@ ran=$TEST_CLUSTER/ran
 old_pods=$TEST_CLUSTER/old-pods.json
 
 setup_file() {
-  has_kubewarden || return 0
-  install_kubewarden
-  push_module
+  has kubewarden || return 0
+  start_kubewarden
   tests/cluster/lived-in/create
   enter_namespace generated
-  python3 tests/cluster/support/workloads.py >"$TEST_CLUSTER/workloads.json"
+  python3 tests/neighbours/support/workloads.py >"$TEST_CLUSTER/workloads.json"
   {
     printf '%s\n' "${lived_in_that_run[@]}"
     jq --raw-output '.items[].metadata | select(.labels.runs) | "generated/\(.name)"' "$TEST_CLUSTER/workloads.json"
@@ -31,7 +30,7 @@ setup_file() {
 }
 
 setup() {
-  needs_kubewarden
+  needs kubewarden
   namespace=generated
 }
 
@@ -81,7 +80,8 @@ start() {
 }
 
 evict() {
-  kubectl drain node1 --force --ignore-daemonsets 2>&1
+  # The only node is drained of all but Kubewarden, which would be down otherwise.
+  kubectl drain node1 --force --ignore-daemonsets --pod-selector 'app.kubernetes.io/part-of!=kubewarden' 2>&1
   kubectl uncordon node1
   # A drain leaves the pods of DaemonSets.
   kubectl delete pods -A --wait=false -l 'pod-template-generation'
@@ -103,7 +103,7 @@ scale_up() {
 restart() { in_each_namespace k rollout restart $restartable; }
 
 run_cronjobs() {
-  kubectl get cronjobs -A -o json | jq --raw-output '.items[].metadata | "\(.namespace) \(.name)"' |
+  kubectl get cronjobs -A -o json | jq --raw-output '.items[].metadata | select(.namespace != "kubewarden") | "\(.namespace) \(.name)"' |
     while read -r home name; do kubectl -n "$home" create job "$name-$RANDOM" --from "cronjob/$name"; done
 }
 
@@ -120,11 +120,11 @@ survive_each_in_turn() {
 
 with_no_pod_refused() { # COMMAND...
   local log_lines
-  log_lines=$(wc -l <"$TEST_CLUSTER/policy-server.log")
+  log_lines=$(server_log "${server:-}" | wc -l)
   "$@"
   run -1 says "denied the request: [" kubectl get events -A --field-selector reason=FailedCreate
   # The policy saw those pods, and their faults.
-  (($(tail -n "+$log_lines" "$TEST_CLUSTER/policy-server.log" | grep -c '"namespace":"generated"') >= 100))
+  (($(server_log "${server:-}" | tail -n "+$log_lines" | grep -c '"namespace":"generated"') >= 100))
 }
 
 chart_installs_and_upgrades() {
@@ -179,7 +179,7 @@ workload_may_come_before_its_secret() {
 # One round will do: scaling asks for the same pods as an eviction.
 @test "scaffolded, they survive a restart and an eviction, and the CronJobs run" {
   install_scaffolded
-  with_no_pod_refused survive $long_running,cronjobs restart_evict_and_run_cronjobs
+  server=default with_no_pod_refused survive $long_running,cronjobs restart_evict_and_run_cronjobs
 }
 
 @test "scaffolded, so do the chart and the workload" {
