@@ -12,7 +12,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
@@ -20,5 +20,5 @@ jobs:
       - run: rustup target add wasm32-wasip1
       - name: Run all checks, as root for the test cluster
         env:
-          REQUIRE_KUBEWARDEN: "1"
+          REQUIRE_NEIGHBOURS: kubewarden
         run: sudo --preserve-env env "PATH=$PATH" "HOME=$HOME" bash .ci/run
