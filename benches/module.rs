@@ -12,7 +12,7 @@ use std::{path::Path, process::ExitCode};
 use host::FakeHost;
 use serde_json::{Value, json};
 
-const LARGEST_MODULE: u64 = 1_200_000;
+const LARGEST_MODULE: u64 = 1_250_000;
 
 /// The name, and the number of containers with 40 variables each.
 const SIZES: [(&str, usize); 3] = [("typical", 0), ("large", 8), ("huge", 80)];
