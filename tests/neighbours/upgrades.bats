@@ -77,13 +77,15 @@ denies_no_pod() { # STEPS HELM_ARGUMENT...
 @test "from warn to hardened" { denies_no_pod 2 --set mode=hardened; }
 @test "from hardened to enforce" { denies_no_pod 2 --set mode=enforce; }
 
-@test "Helm is right to refuse: in one step, enforce to hardened denies healthy pods" {
-  in_one_step() {
-    helm template pod-credentials "$chart" -f "$values" "${forbidden[@]}" --set mode=hardened --show-only templates/policies.yaml |
-      kubectl apply --server-side --force-conflicts --field-manager helm -f - && settle
-  }
-  while_pods_are_created in_one_step
-  ((denied > 0))
+# During a rollout it is chance which server answers which call, so the test fixes the worst case.
+@test "Helm is right to refuse: the old repair and then the new verdict deny a healthy pod" {
+  namespace=plain
+  try "$public"
+  helm template pod-credentials "$chart" -f "$values" "${forbidden[@]}" --set mode=hardened --show-only templates/policies.yaml |
+    kubectl create --dry-run=client -o json -f - | jq 'select(.metadata.name == "pod-credentials-validate")' |
+    kubectl apply --server-side --force-conflicts --field-manager helm -f -
+  settle
+  says "denied the request: [token-forbidden]" try "$public"
   reinstall_chart "${forbidden[@]}" --set mode=enforce
 }
 
