@@ -4,7 +4,7 @@
 #
 # This config can be saved to its default location with:
 #   kwctl scaffold artifacthub > artifacthub-pkg.yml 
-version: 0.3.0
+version: 0.4.0
 name: pod-credentials-policy
 displayName: Pod Credentials
 createdAt: 2026-12-26T09:44:38.870189303Z
@@ -13,7 +13,7 @@ license: Apache-2.0
 homeURL: https://example.com/pod-credentials-policy
 containersImages:
 - name: policy
-  image: registry.example.com/policies/pod-credentials-policy:v0.3.0
+  image: registry.example.com/policies/pod-credentials-policy:v0.4.0
 keywords:
 - pod
 - secret
@@ -28,11 +28,11 @@ links:
 install: |
   The policy can be obtained using [kwctl](https://docs.kubewarden.io/howtos/install-kwctl):
   ```console
-  kwctl pull registry.example.com/policies/pod-credentials-policy:v0.3.0
+  kwctl pull registry.example.com/policies/pod-credentials-policy:v0.4.0
   ```
   Then, generate the policy manifest and tune it to your liking. For example:
   ```console
-  kwctl scaffold manifest -t ClusterAdmissionPolicy registry://registry.example.com/policies/pod-credentials-policy:v0.3.0
+  kwctl scaffold manifest -t ClusterAdmissionPolicy registry://registry.example.com/policies/pod-credentials-policy:v0.4.0
   ```
 maintainers:
 - name: The pod-credentials-policy authors
@@ -413,7 +413,7 @@ readme: |
 
   ## What it does with no settings
 
-  It refuses a mistake that is certain, to the person who makes it, such as an update with a misspelt
+  It refuses a mistake that no later step of the deploy can fix, such as an update with a misspelt
   key. The old pods keep running. What may still work only gets a warning: a Secret that a controller
   may yet make, the pod that replaces an evicted one, or a rollback. To see what it would do first, set
   `warnOnly: true`.
@@ -424,7 +424,7 @@ readme: |
   with `--allow-context-aware`: without it, the answer is `lookup-failed`.
 
   ```sh
-  module=registry://registry.example.com/policies/pod-credentials-policy:v0.3.0
+  module=registry://registry.example.com/policies/pod-credentials-policy:v0.4.0
   kwctl pull $module
   kwctl inspect $module
   kwctl scaffold admission-request --operation CREATE --object pod.yaml > request.json
@@ -437,11 +437,11 @@ readme: |
   last four lines mend that.
 
   ```sh
-  module=registry://registry.example.com/policies/pod-credentials-policy:v0.3.0
+  module=registry://registry.example.com/policies/pod-credentials-policy:v0.4.0
   kwctl scaffold manifest --allow-context-aware --type ClusterAdmissionPolicy \
     --title pod-credentials $module > policy.yaml
   kubectl patch --local -f policy.yaml --type merge -o yaml -p '{"spec": {
-    "failurePolicy": "Ignore", "timeoutEvalSeconds": 5,
+    "failurePolicy": "Ignore", "timeoutSeconds": 5, "timeoutEvalSeconds": 5,
     "namespaceSelector": {"matchExpressions": [{"key": "kubernetes.io/metadata.name",
       "operator": "NotIn", "values": ["kube-system", "kube-public", "kube-node-lease"]}]}}}' | kubectl apply -f -
   ```
@@ -458,7 +458,7 @@ readme: |
   ## Checks
 
   Under `checks`, each can be set to `ignore`, `warn` or `reject`, and one with a repair also to `fix` or
-  `fix-or-reject`. `reject-updates` warns, and rejects a workload's update if the finding is certain.
+  `fix-or-reject`. `reject-updates` warns, and rejects a workload's update if its client cannot still bring what is absent.
   `podcreds explain ID` gives its symptom, cause and cure.
 
   | check | default | finds |

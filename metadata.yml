@@ -35,7 +35,7 @@ annotations:
   io.artifacthub.resources: Pod,ReplicationController,Deployment,ReplicaSet,StatefulSet,DaemonSet,Job,CronJob
   io.artifacthub.keywords: pod, secret, imagePullSecrets, ImagePullBackOff, registry, service account, token
   io.kubewarden.policy.title: pod-credentials-policy
-  io.kubewarden.policy.version: 0.3.0
+  io.kubewarden.policy.version: 0.4.0
   io.kubewarden.policy.description: Rejects or repairs pods whose pull Secrets or service account token settings will not work
   io.kubewarden.policy.author: The pod-credentials-policy authors <maintainers@example.com>
   io.kubewarden.policy.url: https://example.com/pod-credentials-policy

@@ -1,8 +1,8 @@
 apiVersion: v2
 name: pod-credentials
 description: Installs the Kubewarden policy that rejects or repairs pods whose credentials will not work
-version: 0.3.0
-appVersion: 0.3.0
+version: 0.4.0
+appVersion: 0.4.0
 kubeVersion: ">=1.30.0-0"
 keywords: [kubewarden, imagePullSecrets, ImagePullBackOff, service account, token]
 annotations:

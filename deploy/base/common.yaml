@@ -4,7 +4,7 @@ metadata:
   name: both-policies
 spec:
   # Where `make push` put the module.
-  module: registry://registry.example.com/policies/pod-credentials-policy:v0.3.0
+  module: registry://registry.example.com/policies/pod-credentials-policy:v0.4.0
   policyServer: pod-credentials
   contextAwareResources:
     - {apiVersion: v1, kind: Secret}
