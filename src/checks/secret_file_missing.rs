@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     basis::Basis,
@@ -44,6 +44,7 @@ fn find(facts: &Facts) -> Vec<Defect> {
     for one in expected.iter().filter(|one| seen.insert((one.volume, &*one.file))) {
         absent.extend(facts.absent_file(one.volume, &one.file).map(|file| (one, file)));
     }
+    let mut by_volume = FxHashMap::default();
     for (expected, absent) in absent {
         let is_unread = |file: &&str| !seen.contains(&(expected.volume, *file));
         let cure: Cow<str> = if defects.len() < MOST_OFFERS {
@@ -53,7 +54,8 @@ fn find(facts: &Facts) -> Vec<Defect> {
         };
         let subject = Subject::volume(expected.volume).with_key(&expected.file);
         let defect = Defect::new(subject, problem(expected), cure);
-        let basis = basis(facts, expected.volume, &expected.file);
+        let basis =
+            *by_volume.entry(expected.volume).or_insert_with(|| basis(facts, expected.volume));
         defects.push(Defect { standing: absent.standing, basis, ..defect });
     }
     defects.extend(facts.variables_shaped(Shape::Document).map(|variable| Defect {
@@ -64,14 +66,10 @@ fn find(facts: &Facts) -> Vec<Defect> {
 }
 
 /// A Secret that is mounted whole could gain the file as a key.
-fn basis(facts: &Facts, volume: &str, file: &str) -> Basis {
+fn basis(facts: &Facts, volume: &str) -> Basis {
     let Some(files) = facts.files().volume(volume) else { return Basis::Manifest };
-    match files.whole_secrets[..] {
-        [] => Basis::Manifest,
-        [only] => facts.basis_of_absence(&Subject::secret(&only.name).with_key(file)),
-        // Asking each of many Secrets, for each of many files, would take too long.
-        _ => Basis::MissingSecret,
-    }
+    let of_secrets = files.whole_secrets.iter().map(|one| facts.basis_of_an_absent_key(&one.name));
+    of_secrets.max().unwrap_or(Basis::Manifest)
 }
 
 fn problem(ExpectedFile { container, pointer, volume, file }: &ExpectedFile) -> String {

@@ -28,9 +28,13 @@ impl Facts<'_> {
         match (absent.kind, &absent.key) {
             _ if !is_object_name(&absent.name) => Basis::Manifest,
             (SubjectKind::Secret, None) => Basis::MissingSecret,
-            (SubjectKind::Secret, Some(_)) if self.is_managed(&absent.name) => Basis::MissingSecret,
+            (SubjectKind::Secret, Some(_)) => self.basis_of_an_absent_key(&absent.name),
             _ => Basis::MissingKeyOrAccount,
         }
+    }
+
+    pub fn basis_of_an_absent_key(&self, secret: &str) -> Basis {
+        if self.is_managed(secret) { Basis::MissingSecret } else { Basis::MissingKeyOrAccount }
     }
 
     fn is_managed(&self, secret: &str) -> bool {
