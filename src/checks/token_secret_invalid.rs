@@ -28,7 +28,7 @@ pub const CHECK: Check = Check {
     cause: "The Secret mounted as the token folder is missing or has no `token`: since 1.24, \
         Kubernetes makes no such Secrets itself. Or a token Secret is labelled \
         `kubernetes.io/legacy-token-invalid-since`.",
-    cure: "Remove a `default-token-…` volume that was copied from an old pod. Otherwise use a \
+    cure: "Remove a `default-token-xxxxx` volume that was copied from an old pod. Otherwise use a \
         projected token, or create a Secret of type `kubernetes.io/service-account-token` with the \
         annotation `kubernetes.io/service-account.name`.",
     stops_replacements: true,

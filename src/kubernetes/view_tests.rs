@@ -225,10 +225,9 @@ fn compare_volume(view: &Volume, typed: &api::Volume) {
         assert_eq!(&*view.pull_policy, or_empty(&typed.pull_policy));
     }
     assert_eq!(view.plugin_secret().map(|secret| &*secret.name), plugin_secret(typed));
-    assert_eq!(
-        view.holds_no_credentials(),
-        typed.empty_dir.is_some() || typed.config_map.is_some() || typed.downward_api.is_some()
-    );
+    assert_eq!(view.is_an_empty_dir(), typed.empty_dir.is_some());
+    let files = typed.config_map.as_ref().map_or(json!(typed.downward_api), |map| json!(map));
+    assert_eq!(value(view.config_map_or_downward_api()), files);
 }
 
 fn plugin_secret(volume: &api::Volume) -> Option<&str> {

@@ -100,8 +100,7 @@ fn only_the_wait_for_the_host_counts_towards_the_deadline() {
         }
     }
 
-    let pod =
-        json!({"spec": {"imagePullSecrets": [{"name": "absent"}], "containers": [{"image": "a"}]}});
+    let pod = json!({"spec": {"imagePullSecrets": [{"name": "absent"}], "containers": [{"image": "a/b"}]}});
     let reply = evaluate(&pod_payload(&pod, &json!({})), &Late(FakeHost::default()));
     assert_eq!(verdict(&reply), "reject");
 }

@@ -36,9 +36,14 @@ fn findings_are_whole_where_the_reply_is_cut() {
     let findings = judge(&payload, &FakeHost::default()).unwrap().findings;
     let reply = evaluate(&payload, &FakeHost::default());
     assert_eq!(findings.len(), 40);
-    assert!(reply.warnings.len() < 40 && reply.warnings.last().unwrap().ends_with(" more)"));
+    let [.., last_finding, summary] = &reply.warnings[..] else { panic!("{:?}", reply.warnings) };
+    assert!(reply.warnings.len() < 40 && last_finding.ends_with(" more)"));
+    assert!(summary.starts_with("The pod will not start"), "{summary}");
     assert_eq!(reply.lines().next().unwrap().text, findings[0].message());
-    assert_eq!(json!(reply.audit_annotations), json!({"checks": "secret-missing"}));
+    assert_eq!(
+        json!(reply.audit_annotations),
+        json!({"checks": "secret-missing", "impact": "blocks-start"})
+    );
     let last = &findings[39];
     assert_eq!((last.check, last.outcome), (CheckId::SecretMissing, Outcome::Warned));
     assert_eq!(

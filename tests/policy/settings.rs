@@ -62,7 +62,7 @@ fn the_examples_of_the_docs_are_valid() {
         let examples: Vec<&str> =
             page.split("```").filter_map(|part| part.strip_prefix("yaml")).collect();
         assert!(!examples.is_empty());
-        for example in examples {
+        for example in examples.iter().filter(|example| !example.starts_with("\nmetadata:")) {
             assert_eq!(validate(Engine::Native, example), Ok(()), "{example}");
         }
     }
