@@ -50,28 +50,34 @@ fn without_a_token(facts: &Facts) -> Vec<Defect> {
         if reference.optional || name.is_empty() || !seen.insert((name, key)) {
             continue;
         }
-        let defect = |fault: &str, cure: Cow<'static, str>| {
-            let container = Subject::container(&view.container.name);
-            let problem =
-                format!("{container} needs token Secret {}, which {fault}.", Quoted(name));
-            Defect::new(Subject::secret(name).with_key(key), problem, cure)
-        };
+        let subject = Subject::secret(name).with_key(key);
         match facts.secret(name) {
             Lookup::Missing => defects.push(Defect {
                 standing: facts.standing_of_absent_secret(name),
                 absent: absent_secret(name),
                 basis: facts.basis_of_absence(&Subject::secret(name)),
-                ..defect(&absence(name, facts.pod.namespace), cure_for_its_absence(facts, name))
+                // It leaves out the container, so that a warning has room for the long fix.
+                ..Defect::new(
+                    subject,
+                    format!("Token Secret {} {}.", Quoted(name), absence(name, facts.pod.namespace)),
+                    cure_for_its_absence(facts, name),
+                )
             }),
             Lookup::Found(secret) if !secret.has_value(key) => defects.push(Defect {
                 // The kubelet insists only on the keys that the volume lists.
                 impact: (reference.items.is_empty() || secret.has_key(key))
                     .then_some(Impact::BreaksProgram),
                 standing: facts.standing_of_absent_key(name, &secret, key),
-                basis: facts.basis_of_absence(&Subject::secret(name).with_key(key)),
-                ..defect(
-                    &format!("has no key {}", Quoted(key)),
-                    "Project a token, or mount a Secret of type kubernetes.io/service-account-token.".into(),
+                basis: facts.basis_of_absence(&subject),
+                ..Defect::new(
+                    subject,
+                    format!(
+                        "{} needs token Secret {}, which has no key {}.",
+                        Subject::container(&view.container.name),
+                        Quoted(name),
+                        Quoted(key)
+                    ),
+                    "Project a token, or mount a Secret of type kubernetes.io/service-account-token.",
                 )
             }),
             Lookup::Found(_) | Lookup::Unknown => {}

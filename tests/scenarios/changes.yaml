@@ -290,7 +290,7 @@
     containers: [{volumeMounts: [{name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount}]}]
   expect: {verdict: warn}
   says: |
-    Warning: [token-secret-invalid] Container "app" needs token Secret "app-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token and annotation kubernetes.io/service-account.name: "default".
+    Warning: [token-secret-invalid] Token Secret "app-token" does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token and annotation kubernetes.io/service-account.name: "default".
     Warning: New pods will not start until token-secret-invalid is fixed. The request was admitted because it comes from a controller or a deploy tool.
 
 - &restored
@@ -349,5 +349,5 @@
     containers: [{volumeMounts: [{name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount}]}]
   expect: {verdict: warn}
   says: |
-    Warning: [token-secret-invalid] Container "app" needs token Secret "runner.service-account-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token and annotation kubernetes.io/service-account.name: "runner".
+    Warning: [token-secret-invalid] Token Secret "runner.service-account-token" does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token and annotation kubernetes.io/service-account.name: "runner".
     Warning: The pod will not start until token-secret-invalid is fixed. The request was admitted because it comes from a controller or a deploy tool.

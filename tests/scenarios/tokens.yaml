@@ -213,7 +213,7 @@
     containers: [{name: wait, volumeMounts: [{name: kube-api-access-q4z8m, mountPath: *directory}]}]
   expect: {verdict: reject}
   says: |
-    [token-secret-invalid] Container "wait" needs token Secret "robot", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token and annotation kubernetes.io/service-account.name: "default". (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-secret-invalid.)
+    [token-secret-invalid] Token Secret "robot" does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token and annotation kubernetes.io/service-account.name: "default". (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-secret-invalid.)
   kubelet: FailedMount
 
 - name: it has no token
@@ -565,13 +565,13 @@
   expect: {verdict: reject}
   kubelet: FailedMount
   says: |
-    [token-secret-invalid] Container "app" needs token Secret "default-token-x7k2p", which does not exist in namespace "shop". Remove that volume and its mounts: Kubernetes mounts a token by itself. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-secret-invalid.)
+    [token-secret-invalid] Token Secret "default-token-x7k2p" does not exist in namespace "shop". Remove that volume and its mounts: Kubernetes mounts a token by itself. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-secret-invalid.)
 
 - <<: *stale
   name: that is not enough if automount is off
   account: {automountServiceAccountToken: false}
   says: |
-    [token-secret-invalid] Container "app" needs token Secret "default-token-x7k2p", which does not exist in namespace "shop". Remove that volume and its mounts, and set automountServiceAccountToken: true. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-secret-invalid.)
+    [token-secret-invalid] Token Secret "default-token-x7k2p" does not exist in namespace "shop". Remove that volume and its mounts, and set automountServiceAccountToken: true. (To go ahead anyway, annotate the Pod with pod-credentials/allow=token-secret-invalid.)
 
 - name: the Secret that Argo's executor waits for needs its account's annotation
   owned: true
@@ -582,7 +582,7 @@
     containers: [{name: wait, volumeMounts: [{name: exec-sa-token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount}]}]
   expect: {verdict: warn}
   says: |
-    Warning: [token-secret-invalid] Container "wait" needs token Secret "executor.service-account-token", which does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token and annotation kubernetes.io/service-account.name: "executor".
+    Warning: [token-secret-invalid] Token Secret "executor.service-account-token" does not exist in namespace "shop". Create it with type kubernetes.io/service-account-token and annotation kubernetes.io/service-account.name: "executor".
     Warning: The pod will not start until token-secret-invalid is fixed. The request was admitted because it comes from a controller or a deploy tool.
 
 - &bank-vaults
