@@ -3,6 +3,7 @@
 # that has taken three minutes.
 data:
   resource.customizations.health.policies.kubewarden.io_ClusterAdmissionPolicy: |
+    local os = require("os")
     local patience = 180
     local conditions = {}
     for _, condition in ipairs((obj.status or {}).conditions or {}) do
