@@ -27,7 +27,7 @@ is_guarded() {
   (($(calls_to pod-credentials-guard-secrets) > before))
 }
 
-create_db() { k create secret generic db --from-literal user=shop --from-literal password=$value "$@"; }
+create_db() { k create secret generic db --from-literal user=shop --from-literal password=$value; }
 
 # It reads the key `password` of the Secret db. Its pods take some seconds to end, as real ones do.
 run_web() {

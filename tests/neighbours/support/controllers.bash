@@ -51,9 +51,9 @@ start_flux() {
   run_as flux helm-controller helm-controller "${common[@]}"
 }
 
-start_argo_cd() {
-  kubectl -n argo-cd create secret generic argocd-secret --from-literal server.secretkey=test
-  kubectl -n argo-cd apply -f - <<END
+start_argocd() {
+  kubectl -n argocd create secret generic argocd-secret --from-literal server.secretkey=test
+  kubectl -n argocd apply -f - <<END
 {apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, labels: {app.kubernetes.io/part-of: argocd}}}
 ---
 apiVersion: argoproj.io/v1alpha1
@@ -64,7 +64,7 @@ END
   local -x ARGOCD_FAKE_IN_CLUSTER=true ARGOCD_GPG_ENABLED=false
   in_the_background redis redis-server --bind 127.0.0.1 --save ''
   ARGOCD_BINARY_NAME=argocd-repo-server in_the_background argocd-repo-server argocd --address 127.0.0.1 --redis 127.0.0.1:6379
-  ARGOCD_BINARY_NAME=argocd-application-controller run_as argo-cd argocd-application-controller argocd \
+  ARGOCD_BINARY_NAME=argocd-application-controller run_as argocd argocd-application-controller argocd \
     --redis 127.0.0.1:6379 --repo-server 127.0.0.1:8081
 }
 
@@ -79,7 +79,7 @@ start_external_secrets() {
 
 start_argo_workflows() {
   push_program public.example.com/argoexec:1 argoexec /bin/argoexec
-  kubectl -n argo-workflows create configmap workflow-controller-configmap --from-literal 'metricsConfig=enabled: false'
+  kubectl -n argo-workflows create configmap workflow-controller-configmap --from-literal 'config=metricsConfig: {enabled: false}'
   LEADER_ELECTION_DISABLE=true DEFAULT_REQUEUE_TIME=2s run_as argo-workflows workflow-controller \
     workflow-controller --executor-image public.example.com/argoexec:1
 }

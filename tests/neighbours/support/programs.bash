@@ -4,7 +4,7 @@
 declare -gA programs_of=(
   [kubewarden]="kubewarden-controller policy-server kwctl"
   [flux]="flux source-controller kustomize-controller helm-controller"
-  [argo-cd]="argocd redis-server"
+  [argocd]="argocd git-verify-wrapper.sh redis-server"
   [external-secrets]="external-secrets"
   [argo-workflows]="workflow-controller argoexec"
   [telegraf-operator]="telegraf-operator"
