@@ -24,7 +24,7 @@ jobs:
           GH_TOKEN: ${{ github.token }}
         run: |
           cd "$NEIGHBOUR_CHARTS"
-          mkdir flux argo-cd external-secrets argo-workflows
+          mkdir flux argocd external-secrets argo-workflows
           # Some repositories also release charts, or patches of older versions.
           newest() {
             gh release list --repo "$1" --exclude-pre-releases --json tagName --jq '.[].tagName' |
@@ -45,8 +45,9 @@ jobs:
 
           tag=$(newest argoproj/argo-cd)
           program "quay.io/argoproj/argocd:$tag" /usr/local/bin/argocd
+          program "quay.io/argoproj/argocd:$tag" /usr/local/bin/git-verify-wrapper.sh
           for kind in application applicationset appproject; do
-            file argo-cd "$source/argoproj/argo-cd/$tag/manifests/crds/$kind-crd.yaml"
+            file argocd "$source/argoproj/argo-cd/$tag/manifests/crds/$kind-crd.yaml"
           done
 
           tag=$(newest external-secrets/external-secrets)
@@ -62,5 +63,5 @@ jobs:
       - run: rustup target add wasm32-wasip1
       - name: Run the suites, as root for the test cluster
         env:
-          REQUIRE_NEIGHBOURS: kubewarden flux argo-cd external-secrets argo-workflows telegraf-operator
+          REQUIRE_NEIGHBOURS: kubewarden flux argocd external-secrets argo-workflows telegraf-operator
         run: sudo --preserve-env env "PATH=$PATH" "HOME=$HOME" make neighbour-tests
