@@ -141,7 +141,7 @@ fn a_secrets_users_are_found() {
 fn installed(install: &str, own: &Value) -> Value {
     let rendered = kubectl(&format!("kustomize ../deploy/{install}"), &[]);
     let documents: Vec<Value> = serde_saphyr::from_multiple(&rendered).unwrap();
-    let policy = documents.iter().find(|one| one["spec"]["settings"]["phase"] == "validate");
+    let policy = documents.iter().find(|one| one["metadata"]["name"] == "pod-credentials-validate");
     let settings = policy.unwrap()["spec"]["settings"].clone();
     assert_ne!(settings["warnOnly"], true);
     let keys = ["images", "lateSecrets", "overrides", "tokens/required"];
