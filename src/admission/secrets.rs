@@ -18,7 +18,7 @@ use crate::{
     ecosystem::{clients, marks},
     facts::secret_change::SecretChange,
     finding::{Finding, Outcome},
-    json,
+    json::{self, List, Members, Text},
     kubernetes::{is_object_name, secret::Secret, stored::Stored},
     lookup::{Lookups, host::Host},
     reason::Reason,
@@ -78,7 +78,7 @@ pub fn judge(
     // That may take a look-up, so it is asked only if it can change the verdict.
     if !is_audit && cases.iter().any(|case| circumstances.refuse(case)) {
         circumstances.request =
-            Request::Secret { must_go_through: must_go_through(request, &change, stored) };
+            Request::Secret { must_go_through: must_go_through(request, &change) };
     }
     let mut findings = circumstances.findings(cases);
     if !is_audit {
@@ -88,7 +88,7 @@ pub fn judge(
     // A deletion names no field manager, so it may come from whichever tool applied the Secret.
     trace.goes_to_a_log = match &change.new {
         Some(_) => clients::only_logs_warnings(&request.field_manager()),
-        None => metadata.field_managers().any(|name| clients::only_logs_warnings(&name)),
+        None => old_field_managers(request).any(|name| clients::only_logs_warnings(&name)),
     };
     Ok(Judgement { findings, repaired_pod: None, trace })
 }
@@ -99,6 +99,16 @@ fn read(text: Option<&RawValue>) -> Result<(Stored<'_>, Rc<Secret>), Unreadable>
     let stored = stored.ok_or_else(|| Unreadable::because("it holds no Secret"))?;
     let secret = Rc::new(Secret::of(&stored));
     Ok((stored, secret))
+}
+
+/// The clients that wrote the Secret. `Metadata` leaves them out, which saves every pod a tenth of its cost.
+fn old_field_managers<'a>(
+    request: &AdmissionRequest<'a, &RawValue>,
+) -> impl Iterator<Item = Text<'a>> {
+    let path = ["metadata", "managedFields"];
+    let text = request.old_object.and_then(|old| json::value_at(old.get(), &path));
+    let entries: List<Members> = text.and_then(|text| json::read(text).ok()).unwrap_or_default();
+    entries.into_vec().into_iter().filter_map(|entry| entry.text("manager"))
 }
 
 fn offer_the_annotation(findings: &mut [Finding], change: &SecretChange) {
@@ -118,17 +128,13 @@ fn offer_the_annotation(findings: &mut [Finding], change: &SecretChange) {
 }
 
 /// Deploy tools and controllers change a Secret while the old pods still run, and stop if refused.
-fn must_go_through(
-    request: &AdmissionRequest<&RawValue>,
-    change: &SecretChange,
-    latest: &Stored,
-) -> bool {
+fn must_go_through(request: &AdmissionRequest<&RawValue>, change: &SecretChange) -> bool {
     let mut versions = change.old.iter().chain(&change.new);
     let is_from_a_deploy_tool = match (&change.old, &change.new) {
         // A deletion names no field manager.
         (Some(old), None) => {
             marks::is_applied_by_a_deploy_tool(old)
-                || latest.metadata.field_managers().any(|name| clients::is_a_deploy_tool(&name))
+                || old_field_managers(request).any(|name| clients::is_a_deploy_tool(&name))
         }
         (Some(old), Some(_)) => {
             let field_manager = request.field_manager();

@@ -55,18 +55,11 @@ pub struct Metadata<'a> {
     pub labels: Members<'a>,
     pub annotations: Members<'a>,
     pub owner_references: List<Owner<'a>>,
-    managed_fields: Lazy<'a>,
 }
 
 impl<'a> Metadata<'a> {
     pub fn controller(&self) -> Option<&Owner<'a>> {
         self.owner_references.iter().find(|owner| owner.controller.is_true())
-    }
-
-    /// The clients that have written the object's fields.
-    pub fn field_managers(&self) -> impl Iterator<Item = Text<'a>> {
-        let entries: List<Members> = self.managed_fields.read().unwrap_or_default();
-        entries.into_vec().into_iter().filter_map(|entry| entry.text("manager"))
     }
 
     /// The Deployment, where the controller is a ReplicaSet that one has named.
