@@ -67,7 +67,9 @@ judge_deployed() { # POD OVERLAY PHASE
 
 holds() { jq --exit-status "$1" <<<"$reply"; }
 is_silent() { holds '.allowed and .patch == null and .warnings == null'; }
-warns() { holds ".allowed and .patch == null and (.warnings | length > 0 and all(test(\"$1\")))"; }
+findings='.warnings | map(select(startswith("[")))'
+warns() { holds ".allowed and .patch == null and ($findings | length > 0 and all(test(\"$1\")))"; }
+says_that_no_pod_starts() { holds '.warnings[-1] | test("will not start until .* admitted because")'; }
 rejects() { holds "(.allowed | not) and (.status.message | test(\"$1\"))"; }
 
 # The patch has this operation, and the annotation that tells of it.
@@ -131,6 +133,7 @@ patches() {
 @test "field: a sidecar's vanished Secret is warned about" {
   judge_with sidecar '{}'
   warns "secret-missing.*sidecar-cache-0"
+  says_that_no_pod_starts
 }
 
 @test "deploy/base only warns" {
@@ -160,7 +163,7 @@ patches() {
 
 @test "a reply with findings names its checks for the audit log, and writes one line" {
   judge_with other-port '{}' 2>"$BATS_TEST_TMPDIR/log"
-  holds '.auditAnnotations == {checks: "pull-secret-unmatched"}'
+  holds '.auditAnnotations == {checks: "pull-secret-unmatched", impact: "may-block-pull"}'
   [ "$(grep -c '"outcome":"warned"' "$BATS_TEST_TMPDIR/log")" = 1 ]
 }
 
@@ -174,6 +177,7 @@ patches() {
 @test "secrets: the deletion of a Secret in use is warned about, or rejected" {
   judge_with deletion '{"phase": "secrets"}'
   warns "secret-in-use.*reader"
+  says_that_no_pod_starts
   judge_with deletion '{"phase": "secrets", "checks": {"secret-in-use": "reject"}}' deletion-rejected
   rejects "secret-in-use.*reader.*pod-credentials/allow"
 }
