@@ -63,7 +63,8 @@ def verdict(answer: Json) -> str:
     message = (response.get("status") or {}).get("message") or ""
     lines = message.splitlines() + (response.get("warnings") or [])
     action = "reject" if not response["allowed"] else "repair" if response.get("patch") else "accept"
-    return " ".join([action, *sorted({line.partition("]")[0].lstrip("[") for line in lines})])
+    checks = {line[1:].partition("]")[0] for line in lines if line.startswith("[")}
+    return " ".join([action, *sorted(checks)])
 
 
 def review(request: Json) -> bytes:

@@ -17,6 +17,7 @@ def pod(number: int, padding: int) -> Json:
     """The typical pod, in Deployments of ten. No node runs it."""
     spec = typical_request()["object"]["spec"]
     spec["serviceAccountName"] = "web"
+    spec["schedulerName"] = "none"
     secret = "db" if number % 10 == 0 else "other"
     spec["containers"][0]["env"] = [{"name": "P", "valueFrom": {"secretKeyRef": {"name": secret, "key": "password"}}}]
     labels = {"app": f"web-{number // 10}", "pod-template-hash": "5d8c7b9f64"}
