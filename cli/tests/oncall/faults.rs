@@ -74,6 +74,8 @@ fn what_cannot_be_read_is_named_and_never_missing_and_the_rest_is_reported() {
         status(500, "InternalError", &"long ".repeat(10_000)),
         status(429, "TooManyRequests", "later").with("Retry-After", "0"),
         status(429, "TooManyRequests", "later").with("Retry-After", "86400"),
+        status(503, "ServiceUnavailable", "later").with("Retry-After", "0"),
+        status(503, "ServiceUnavailable", "later").with("Retry-After", "86400"),
     ];
     for response in passing_faults().into_iter().chain(strangers) {
         let cluster = failing("/secrets/db", usize::MAX, response);
@@ -158,16 +160,18 @@ fn a_repeated_page_under_a_new_token_ends_the_list() {
 }
 
 #[test]
-fn a_429_is_waited_out() {
+fn a_retry_after_is_waited_out() {
     static ASKED: Mutex<Vec<Instant>> = Mutex::new(Vec::new());
-    let cluster = Cluster::with_faults(shop(), |request| {
-        let mut asked = ASKED.lock().unwrap();
-        request.path.ends_with("/db").then(|| asked.push(Instant::now()))?;
-        (asked.len() == 1).then(|| status(429, "TooManyRequests", "").with("Retry-After", "2"))
-    });
-    cluster.run("scan").exits(0);
-    let asked = ASKED.lock().unwrap();
-    assert!(asked[1] - asked[0] >= Duration::from_secs(2));
+    for code in [429, 503, 504] {
+        let cluster = Cluster::with_faults(shop(), move |request| {
+            let mut asked = ASKED.lock().unwrap();
+            request.path.ends_with("/db").then(|| asked.push(Instant::now()))?;
+            (asked.len() == 1).then(|| status(code, "", "").with("Retry-After", "2"))
+        });
+        cluster.run("scan").exits(0);
+        let asked = std::mem::take(&mut *ASKED.lock().unwrap());
+        assert!(asked[1] - asked[0] >= Duration::from_secs(2), "{code}");
+    }
 }
 
 fn many_readers(count: usize) -> impl Iterator<Item = Value> {

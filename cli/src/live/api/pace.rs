@@ -1,5 +1,5 @@
-//! How many requests may be in flight, and when. A 429 holds back every thread, not only the one
-//! that got it.
+//! How many requests may be in flight, and when. A `Retry-After` holds back every thread, not only
+//! the one that got it.
 
 use std::{
     sync::{Mutex, MutexGuard, PoisonError},

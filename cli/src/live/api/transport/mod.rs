@@ -94,7 +94,7 @@ impl Transport {
             NoAnswer::Passing(cause) => Setback::Passing(self.unreachable(cause)),
             NoAnswer::Final(cause) => Setback::Final(self.unreachable(cause)),
         })?;
-        let (code, pause) = (response.status(), retry_after(&response));
+        let (code, pause) = (response.status(), pause_asked_for(&response));
         if code != StatusCode::UNAUTHORIZED {
             login.was_accepted();
         }
@@ -102,15 +102,15 @@ impl Transport {
             return Ok(response.into_body());
         }
         let error = Error::of_response(&self.server, code, &response.into_body().bytes);
-        Err(match code {
-            StatusCode::UNAUTHORIZED => match self.login.replace(&login, Timestamp::now()).await {
-                Ok(true) => Setback::LoginReplaced(error),
-                Ok(false) => Setback::Final(error),
-                Err(failure) => Setback::Final(failure),
-            },
-            StatusCode::TOO_MANY_REQUESTS if pause <= LONGEST_THROTTLE => {
-                Setback::Throttled(pause, error)
+        Err(match (code, pause) {
+            (StatusCode::UNAUTHORIZED, _) => {
+                match self.login.replace(&login, Timestamp::now()).await {
+                    Ok(true) => Setback::LoginReplaced(error),
+                    Ok(false) => Setback::Final(error),
+                    Err(failure) => Setback::Final(failure),
+                }
             }
+            (_, Some(pause)) if pause <= LONGEST_THROTTLE => Setback::Throttled(pause, error),
             _ if code.is_server_error() => Setback::Passing(error),
             _ => Setback::Final(error),
         })
@@ -121,9 +121,15 @@ impl Transport {
     }
 }
 
-fn retry_after<B>(response: &Response<B>) -> Duration {
+/// A server that is busy or starting says when to come back, and kubectl waits for that too.
+fn pause_asked_for<B>(response: &Response<B>) -> Option<Duration> {
     let header = response.headers().get(header::RETRY_AFTER);
-    Duration::from_secs(header.and_then(|value| value.to_str().ok()?.parse().ok()).unwrap_or(1))
+    let seconds: Option<u64> = header.and_then(|value| value.to_str().ok()?.parse().ok());
+    match response.status() {
+        StatusCode::TOO_MANY_REQUESTS => Some(Duration::from_secs(seconds.unwrap_or(1))),
+        code if code.is_server_error() => seconds.map(Duration::from_secs),
+        _ => None,
+    }
 }
 
 #[cfg(test)]
