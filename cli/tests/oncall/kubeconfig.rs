@@ -1,7 +1,7 @@
 //! Kubeconfigs, exec plugins and proxies, as kubectl takes them.
 
 use std::{
-    io::{self, BufReader, Write},
+    io::{self, BufReader, Read, Write},
     net::{SocketAddr, TcpListener, TcpStream},
     thread,
 };
@@ -256,15 +256,80 @@ fn a_version_1_client_certificate_is_named_as_the_cause() {
     cluster.run("scan").exits(2).says("X.509 version 1");
 }
 
-/// A proxy that takes every caller to this server, whatever it asks for.
-pub fn tunnel_to(server: SocketAddr) -> SocketAddr {
+#[test]
+fn an_empty_string_is_a_field_that_is_not_set() {
+    let of_the_cluster =
+        "certificate-authority certificate-authority-data proxy-url tls-server-name";
+    let of_the_user = "token tokenFile username password client-certificate client-certificate-data \
+        client-key client-key-data as as-uid";
+    let fields = (of_the_cluster.split(' ').map(|name| format!("clusters/0/cluster/{name}")))
+        .chain(of_the_user.split(' ').map(|name| format!("users/0/user/{name}")));
+    let user = json!({"exec": {"command": "/bin/echo", "args": [CREDENTIAL]}});
+    for field in fields {
+        let (api, home) = (tls_api(), Home::new());
+        let config =
+            kubeconfig(json!({"server": format!("https://{}", api.address)}), user.clone());
+        home.write(".kube/config", config.with(&field, json!("")));
+        home.run("scan").exits(0);
+        assert_eq!(identity_sent_to(&api), ["authorization: Bearer s3cret-of-plugin"], "{field}");
+    }
+}
+
+/// The headers of the first request that say who is asking.
+fn identity_sent_to(api: &Server) -> Vec<String> {
+    let mut headers = api.requests().remove(0).headers;
+    headers.retain(|line| line.starts_with("authorization") || line.starts_with("impersonate"));
+    headers.sort();
+    headers
+}
+
+#[test]
+fn impersonation_is_whole_or_an_error() {
+    let cluster = logging_in_as(json!({
+        "as": "jo", "as-uid": "1234", "as-groups": ["a", "b"], "as-user-extra": {"a.io/b%": ["x", "y"]},
+    }));
+    cluster.run("scan").exits(0);
+    assert_eq!(
+        identity_sent_to(&cluster.api),
+        [
+            "impersonate-extra-a.io%2fb%25: x",
+            "impersonate-extra-a.io%2fb%25: y",
+            "impersonate-group: a",
+            "impersonate-group: b",
+            "impersonate-uid: 1234",
+            "impersonate-user: jo",
+        ]
+    );
+    for (user, words) in [
+        (json!({"as-uid": "1234"}), "need a user in `as`"),
+        (json!({"as": "jo", "as-uid": "1\n2"}), "holds a line break"),
+    ] {
+        let cluster = logging_in_as(user);
+        cluster.run("scan").exits(2).says(words);
+        assert!(cluster.api.requests().is_empty());
+    }
+}
+
+#[test]
+fn a_server_without_a_scheme_is_plain_http_and_gets_no_credentials() {
+    let cluster = Cluster::new(shop());
+    let server = json!({"server": cluster.api.address.to_string()});
+    cluster.home.write(".kube/config", kubeconfig(server, json!({"token": SECRET, "as": "jo"})));
+    cluster.run("scan").exits(0).says("1 checked");
+    assert_eq!(identity_sent_to(&cluster.api), ["impersonate-user: jo"]);
+    for server in ["", "/api", "://", "http://", "two words"] {
+        scan_through(json!({"server": server}), &[]).exits(2).says("cannot use the kubeconfig");
+    }
+}
+
+/// A proxy that takes every caller whom it has greeted to this server, whatever it asks for.
+fn proxy_to(server: SocketAddr, greet: impl Fn(&TcpStream) + Send + 'static) -> SocketAddr {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
     thread::spawn(move || {
-        for mut caller in listener.incoming().flatten() {
-            assert_eq!(read_request(&mut BufReader::new(&caller)).unwrap().method, "CONNECT");
+        for caller in listener.incoming().flatten() {
+            greet(&caller);
             let server = TcpStream::connect(server).unwrap();
-            caller.write_all(b"HTTP/1.1 200 OK\r\n\r\n").unwrap();
             for (from, to) in [(&caller, &server), (&server, &caller)] {
                 let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
                 thread::spawn(move || io::copy(&mut from, &mut to));
@@ -272,6 +337,45 @@ pub fn tunnel_to(server: SocketAddr) -> SocketAddr {
         }
     });
     address
+}
+
+/// Gives the request's headers.
+fn accept_connect(mut caller: &TcpStream) -> Vec<String> {
+    let request = read_request(&mut BufReader::new(caller)).unwrap();
+    assert_eq!(request.method, "CONNECT");
+    caller.write_all(b"HTTP/1.1 200 OK\r\n\r\n").unwrap();
+    request.headers
+}
+
+pub fn tunnel_to(server: SocketAddr) -> SocketAddr {
+    proxy_to(server, |caller| _ = accept_connect(caller))
+}
+
+#[test]
+fn a_proxys_password_is_decoded() {
+    let http = proxy_to(tls_api().address, |caller| {
+        let expected = format!("proxy-authorization: Basic {}", BASE64_STANDARD.encode("jo:p@s/s"));
+        assert!(accept_connect(caller).contains(&expected));
+    });
+    // The messages are those of RFC 1928 and 1929: the method, the credentials, and the target.
+    let socks = proxy_to(tls_api().address, |mut caller| {
+        let exchanges: [(&[u8], &[u8]); 3] = [
+            (b"\x05\x01\x02", b"\x05\x02"),
+            (b"\x01\x02jo\x05p@s/s", b"\x01\x00"),
+            (b"\x05\x01\x00\x03\x0bapi.invalid\x01\xbb", b"\x05\x00\x00\x01\0\0\0\0\0\0"),
+        ];
+        for (expected, answer) in exchanges {
+            let mut message = vec![0; expected.len()];
+            caller.read_exact(&mut message).unwrap();
+            assert_eq!(message, expected);
+            caller.write_all(answer).unwrap();
+        }
+    });
+    for (scheme, proxy) in [("http", http), ("socks5", socks)] {
+        let url = format!("{scheme}://jo:p%40s%2Fs@{proxy}");
+        let cluster = json!({"server": "https://api.invalid", "proxy-url": url});
+        scan_through(cluster, &[]).exits(0).says("1 checked");
+    }
 }
 
 fn tls_api() -> Server {

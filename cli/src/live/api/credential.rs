@@ -39,9 +39,8 @@ pub enum Source {
 impl Source {
     /// Leaves in `user` only what kube may handle.
     pub fn take_from(user: &mut AuthInfo) -> Self {
-        let mut token = user.token.take().map(|token| token.expose_secret().to_owned());
-        token.take_if(|token| token.is_empty());
-        token = take_gcp_token(user).or(token);
+        let token = user.token.take().map(|token| token.expose_secret().to_owned());
+        let token = take_gcp_token(user).or(token);
         let has_login = token.is_some()
             || user.username.is_some()
             || user.client_certificate.is_some()

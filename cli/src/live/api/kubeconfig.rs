@@ -8,10 +8,11 @@ use std::{
 use anyhow::{Context, Result, anyhow, bail};
 use kube::{
     Config,
-    config::{Kubeconfig as File, KubeconfigError},
+    config::{AuthInfo, Cluster, Kubeconfig as File, KubeconfigError},
 };
+use secrecy::ExposeSecret;
 
-use super::proxy;
+use super::{impersonation, proxy};
 
 /// What the command line says.
 pub struct Kubeconfig<'a> {
@@ -33,8 +34,20 @@ impl Kubeconfig<'_> {
             return Ok(config);
         };
         file.current_context = self.context.map(str::to_owned).or(file.current_context);
-        let own_proxy = proxy_of_context(&file);
+        let (mut own_proxy, mut lacks_a_scheme) = (None, false);
+        if let Some(cluster) = cluster_of_context(&mut file) {
+            own_proxy = cluster.proxy_url.clone();
+            if let Some(server) = cluster.server.as_mut().filter(|url| !url.contains("://")) {
+                server.insert_str(0, "http://");
+                lacks_a_scheme = true;
+            }
+        }
         let mut config = Config::try_from(file).map_err(describe)?;
+        config.headers = impersonation::take_headers(&mut config.auth_info)?;
+        if lacks_a_scheme {
+            // Its author may have meant https, so no credentials go out in plain text.
+            config.auth_info = AuthInfo::default();
+        }
         config.proxy_url = proxy::choose(own_proxy, &config.cluster_url)?;
         if config.default_namespace.is_empty() {
             config.default_namespace = "default".to_owned();
@@ -67,18 +80,49 @@ impl Kubeconfig<'_> {
 fn read(path: &Path) -> Result<File> {
     let mut file =
         File::read_from(path).map_err(describe).with_context(|| path.display().to_string())?;
-    // kubectl writes empty texts for what is unset, and they must not win a merge.
-    for field in [&mut file.current_context, &mut file.kind, &mut file.api_version] {
-        field.take_if(|text| text.is_empty());
-    }
+    unset_empty_fields(&mut file, path.parent().unwrap_or(path));
     Ok(file)
 }
 
-fn proxy_of_context(file: &File) -> Option<String> {
+/// kubectl takes an empty string for a field that is not set, and templates leave many.
+fn unset_empty_fields(file: &mut File, folder: &Path) {
+    let mut texts = vec![&mut file.current_context, &mut file.kind, &mut file.api_version];
+    let mut paths = Vec::new();
+    for cluster in file.clusters.iter_mut().filter_map(|named| named.cluster.as_mut()) {
+        texts.extend([
+            &mut cluster.server,
+            &mut cluster.certificate_authority_data,
+            &mut cluster.proxy_url,
+            &mut cluster.tls_server_name,
+        ]);
+        paths.push(&mut cluster.certificate_authority);
+    }
+    for user in file.auth_infos.iter_mut().filter_map(|named| named.auth_info.as_mut()) {
+        texts.extend([
+            &mut user.username,
+            &mut user.client_certificate_data,
+            &mut user.impersonate,
+            &mut user.impersonate_uid,
+        ]);
+        paths.extend([&mut user.token_file, &mut user.client_certificate, &mut user.client_key]);
+        for secret in [&mut user.token, &mut user.client_key_data] {
+            secret.take_if(|text| text.expose_secret().is_empty());
+        }
+    }
+    for field in texts {
+        field.take_if(|text| text.is_empty());
+    }
+    // kube has already put the file's folder before each relative path.
+    let empty_path = folder.join("");
+    for field in paths {
+        field.take_if(|text| empty_path.as_os_str() == text.as_str());
+    }
+}
+
+fn cluster_of_context(file: &mut File) -> Option<&mut Cluster> {
     let name = file.current_context.as_ref()?;
     let context = file.contexts.iter().find(|context| context.name == *name)?.context.as_ref()?;
-    let cluster = file.clusters.iter().find(|cluster| cluster.name == context.cluster)?;
-    cluster.cluster.as_ref()?.proxy_url.clone()
+    file.clusters.iter_mut().find(|cluster| cluster.name == context.cluster)?.cluster.as_mut()
 }
 
 fn describe(error: KubeconfigError) -> anyhow::Error {

@@ -11,7 +11,7 @@ use kube::{Client, Config};
 use tokio::sync::Mutex;
 
 use super::{
-    Error,
+    Error, client,
     credential::{Credential, Source},
     error::describe,
 };
@@ -80,7 +80,7 @@ impl LoggedIn {
     fn new(config: &Config, credential: Credential, is_on_trial: bool) -> Result<Arc<Self>> {
         let mut config = config.clone();
         credential.put_into(&mut config.auth_info)?;
-        let client = Client::try_from(config).map_err(|error| anyhow!(describe(error)))?;
+        let client = client::new(config).map_err(|error| anyhow!(describe(error)))?;
         Ok(Arc::new(LoggedIn { client, credential, is_on_trial: is_on_trial.into() }))
     }
 

@@ -2,9 +2,11 @@
 
 mod answer;
 mod breaker;
+mod client;
 mod credential;
 mod error;
 mod exec_plugin;
+mod impersonation;
 mod kubeconfig;
 mod list;
 mod login;

@@ -12,7 +12,7 @@ const NEVER_PROXIED: &str = "localhost,127.0.0.0/8,::1";
 pub fn choose(own: Option<String>, server: &Uri) -> Result<Option<Uri>> {
     let name = if server.scheme_str() == Some("http") { "HTTP_PROXY" } else { "HTTPS_PROXY" };
     let is_exempt = is_exempt(server, &variable("NO_PROXY").unwrap_or_default());
-    let proxy = own.filter(|url| !url.is_empty()).or(variable(name).filter(|_| !is_exempt));
+    let proxy = own.or(variable(name).filter(|_| !is_exempt));
     proxy.as_deref().map(parse).transpose()
 }
 

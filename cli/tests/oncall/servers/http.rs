@@ -32,6 +32,8 @@ pub struct Request {
     /// Those of the query, and of a form in the body.
     pub parameters: Vec<(String, String)>,
     pub authorization: Option<String>,
+    /// Each is a line, with the name in lower case.
+    pub headers: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -172,9 +174,10 @@ impl Server {
 pub fn read_request(stream: &mut impl BufRead) -> Option<Request> {
     let lines = stream.by_ref().lines().map_while(Result::ok);
     let lines: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+    let headers = lines.iter().filter_map(|line| line.split_once(": "));
     let header = |name: &str| {
-        let mut headers = lines.iter().filter_map(|line| line.split_once(": "));
-        headers.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.to_owned())
+        let found = headers.clone().find(|(key, _)| key.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value.to_owned())
     };
     let mut words = lines.first()?.split(' ');
     let (method, target) = (words.next()?, words.next()?);
@@ -188,5 +191,6 @@ pub fn read_request(stream: &mut impl BufRead) -> Option<Request> {
         path: path.to_owned(),
         parameters: parameters.into_iter().flatten().collect(),
         authorization: header("authorization"),
+        headers: headers.map(|(name, value)| format!("{}: {value}", name.to_lowercase())).collect(),
     })
 }
