@@ -9,6 +9,10 @@ pub fn text_at<'a>(object: &'a Value, pointer: &str) -> Option<&'a str> {
     object.pointer(pointer)?.as_str().filter(|text| !text.is_empty())
 }
 
+pub fn name_of(object: &Value) -> &str {
+    text_at(object, "/metadata/name").or(text_at(object, "/metadata/generateName")).unwrap_or("")
+}
+
 pub fn annotation<'a>(object: &'a Value, key: &str) -> Option<&'a str> {
     object["metadata"]["annotations"][key].as_str()
 }

@@ -8,6 +8,8 @@ pub mod command;
 mod pods;
 mod server;
 
+use std::collections::HashMap;
+
 use anyhow::{Result, bail};
 use serde::Serialize;
 use serde_json::Value;
@@ -17,7 +19,7 @@ use super::{
     api::{Api, Filter, Resource},
     installed,
 };
-use crate::json::{annotation, entries, text_at};
+use crate::json::{annotation, entries, name_of, text_at};
 
 const ADMISSION: &str = "admissionregistration.k8s.io";
 const WEBHOOKS: [Resource; 2] = [
@@ -67,19 +69,19 @@ impl Cause {
 impl Install {
     /// `namespace` is Kubewarden's. Without it, the servers are sought in all.
     fn read(api: &Api, namespace: Option<&str>) -> Result<Self> {
-        let (mut servers, mut policies) = (Vec::<Server>::new(), Vec::new());
+        let mut servers: HashMap<String, Server> = HashMap::new();
+        let mut policies = Vec::new();
         for policy in installed::policies(api)? {
             let server_name = text_at(&policy, "/spec/policyServer").unwrap_or("default");
-            if !servers.iter().any(|server| server.name == server_name) {
-                servers.push(Server::read(api, server_name, namespace)?);
+            if !servers.contains_key(server_name) {
+                servers.insert(server_name.to_owned(), Server::read(api, server_name, namespace)?);
             }
-            let mut own = servers.iter().filter(|server| server.name == server_name);
-            let cause = match own.find_map(|server| server.why_it_does_not_run(&policy)) {
-                _ if text_at(&policy, "/metadata/deletionTimestamp").is_some() => {
-                    Some(Cause::lasting("It is being deleted.".to_owned()))
-                }
-                None => why_the_webhook_differs(api, &policy)?,
-                cause => cause,
+            let cause = if text_at(&policy, "/metadata/deletionTimestamp").is_some() {
+                Some(Cause::lasting("It is being deleted.".to_owned()))
+            } else if let Some(cause) = servers[server_name].why_it_does_not_run(&policy) {
+                Some(cause)
+            } else {
+                why_the_webhook_differs(api, &policy)?
             };
             policies.push(Policy { name: name_of(&policy).to_owned(), cause });
         }
@@ -124,10 +126,6 @@ fn list(api: &Api, resource: Resource, namespace: Option<&str>, label: &str) -> 
         Some(error) => bail!("cannot list {}: {error}", resource.plural),
         None => Ok(listing.items),
     }
-}
-
-fn name_of(object: &Value) -> &str {
-    text_at(object, "/metadata/name").unwrap_or_default()
 }
 
 fn condition<'a>(object: &'a Value, r#type: &str, status: &str) -> Option<&'a Value> {

@@ -3,8 +3,8 @@
 use pod_credentials_policy::is_object_name;
 use serde_json::Value;
 
-use super::{Cause, condition, name_of, server::CONFIG_VERSION};
-use crate::json::{entries, text_at};
+use super::{Cause, condition, server::CONFIG_VERSION};
+use crate::json::{entries, name_of, text_at};
 
 /// What keeps a pod from being ready and current, the most telling first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -3,9 +3,9 @@
 use anyhow::{Result, anyhow};
 use serde_json::Value;
 
-use super::{Cause, condition, list, name_of, pods};
+use super::{Cause, condition, list, pods};
 use crate::{
-    json::{annotation, entries, fields, text_at},
+    json::{annotation, entries, fields, name_of, text_at},
     live::api::{Api, Resource},
 };
 
@@ -19,7 +19,7 @@ pub const CONFIG_VERSION: &str = "kubewarden/config-version";
 
 /// Each object is null if it does not exist.
 pub struct Server {
-    pub name: String,
+    name: String,
     policy_server: Value,
     deployment: Value,
     config_map: Value,

@@ -9,7 +9,7 @@ use super::{
     other_kinds, provider_classes, rbac, unfilled,
 };
 use crate::{
-    json::{entries, fields, is_stored, text_at},
+    json::{entries, fields, is_stored, name_of, text_at},
     manifests::{
         makers::{self, Effect, MakerObject, Promise, sops},
         references,
@@ -244,10 +244,6 @@ fn forms_of(group: &str, kind: &str, object: &Value) -> Vec<Form> {
             }
         },
     }
-}
-
-fn name_of(object: &Value) -> &str {
-    text_at(object, "/metadata/name").or(text_at(object, "/metadata/generateName")).unwrap_or("")
 }
 
 /// A mirror pod's controller is its Node, which is no workload.
