@@ -1,6 +1,6 @@
-# Merge this into the Flux Kustomization that installs the policy, or its HelmRelease. A policy stays
-# `active` while its server crashes, so Flux's own check would pass. With this one, the Kustomization
-# stops being Ready once its `timeout` has passed.
+# Merge this into the Flux Kustomization that applies the policy, or that applies its HelmRelease.
+# A policy stays `active` while its server crashes, so Flux's own check would pass. With this one,
+# the Kustomization stops being Ready once its `timeout` has passed.
 spec:
   healthChecks:
     - {apiVersion: policies.kubewarden.io/v1, kind: ClusterAdmissionPolicy, name: pod-credentials-mutate}

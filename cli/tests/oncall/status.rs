@@ -1,5 +1,5 @@
 //! `podcreds status`. The objects have the form that Kubewarden 1.36 gives them, and
-//! tests/cluster/outages.bats tries the command beside the real controller.
+//! tests/neighbours/outages.bats tries the command beside the real controller.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
