@@ -12,10 +12,9 @@ use pod_credentials_policy::is_object_name;
 use serde_json::Value;
 
 use crate::{
-    manifests,
-    output::{self, Format},
-    report::{Report, Verdict},
-    workloads::{checks, judge::Policy},
+    evaluate::{checks, judge::Policy},
+    input,
+    report::{Report, Verdict, output, output::Format},
 };
 
 pub const WOULD_FAIL: u8 = 1;
@@ -88,7 +87,7 @@ impl Judging {
     /// `file` is where the settings come from.
     pub fn policy(&self, settings: Value, file: Option<&Path>) -> Result<Policy> {
         let module = self.module.as_deref().map(Module::load).transpose()?;
-        Policy::new(settings, &file.map(manifests::place_of).unwrap_or_default(), module)
+        Policy::new(settings, &file.map(input::place_of).unwrap_or_default(), module)
     }
 
     /// Prints the report, and gives the exit code for it.

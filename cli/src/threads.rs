@@ -27,7 +27,6 @@ pub fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Syn
     POOL.install(|| items.par_iter().with_max_len(1).map(&work).collect())
 }
 
-#[allow(dead_code, reason = "only `live` needs it, and a build may leave that out")]
 pub fn map_with_progress<'a, T: Sync, R: Send>(
     title: &'static str,
     items: &'a [T],

@@ -10,20 +10,20 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::ValueEnum;
 
 use crate::{
-    live,
-    manifests::{
-        self, STANDARD_INPUT,
-        defaults::{self, Defaults, Settings},
-    },
-    options::{Connection, FailOn, Judging},
-    report::Report,
-    workloads::{
+    evaluate::{
         cluster::{Assumed, Cluster, ClusterReader},
-        input,
-        inventory::Rbac,
         judge::{Judge, Policy},
         review::Review,
     },
+    input,
+    input::{
+        STANDARD_INPUT, defaults,
+        defaults::{Defaults, Settings},
+    },
+    inventory::{Rbac, parts},
+    live,
+    options::{Connection, FailOn, Judging},
+    report::Report,
 };
 
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ pub struct Check {
     #[arg(long, value_name = "GLOB", value_delimiter = ',', value_parser = Assumed::parse)]
     assume: Vec<Assumed>,
     /// Leave out the files and folders whose name or path matches
-    #[arg(long, value_name = "GLOB", value_parser = manifests::pattern)]
+    #[arg(long, value_name = "GLOB", value_parser = input::pattern)]
     exclude: Vec<glob::Pattern>,
     #[command(flatten)]
     connection: Connection,
@@ -64,7 +64,7 @@ impl Check {
         let told =
             self.connection.namespace.as_deref().or(source.as_ref().map(|one| one.namespace()));
         let guessed_namespace = told.is_none().then_some("default");
-        let input = input::read(&self.paths, &self.exclude, told.unwrap_or("default"))?;
+        let input = parts::read(&self.paths, &self.exclude, told.unwrap_or("default"))?;
 
         let (cluster, mut report) = (&Cluster::new(source, self.assume), Report::default());
         let judge =
@@ -85,7 +85,7 @@ impl Check {
         let assume = assume.collect::<Result<_>>()?;
         let exclude = exclude
             .iter()
-            .map(|text| manifests::pattern(text).with_context(|| format!("exclude: {text:?}")));
+            .map(|text| input::pattern(text).with_context(|| format!("exclude: {text:?}")));
         let exclude = exclude.collect::<Result<_>>()?;
         let fail_on = fail_on.as_ref().map(|level| FailOn::from_str(level, false)).transpose();
         let fail_on = fail_on.map_err(|_| anyhow!("failOn: give reject or warn"))?;
@@ -102,7 +102,7 @@ impl Check {
     fn policy(&self, default: Option<Settings>) -> Result<Policy> {
         match self.judging.settings.clone().map(Settings::File).or(default) {
             Some(Settings::File(file)) => {
-                self.judging.policy(manifests::settings::read(&file)?.settings, Some(&file))
+                self.judging.policy(input::settings::read(&file)?.settings, Some(&file))
             }
             Some(Settings::Given(settings)) => {
                 self.judging.policy(settings, Some(Path::new(defaults::FILE)))

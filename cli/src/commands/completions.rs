@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::output;
+use crate::report::output;
 
 #[derive(clap::Args)]
 pub struct Completions {

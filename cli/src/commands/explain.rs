@@ -7,8 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pod_credentials_policy::CheckId;
 
 use crate::{
-    output::{self, manual},
-    workloads::checks,
+    evaluate::checks,
+    report::{manual, output},
 };
 
 #[derive(clap::Args)]

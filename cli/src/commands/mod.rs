@@ -12,7 +12,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::{
     live,
     options::{BAD_INPUT, EXAMPLES},
-    output,
+    report::text,
 };
 
 /// Finds pods whose pull Secrets or service account token settings will not work.
@@ -40,7 +40,7 @@ pub fn run() -> ExitCode {
     let matches = named_as_called(Call::command()).get_matches();
     let call = Call::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     call.command.run().unwrap_or_else(|error| {
-        output::text::complain(&format!("{error:#}"));
+        text::complain(&format!("{error:#}"));
         ExitCode::from(BAD_INPUT)
     })
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::api::{Api, Filter, Listing, Resource};
-use crate::{json::text_at, workloads::inventory::Rbac};
+use crate::{inventory::Rbac, json::text_at};
 
 pub struct Bindings {
     pub rbac: Rbac,

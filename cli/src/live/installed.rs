@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::api::{Api, Filter, Resource};
 use crate::{
+    input::{settings, settings::SettingsFile},
     json::text_at,
-    manifests::settings::{self, SettingsFile},
     words::some_of,
 };
 

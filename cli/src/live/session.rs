@@ -18,15 +18,17 @@ use super::{
     registry::RegistryClient,
 };
 use crate::{
-    manifests::{self, settings::SettingsFile},
-    options::{self, BAD_INPUT, Connection},
-    output,
-    workloads::{
+    evaluate::{
         cluster::{Cluster, ClusterReader},
-        inventory::Rbac,
         judge::{Judge, Policy},
         registries::Registries,
     },
+    input,
+    input::settings::SettingsFile,
+    inventory::Rbac,
+    options,
+    options::{BAD_INPUT, Connection},
+    report::{output, text},
 };
 
 pub struct Session {
@@ -73,8 +75,8 @@ pub fn registries() -> Result<Box<dyn Registries>> {
 
 /// It comes with the `namespaceSelector` of the file, which is null if there is none.
 pub fn read_policy(settings: Option<&Path>, module: Option<&Path>) -> Result<(Policy, Value)> {
-    let file = settings.map(manifests::settings::read).transpose()?.unwrap_or_default();
-    let place = settings.map(manifests::place_of).unwrap_or_default();
+    let file = settings.map(input::settings::read).transpose()?.unwrap_or_default();
+    let place = settings.map(input::place_of).unwrap_or_default();
     let policy = Policy::new(file.settings, &place, module.map(Module::load).transpose()?)?;
     Ok((policy, file.namespace_selector))
 }
@@ -183,6 +185,6 @@ impl Format {
 
 /// Prints the errors, which outweigh any other exit code.
 pub fn conclude(errors: &[String], otherwise: ExitCode) -> ExitCode {
-    errors.iter().for_each(|error| output::text::complain(error));
+    errors.iter().for_each(|error| text::complain(error));
     if errors.is_empty() { otherwise } else { ExitCode::from(BAD_INPUT) }
 }

@@ -8,11 +8,11 @@ use serde_json::{Value, value::RawValue};
 
 use super::api::{Api, Error, Filter, Resource, Room};
 use crate::{
+    inventory::{Inventory, Reading, Workload},
     progress::Progress,
     report::Place,
     threads,
     words::some_of,
-    workloads::inventory::{Inventory, Reading, Workload},
 };
 
 pub struct Snapshot {

@@ -17,7 +17,6 @@ mod manifest_checks;
 mod offline;
 mod output;
 mod pipelines;
-mod structure;
 mod whole_input;
 
 use std::{

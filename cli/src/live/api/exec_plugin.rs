@@ -18,7 +18,7 @@ use tokio::{
     time::timeout,
 };
 
-use crate::manifests;
+use crate::input;
 
 /// For a plugin that has no terminal. It leaves time to sign in with a browser.
 pub const DEADLINE: Duration = Duration::from_secs(120);
@@ -71,7 +71,7 @@ pub async fn run(plugin: &ExecConfig, deadline: Duration) -> Result<Status> {
     }
 
     // kubectl takes YAML too.
-    let Output { status: mut credential } = manifests::parse(&output)
+    let Output { status: mut credential } = input::parse(&output)
         .with_context(|| format!("the exec plugin {name} printed no ExecCredential"))?;
     let Status { token, client_certificate_data, client_key_data, .. } = &mut credential;
     for field in [&mut *token, &mut *client_certificate_data, &mut *client_key_data] {

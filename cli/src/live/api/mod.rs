@@ -30,8 +30,8 @@ pub use room::Room;
 use serde::Deserialize;
 use transport::Transport;
 
-use crate::workloads::{
-    cluster::{ClusterReader, Fetched},
+use crate::{
+    evaluate::cluster::{ClusterReader, Fetched},
     inventory::Key,
 };
 

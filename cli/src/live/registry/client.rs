@@ -24,7 +24,7 @@ use tokio::{
 };
 
 use super::challenge::Challenge;
-use crate::{threads::Memo, workloads::registries::Login};
+use crate::{evaluate::registries::Login, threads::Memo};
 
 const IN_FLIGHT_PER_HOST: usize = 8;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);

@@ -8,7 +8,7 @@ use super::{
     challenge::{self, Challenge, TokenService},
     client::{Call, Client, Credential, Reply},
 };
-use crate::workloads::registries::{Login, Manifest, RegistryAnswer};
+use crate::evaluate::registries::{Login, Manifest, RegistryAnswer};
 
 /// What comes of asking without a login.
 pub enum Opening {

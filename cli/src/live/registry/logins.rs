@@ -16,8 +16,8 @@ use super::{
     memory::{Clock, Memory},
 };
 use crate::{
+    evaluate::registries::{Login, RegistryAnswer},
     threads::Memo,
-    workloads::registries::{Login, RegistryAnswer},
 };
 
 pub struct Logins {

@@ -15,8 +15,8 @@ use super::{
     memory::Clock,
 };
 use crate::{
+    evaluate::registries::{Login, Manifest, Registries, RegistryAnswer},
     threads::Memo,
-    workloads::registries::{Login, Manifest, Registries, RegistryAnswer},
 };
 
 /// Each question is asked once, whichever threads have it.

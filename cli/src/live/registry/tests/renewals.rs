@@ -12,12 +12,12 @@ use super::{
     registry::{self, LIMITED, PULLER},
 };
 use crate::{
+    evaluate::registries::{
+        Login, Manifest, Registries, RegistryAnswer,
+        RegistryAnswer::{Denied, Given, LoginRefused, Unknown},
+    },
     live::registry::RegistryClient,
     threads,
-    workloads::registries::{
-        Login, Manifest, Registries,
-        RegistryAnswer::{self, Denied, Given, LoginRefused, Unknown},
-    },
 };
 
 const WRONG: &str = "puller:wrong";

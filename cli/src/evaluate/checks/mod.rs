@@ -1,0 +1,122 @@
+//! The checks that only `podcreds` runs, and its part of those that the module has, a file each.
+
+mod field_misplaced;
+mod hook_order;
+pub mod pod_stuck;
+mod provider_class;
+pub mod pull_secret_unattached;
+pub mod referrers;
+mod service_account_unbound;
+mod token_likely_needed;
+mod token_unused;
+
+use std::collections::HashSet;
+
+use pod_credentials_policy::{CHECKS, Check, CheckId, Defect, Inspection, Kind};
+use serde_json::{Value, json};
+
+pub use self::pull_secret_unattached::LOGIN_FAULTS;
+use super::{
+    judge::{Judge, pulls::PULL_DENIED},
+    whole::Surroundings,
+};
+use crate::{
+    inventory::{Key, Listed, Workload},
+    report::{Finding, JudgedObject},
+};
+
+type Find = fn(&Manifest) -> Vec<Defect>;
+
+const OWN: [Check; 6] = [
+    field_misplaced::CHECK,
+    hook_order::CHECK,
+    service_account_unbound::CHECK,
+    token_unused::CHECK,
+    PULL_DENIED,
+    pod_stuck::CHECK,
+];
+
+/// Each sees the findings of those before it.
+const OF_MANIFESTS: [(CheckId, Find); 7] = [
+    (CheckId::SecretMissing, provider_class::check),
+    (CheckId::FieldMisplaced, field_misplaced::check),
+    (CheckId::PullSecretUnattached, pull_secret_unattached::check),
+    (CheckId::TokenLikelyNeeded, token_likely_needed::check),
+    (CheckId::HookOrder, hook_order::check),
+    (CheckId::ServiceAccountUnbound, service_account_unbound::check),
+    (CheckId::TokenUnused, token_unused::check),
+];
+
+/// The module's checks and those of `podcreds`, in the order of their ids.
+pub fn all() -> Vec<Check> {
+    let mut all: Vec<Check> = CHECKS.iter().chain(&OWN).copied().collect();
+    all.sort_by_key(|check| check.id);
+    all
+}
+
+/// A workload that is yet to be applied.
+struct Manifest<'a> {
+    workload: &'a Workload,
+    namespace: &'a str,
+    object: &'a Value,
+    /// The JSON pointer to its pod or template.
+    pointer: &'a str,
+    pod: &'a Inspection,
+    findings: &'a [Finding],
+    around: &'a Surroundings<'a>,
+}
+
+impl Manifest<'_> {
+    fn key<'a>(&'a self, kind: Kind, name: &'a str) -> Key<'a> {
+        Key { kind, namespace: self.namespace, name }
+    }
+
+    fn has_a_finding_of(&self, checks: &[CheckId]) -> bool {
+        self.findings.iter().any(|finding| checks.contains(&finding.check))
+    }
+}
+
+/// Adds to the policy's findings. One about the same subject takes the place of the policy's.
+pub fn add_to(
+    findings: &mut Vec<Finding>,
+    around: &Surroundings,
+    workload: &Workload,
+    pod: &Inspection,
+) {
+    let (Some(pointer), Ok(object)) = (workload.form.pod_to_apply(), &workload.tree()) else {
+        return;
+    };
+    let namespace = &workload.origin.identity.namespace;
+    for (id, find) in OF_MANIFESTS {
+        let manifest = Manifest { workload, namespace, object, pointer, pod, findings, around };
+        let new = verdicts(id, pod, || find(&manifest));
+        let replaced: HashSet<_> = new.iter().map(Finding::gist).collect();
+        findings.retain(|old| !replaced.contains(&old.gist()));
+        findings.extend(new);
+    }
+}
+
+/// A Secret or an account is reported only if it has a finding.
+pub fn of_credential(judge: &Judge, listed: &Listed) -> Option<JudgedObject> {
+    let object = serde_json::from_str(&listed.credential.as_ref()?.json).ok()?;
+    let identity = &listed.origin.identity;
+    let key = Key { kind: listed.kind, namespace: &identity.namespace, name: &identity.name };
+    let (defects, account) = match listed.kind {
+        Kind::Secret if judge.cluster.is_assumed(key) => return None,
+        Kind::Secret => (field_misplaced::in_secret(&object), ""),
+        Kind::ServiceAccount => (field_misplaced::in_account(&object), identity.name.as_str()),
+    };
+    if defects.is_empty() {
+        return None;
+    }
+    // Overrides choose pods, so it gets the action that a bare pod beside it would.
+    let pod =
+        judge.inspect(&identity.namespace, &json!({"spec": {"serviceAccountName": account}}))?;
+    listed.origin.judged(verdicts(CheckId::FieldMisplaced, &pod, || defects))
+}
+
+fn verdicts(id: CheckId, pod: &Inspection, find: impl FnOnce() -> Vec<Defect>) -> Vec<Finding> {
+    let check = CHECKS.iter().chain(&OWN).find(|check| check.id == id);
+    let Some(check) = check.filter(|check| !pod.ignores(check)) else { return Vec::new() };
+    find().into_iter().filter_map(|defect| pod.finding(check, defect)).map(Finding::from).collect()
+}

@@ -1,0 +1,23 @@
+use pod_credentials_policy::{Check, CheckId, Defect, Impact, Subject, Topic};
+
+use crate::report::Identity;
+
+pub const CHECK: Check = Check {
+    topic: Topic::CommandLine,
+    summary: "A workload's pods cannot start.",
+    symptom: "Pods stay in `ImagePullBackOff`, `CreateContainerConfigError`, `FailedMount` or a \
+        crash loop.",
+    cause: "The message gives the kubelet's reason, which need not be about credentials. Only \
+        `podcreds scan` finds this.",
+    cure: "Run `podcreds why` on the workload.",
+    ..Check::new(CheckId::PodStuck, Impact::BlocksStart)
+};
+
+/// `place` is the pod or container, and `words` are what the kubelet says of it.
+pub fn defect(workload: &Identity, place: &str, words: &str) -> Option<Defect> {
+    let Identity { kind, namespace, name } = workload;
+    let target = format!("{}/{name}", kind.to_lowercase());
+    let call = shlex::try_join(["podcreds", "why", &target, "-n", namespace]).ok()?;
+    let problem = format!("{place}: {}.", words.trim_end_matches('.'));
+    Some(Defect::new(Subject::pod(), problem, format!("Run: {call}")))
+}

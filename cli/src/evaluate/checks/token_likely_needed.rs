@@ -1,0 +1,38 @@
+//! The module goes by what a pod shows. Here it is the rights of its account that show a need.
+
+use pod_credentials_policy::{CheckId, Defect, Subject};
+
+use super::Manifest;
+use crate::inventory::rbac::Binding;
+
+/// Each says more about the pod's token.
+const TOKEN_FAULTS: [CheckId; 6] = [
+    CheckId::TokenMissing,
+    CheckId::TokenLikelyNeeded,
+    CheckId::TokenIncomplete,
+    CheckId::TokenSecretInvalid,
+    CheckId::ServiceAccountMissing,
+    CheckId::FieldMisplaced,
+];
+
+pub fn check(manifest: &Manifest) -> Vec<Defect> {
+    let Manifest { namespace, pod, around, .. } = manifest;
+    let has_a_token =
+        || around.censuses.iter().any(|one| one.has_a_token_of(namespace, &pod.account));
+    if pod.may_not_have_a_token || manifest.has_a_finding_of(&TOKEN_FAULTS) || has_a_token() {
+        return Vec::new();
+    }
+    let grants_something = |binding: &&Binding| {
+        around.judge.cluster.inventories().any(|part| part.rbac.rights(binding).calls_the_api)
+    };
+    let Some(binding) = around.bindings_of(namespace, &pod.account).find(grants_something) else {
+        return Vec::new();
+    };
+    let subject = Subject::account(&pod.account);
+    let problem = format!(
+        "{binding} gives {subject} the rights of {}, but none of its pods has a token to use them with.",
+        binding.role()
+    );
+    let cure = "Set automountServiceAccountToken: true on the pod, or remove the binding.";
+    vec![Defect::new(subject, problem, cure)]
+}

@@ -1,0 +1,128 @@
+//! Whether a Secret or an account will be there.
+
+use pod_credentials_policy::{Cause, Kind};
+use serde_json::json;
+
+use super::{Cluster, Fetched, Neighbour};
+use crate::{
+    inventory::{Found, Inventory, Key, unfilled},
+    knowledge::makers::Shape,
+    report::{Identity, Note},
+};
+
+const TRUSTED: &str = "Secrets are taken on trust";
+const UNKNOWN: Presence = Presence::Expected(Shape { secret_type: None, keys: None });
+
+#[derive(PartialEq)]
+pub enum Presence {
+    Present(String),
+    /// It is there, or will be, but its values cannot be seen.
+    Expected(Shape),
+    Missing,
+    Unreadable(Cause),
+}
+
+impl Cluster {
+    /// The input wins over the live cluster, and both over what is merely likely.
+    pub fn state_of(&self, key: Key) -> Presence {
+        let is_secret = key.kind == Kind::Secret;
+        if key.name == unfilled::NAME || (is_secret && self.is_assumed(key)) {
+            return UNKNOWN;
+        }
+        match self.in_the_input(key) {
+            Some(_) if self.absent_account_of(key).is_some() => return Presence::Missing,
+            Some(_) if self.is_filled(key) => return UNKNOWN,
+            Some(presence) => return presence,
+            None => {}
+        }
+        let live = self.live.as_ref().filter(|_| !unfilled::is_unknown(key.namespace));
+        match live.map_or(Fetched::Missing, |live| live.get(key)) {
+            Fetched::Found(_) if self.is_filled(key) => UNKNOWN,
+            Fetched::Found(json) => Presence::Present(json),
+            _ if self.is_assumed(key) => UNKNOWN,
+            Fetched::Failed { is_forbidden: true, .. } => Presence::Unreadable(Cause::Forbidden),
+            Fetched::Failed { .. } => Presence::Unreadable(Cause::Other),
+            // Every namespace gets one, even a namespace that is yet to be created.
+            Fetched::Missing if (key.kind, key.name) == (Kind::ServiceAccount, "default") => {
+                Presence::Present(
+                    json!({"kind": key.kind.name(), "metadata": {"name": key.name}}).to_string(),
+                )
+            }
+            Fetched::Missing if is_secret && self.is_likely_made(key) => UNKNOWN,
+            Fetched::Missing if self.may_be_in_an_unfilled_namespace(key) => UNKNOWN,
+            Fetched::Missing => Presence::Missing,
+        }
+    }
+
+    /// The account of a token Secret in the input, if it does not exist.
+    pub fn absent_account_of(&self, secret: Key) -> Option<&str> {
+        let Found::AsListed(credential) = self.input.objects.find(secret) else { return None };
+        let name = credential.token_of.as_deref()?;
+        let account = self.state_of(Key { kind: Kind::ServiceAccount, name, ..secret });
+        (account == Presence::Missing).then_some(name)
+    }
+
+    /// Another namespace in which the input has an object of this kind and name.
+    pub fn other_namespace(&self, key: Key) -> Option<&str> {
+        self.inventories().find_map(|inventory| inventory.objects.other_namespace(key))
+    }
+
+    /// The part's own wins. Neighbours may be each other's alternatives, so they must agree.
+    fn in_the_input(&self, key: Key) -> Option<Presence> {
+        let of_a_neighbour = |Neighbour { inventory, is_whole }: &Neighbour| {
+            self.in_a_part(inventory, key).map(|found| if *is_whole { found } else { UNKNOWN })
+        };
+        let agreed = |one, other| if one == other { one } else { UNKNOWN };
+        let of_the_neighbours = || self.neighbours.iter().filter_map(of_a_neighbour).reduce(agreed);
+        self.in_a_part(&self.input, key).or_else(of_the_neighbours)
+    }
+
+    fn in_a_part(&self, part: &Inventory, key: Key) -> Option<Presence> {
+        let is_filled = |one: &Inventory| one.creators.get().is_some_and(|all| all.fill(key));
+        match part.objects.find(key) {
+            Found::AsListed(stub) if stub.is_blank && self.inventories().any(is_filled) => {
+                Some(UNKNOWN)
+            }
+            Found::AsListed(credential) => Some(Presence::Present(credential.json.clone())),
+            Found::Expected(shape) => Some(Presence::Expected(shape)),
+            Found::Perhaps(_) | Found::OnlyFilled | Found::Nothing => None,
+        }
+    }
+
+    /// Whether a part adds keys to a Secret that it does not have itself.
+    fn is_filled(&self, key: Key) -> bool {
+        let mut fillers = self.inventories().filter(|inventory| inventory.has_fillers);
+        fillers.any(|inventory| matches!(inventory.objects.find(key), Found::OnlyFilled))
+    }
+
+    fn is_likely_made(&self, secret: Key) -> bool {
+        let creators = || self.inventories().filter_map(|inventory| inventory.creators.get());
+        if creators().any(|creators| creators.of(secret).next().is_some()) {
+            return true;
+        }
+        let trusted = self.inventories().find_map(|inventory| trusted_maker(inventory, secret));
+        let Some((maker, reason)) = trusted else { return false };
+        let Key { namespace, name, .. } = secret;
+        let text = format!("Secret {namespace}/{name} is taken on trust: {maker} {reason}.");
+        self.note(Note::among(TRUSTED, text));
+        true
+    }
+
+    fn may_be_in_an_unfilled_namespace(&self, key: Key) -> bool {
+        let other = self.other_namespace(key);
+        other.is_some_and(|other| [key.namespace, other].into_iter().any(unfilled::is_unknown))
+    }
+}
+
+fn trusted_maker<'a>(part: &'a Inventory, secret: Key) -> Option<(&'a Identity, &'static str)> {
+    if let Found::Perhaps(maker) = part.objects.find(secret) {
+        Some((&maker.identity, "may make it, under a name that the input does not show"))
+    } else if let Some(stranger) =
+        part.strangers.get(&(secret.namespace.into(), secret.name.into()))
+    {
+        Some((stranger, "has its name, and is of a kind that podcreds does not know"))
+    } else {
+        let hook = part.creators.get()?.possible_for(secret)?;
+        Some((&hook.identity, "is a hook that may create Secrets, and names none"))
+    }
+}

@@ -1,0 +1,250 @@
+//! `--pull`: what comes of the logins that the kubelet would try for each of a pod's images.
+
+use std::time::SystemTime;
+
+use pod_credentials_policy::{
+    Action, Answer, Check, CheckId, Defect, Host, Impact, InspectedImage, Inspection, Query,
+    Standing, Subject, Topic,
+};
+
+use super::Judge;
+use crate::{
+    evaluate::{
+        cluster::Cluster,
+        registries::{Login, Manifest, Registries, RegistryAnswer},
+    },
+    report::Finding,
+    words::logins_of,
+};
+
+pub const PULL_DENIED: Check = Check {
+    default: Action::Reject,
+    topic: Topic::CommandLine,
+    summary: "The registry refuses every login that the kubelet would try for an image.",
+    symptom: "`ImagePullBackOff` with 401, 403 or \"pull access denied\".",
+    cause: "A wrong or revoked password, or a login without rights to this repository. It is \
+        found only with `--pull`. With no login to try it only warns, since the node may have \
+        one, unless the image is under `images.private`. Under `images.public` a refusal only \
+        warns, since the kubelet goes on to the node's logins.",
+    cure: "Put a working login into the Secret that the message names.",
+    ..Check::new(CheckId::PullDenied, Impact::BlocksStart)
+};
+
+pub struct Pulls<'a> {
+    pod: &'a Inspection,
+    cluster: &'a Cluster,
+    pub images: Vec<Pull<'a>>,
+}
+
+pub struct Pull<'a> {
+    pub image: &'a InspectedImage,
+    pub outcome: Outcome<'a>,
+    is_given_to_anyone: bool,
+    /// The Secret of each refused login that is a token past its end.
+    expired: Vec<&'a str>,
+}
+
+pub enum Outcome<'a> {
+    Given,
+    NoSuchManifest,
+    /// The Secret of each login that was tried, by what was refused: the login, or the repository.
+    Denied {
+        wrong: Vec<&'a str>,
+        limited: Vec<&'a str>,
+    },
+    Unknown(String),
+}
+
+impl<'a> Pulls<'a> {
+    /// `None` if its registry was not asked.
+    pub fn outcome_of(&self, image: &str) -> Option<&Outcome<'a>> {
+        self.images.iter().find(|pull| pull.image.name == image).map(|pull| &pull.outcome)
+    }
+
+    /// Empty without `--pull`, and for a pod of which the kubelet would pull nothing.
+    pub fn of(judge: &Judge<'a>, pod: &'a Inspection) -> Self {
+        let pulled = pod.images.iter().filter(|image| image.is_pulled && !pod.fails_every_pull);
+        let registries =
+            |image: &InspectedImage| judge.registries.filter(|all| all.may_ask(&image.host));
+        let now = judge.cluster.now();
+        let images =
+            pulled.filter_map(|image| Some(Pull::of(registries(image)?, image, now))).collect();
+        Pulls { pod, cluster: judge.cluster, images }
+    }
+
+    /// The policy's host for this pod, which knows what has turned out to be public.
+    pub fn host(&self) -> impl Host + use<'a> {
+        let is_public =
+            |pull: &&Pull| pull.is_given_to_anyone && matches!(pull.outcome, Outcome::Given);
+        let public =
+            self.images.iter().filter(is_public).map(|pull| pull.image.name.as_str()).collect();
+        WithPublicImages { cluster: self.cluster, public }
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
+        let defects = self.images.iter().filter_map(|pull| self.defect(pull));
+        let finding =
+            |(id, defect)| self.pod.finding(Check::of(id).unwrap_or(&PULL_DENIED), defect);
+        defects.filter_map(finding).map(Finding::from).collect()
+    }
+
+    /// The defect comes with its check. What stays unknown is also noted for the end of the report.
+    pub fn defect(&self, pull: &Pull) -> Option<(CheckId, Defect)> {
+        let InspectedImage { name, host, .. } = pull.image;
+        let defect = |check: CheckId, standing: Standing, problem: String, cure: &'static str| {
+            // The node's own credentials, or some that are yet to come, may get another answer.
+            let is_open = standing == Standing::Doubtful && check != CheckId::LookupFailed;
+            let impact = is_open.then_some(Impact::MayBlockPull);
+            let defect = Defect::new(Subject::image(name), problem, cure);
+            Some((check, Defect { impact, standing, ..defect }))
+        };
+        match &pull.outcome {
+            Outcome::Given => None,
+            Outcome::NoSuchManifest => {
+                let cure = "Push it, or correct its name or tag: no pull Secret will help.";
+                defect(
+                    CheckId::ImageNotFound,
+                    self.standing(),
+                    format!("{host} has no image {name:?}."),
+                    cure,
+                )
+            }
+            Outcome::Unknown(reason) => {
+                self.cluster.note_error(format!("cannot ask the registry {host}: {reason}"));
+                let problem = format!("{host} could not be asked for {name:?}: {reason}.");
+                let cure = "Try again, or from where the nodes are.";
+                defect(CheckId::LookupFailed, Standing::Doubtful, problem, cure)
+            }
+            Outcome::Denied { wrong, limited } if wrong.is_empty() && limited.is_empty() => {
+                // The settings say that the node has the login.
+                if pull.image.is_public {
+                    return None;
+                }
+                if !self.pod.knows_all_logins {
+                    let note =
+                        format!("The login for {name} was not tried: its Secret cannot be seen.");
+                    self.cluster.note(note);
+                    return None;
+                }
+                let problem = format!("{host} wants a login for {name:?}, and the pod has none.");
+                let cure = "Check the image's name, and name a pull Secret for it. If the nodes \
+                            have the login, list it under images.public.";
+                let standing =
+                    if pull.image.is_private { Standing::Firm } else { Standing::Doubtful };
+                defect(CheckId::PullDenied, standing, problem, cure)
+            }
+            Outcome::Denied { wrong, limited } => {
+                let (problem, cure) = pull.refusal(wrong, limited);
+                // The kubelet goes on to the node's logins, and the settings say that those work.
+                let standing =
+                    if pull.image.is_public { Standing::Doubtful } else { self.standing() };
+                defect(CheckId::PullDenied, standing, problem, cure)
+            }
+        }
+    }
+
+    /// A login that is yet to come may get another answer.
+    fn standing(&self) -> Standing {
+        if self.pod.knows_all_logins { Standing::Firm } else { Standing::Doubtful }
+    }
+}
+
+impl<'a> Pull<'a> {
+    fn of(registries: &dyn Registries, image: &'a InspectedImage, now: SystemTime) -> Self {
+        let manifest = Manifest::from(image);
+        let anonymous = registries.ask(&manifest, None);
+        let is_given_to_anyone = anonymous == RegistryAnswer::Given;
+        let mut answers = Vec::from_iter(image.is_tried_anonymously.then_some((None, anonymous)));
+        let logins =
+            if image.is_tried_anonymously && is_given_to_anyone { &[] } else { &*image.logins };
+        let mut expired = Vec::new();
+        for login in logins {
+            let mut answer = registries.ask(&manifest, Some(&Login::from(login)));
+            let is_refused =
+                matches!(answer, RegistryAnswer::Denied | RegistryAnswer::LoginRefused);
+            // A 403 for an expired token reads like a lack of rights, but no right would help.
+            if is_refused && login.expires.is_some_and(|end| end <= now) {
+                answer = RegistryAnswer::LoginRefused;
+                expired.push(login.secret.as_str());
+            }
+            let is_given = answer == RegistryAnswer::Given;
+            answers.push((Some(login.secret.as_str()), answer));
+            if is_given {
+                break;
+            }
+        }
+        Pull { image, outcome: Outcome::of(&answers), is_given_to_anyone, expired }
+    }
+
+    fn refusal(&self, wrong: &[&str], limited: &[&str]) -> (String, &'static str) {
+        let InspectedImage { name, host, .. } = self.image;
+        let refuses = format!("refuses {}", logins_of(wrong));
+        let keeps_out = format!("does not let {} pull {name:?}", logins_of(limited));
+        let mut problem = match (wrong, limited) {
+            (_, []) => format!("{host} {refuses}, so {name:?} cannot be pulled."),
+            ([], _) => format!("{host} {keeps_out}."),
+            _ => format!("{host} {refuses}, and {keeps_out}."),
+        };
+        if !self.expired.is_empty() {
+            let verb = if self.expired.len() == 1 { "has" } else { "have" };
+            problem +=
+                &format!(" By this machine's clock, {} {verb} expired.", logins_of(&self.expired));
+        }
+        let cure = if self.is_given_to_anyone {
+            "Anyone may pull it, but the kubelet sends a login that matches: mend the login, or \
+             take the Secret out of imagePullSecrets."
+        } else if self.image.is_public {
+            "It is under images.public, so the node's own login may still pull it. Mend the \
+             login, or take the Secret out of imagePullSecrets."
+        } else if limited.is_empty() {
+            "Put a working login into the Secret."
+        } else {
+            "Check the repository's name, and give the login the right to pull it."
+        };
+        (problem, cure)
+    }
+}
+
+impl<'a> Outcome<'a> {
+    /// Each answer has the Secret of the login that got it, if there was one.
+    fn of(answers: &[(Option<&'a str>, RegistryAnswer)]) -> Self {
+        let any = |wanted: RegistryAnswer| answers.iter().any(|(_, answer)| *answer == wanted);
+        let secrets_that_got = |wanted: RegistryAnswer| {
+            let got = answers.iter().filter(|(_, answer)| *answer == wanted);
+            got.filter_map(|(secret, _)| *secret).collect()
+        };
+        let unknown = answers.iter().find_map(|(_, answer)| match answer {
+            RegistryAnswer::Unknown(reason) => Some(reason),
+            _ => None,
+        });
+        match unknown {
+            _ if any(RegistryAnswer::Given) => Outcome::Given,
+            Some(reason) => Outcome::Unknown(reason.clone()),
+            None if any(RegistryAnswer::NoSuchManifest) => Outcome::NoSuchManifest,
+            None => Outcome::Denied {
+                wrong: secrets_that_got(RegistryAnswer::LoginRefused),
+                limited: secrets_that_got(RegistryAnswer::Denied),
+            },
+        }
+    }
+}
+
+struct WithPublicImages<'a> {
+    cluster: &'a Cluster,
+    public: Vec<&'a str>,
+}
+
+impl Host for WithPublicImages<'_> {
+    fn look_up(&self, query: Query) -> Answer {
+        self.cluster.look_up(query)
+    }
+
+    /// [`Pulls`] reports an absent manifest, whether or not it is under `images.verify`.
+    fn find_manifest(&self, _image: &str) -> Answer {
+        Answer::Found(Vec::new())
+    }
+
+    fn is_public(&self, image: &str) -> bool {
+        self.public.contains(&image)
+    }
+}

@@ -1,0 +1,9 @@
+//! Putting what was read to the policy, and to the checks that need the whole input.
+
+pub mod checks;
+pub mod cluster;
+pub mod judge;
+mod refine;
+pub mod registries;
+pub mod review;
+pub mod whole;

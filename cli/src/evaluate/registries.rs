@@ -1,0 +1,52 @@
+//! What `--pull` asks of registries, and what they answer.
+
+use pod_credentials_policy::InspectedImage;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Manifest {
+    pub host: String,
+    pub path: String,
+    /// A tag or a digest.
+    pub reference: String,
+}
+
+/// It has no `Debug` or `Display`, so that it cannot stray into a message.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Login {
+    pub user: Vec<u8>,
+    pub password: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum RegistryAnswer {
+    Given,
+    NoSuchManifest,
+    /// The login is refused, and nothing shows that the registry takes it for anything else.
+    LoginRefused,
+    /// This repository is not for this login, or not for anyone without one.
+    Denied,
+    /// The text is the reason, and is about the registry: "it answered 503".
+    Unknown(String),
+}
+
+impl From<&InspectedImage> for Manifest {
+    fn from(InspectedImage { host, path, version, .. }: &InspectedImage) -> Self {
+        Manifest { host: host.clone(), path: path.clone(), reference: version.clone() }
+    }
+}
+
+impl From<&pod_credentials_policy::Login> for Login {
+    fn from(login: &pod_credentials_policy::Login) -> Self {
+        Login { user: login.user.clone(), password: login.password.clone() }
+    }
+}
+
+/// The registries of a run, which any thread may ask.
+pub trait Registries: Sync {
+    fn ask(&self, manifest: &Manifest, login: Option<&Login>) -> RegistryAnswer;
+
+    /// An image on any other host is judged as without `--pull`.
+    fn may_ask(&self, _host: &str) -> bool {
+        true
+    }
+}

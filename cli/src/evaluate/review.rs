@@ -1,0 +1,189 @@
+//! Judging each part of the input among the parts that vouch for it.
+
+use std::{path::PathBuf, sync::Arc};
+
+use anyhow::Result;
+
+use super::{
+    checks,
+    checks::referrers,
+    cluster::{Cluster, Neighbour},
+    judge::{Judge, survey},
+    refine::refine,
+    whole::{Census, Surroundings, Unapplied},
+};
+use crate::{
+    inventory::{
+        Form, Inventory,
+        creators::Creators,
+        family::{Family, families},
+        parts::{Alternatives, Input, Part, State},
+    },
+    report::{Problem, Report, Summary},
+};
+
+pub struct Review<'a> {
+    /// Its cluster has no input.
+    judge: Judge<'a>,
+    parts: Vec<Reviewed>,
+    alternatives: Alternatives,
+    guessed_namespace: Option<&'a str>,
+}
+
+struct Reviewed {
+    inventory: Arc<Inventory>,
+    families: Vec<Family>,
+    state: State,
+    folder: Option<PathBuf>,
+}
+
+impl<'a> Review<'a> {
+    /// It takes the input's errors and notes into the report.
+    pub fn new(
+        judge: Judge<'a>,
+        input: Input,
+        guessed_namespace: Option<&'a str>,
+        report: &mut Report,
+    ) -> Self {
+        let Input { parts, charts, errors, notes } = input;
+        report.errors.extend(errors);
+        report.notes.extend(notes);
+        (0..charts).for_each(|_| report.summary.leave_unchecked("Helm chart", false));
+        let alternatives = Alternatives::among(&parts);
+        let reviewed = |Part { mut inventory, state, folder, .. }| {
+            let families = families(&mut inventory.workloads);
+            Reviewed { inventory: Arc::new(inventory), families, state, folder }
+        };
+        Review {
+            judge,
+            parts: parts.into_iter().map(reviewed).collect(),
+            alternatives,
+            guessed_namespace,
+        }
+    }
+
+    /// `then` follows each part, with that part's judge.
+    pub fn run(
+        &self,
+        report: &mut Report,
+        then: impl Fn(&Judge, &mut Report) -> Result<()>,
+    ) -> Result<()> {
+        let positions = 0..self.parts.len();
+        for (position, part) in
+            self.parts.iter().enumerate().filter(|(_, part)| part.state != State::Unlisted)
+        {
+            let cluster = &self.cluster_of(position);
+            let inspect =
+                |namespace: &str, pod: &_| Judge { cluster, ..self.judge }.inspect(namespace, pod);
+            _ = part.inventory.creators.set(Creators::find(&part.inventory, inspect));
+        }
+        let censuses: Vec<Census> =
+            positions.clone().map(|position| self.census_of(position)).collect();
+        for position in positions {
+            match self.parts[position].state {
+                State::Whole => self.judge_part(position, &censuses, report, &then)?,
+                State::Unbuilt => report.summary.leave_unchecked("kustomization", false),
+                State::Failed | State::Unlisted => {}
+            }
+        }
+        let is_nothing = report.summary.checked == 0 && report.summary.in_part.is_empty();
+        if is_nothing && report.errors.is_empty() && !report.summary.unchecked.is_empty() {
+            report.errors.push(nothing_checked(&report.summary));
+        }
+        Ok(())
+    }
+
+    fn cluster_of(&self, position: usize) -> Cluster {
+        let neighbour = |other: usize| {
+            let Reviewed { inventory, state, .. } = &self.parts[other];
+            Neighbour { inventory: inventory.clone(), is_whole: *state == State::Whole }
+        };
+        let neighbours = self.alternatives.around(position).0.into_iter().map(neighbour).collect();
+        self.judge.cluster.with_input(self.parts[position].inventory.clone(), neighbours)
+    }
+
+    /// Mere sources are not judged, so nothing is looked up or noted for them.
+    fn census_of(&self, position: usize) -> Census {
+        let Reviewed { inventory, state, .. } = &self.parts[position];
+        let cluster = &match state {
+            State::Whole => self.cluster_of(position),
+            _ => Cluster::default().with_input(inventory.clone(), Vec::new()),
+        };
+        Census::of(&Judge { cluster, ..self.judge }, inventory.clone(), &inventory.workloads)
+    }
+
+    fn judge_part(
+        &self,
+        position: usize,
+        censuses: &[Census],
+        report: &mut Report,
+        then: impl Fn(&Judge, &mut Report) -> Result<()>,
+    ) -> Result<()> {
+        let Reviewed { inventory, families, .. } = &self.parts[position];
+        let (cluster, pods) = (&self.cluster_of(position), &censuses[position].pods);
+        let judge = Judge { cluster, rbac: &inventory.rbac, ..self.judge };
+        let around = &self.surroundings(position, judge, censuses);
+        let workloads = &inventory.workloads;
+
+        // What was only guessed to be a pod, or is yet to be filled in, is no fault of the input.
+        let is_unreadable = |family: &&Family| {
+            let (workload, pod) = (&workloads[family.members[0]], &pods[family.members[0]]);
+            pod.is_none() && (workload.is_unfilled || matches!(workload.form, Form::Found(_)))
+        };
+        let (unreadable, readable): (Vec<&Family>, Vec<&Family>) =
+            families.iter().partition(is_unreadable);
+        let readable: Vec<Family> = readable.into_iter().cloned().collect();
+        let objects = survey(&judge, workloads, &readable, &mut report.errors, |member| {
+            let mut judgement = judge.judge(&workloads[member])?;
+            if let Some(pod) = &pods[member] {
+                refine(&mut judgement, around, &workloads[member], pod);
+                checks::add_to(&mut judgement.findings, around, &workloads[member], pod);
+            }
+            Ok(judgement)
+        })?;
+        let credentials = inventory
+            .objects
+            .all_listed()
+            .iter()
+            .filter_map(|one| checks::of_credential(&judge, one));
+        let others = inventory.referrers.iter().filter_map(|one| referrers::judge(around, one));
+        objects.into_iter().chain(credentials).chain(others).for_each(|object| report.add(object));
+
+        let summary = &mut report.summary;
+        unreadable.iter().for_each(|family| summary.leave_unchecked(&family.identity.kind, false));
+        inventory
+            .unchecked
+            .iter()
+            .for_each(|one| summary.leave_unchecked(&one.sort, one.is_a_referrer));
+        inventory.referrers.iter().for_each(|one| summary.check_in_part(&one.origin.identity.kind));
+        then(&judge, report)
+    }
+
+    fn surroundings<'b>(
+        &'b self,
+        position: usize,
+        judge: Judge<'b>,
+        censuses: &'b [Census],
+    ) -> Surroundings<'b> {
+        let (vouching, others) = self.alternatives.around(position);
+        let censuses = [position].into_iter().chain(vouching).map(|one| &censuses[one]).collect();
+        let unapplied = others.into_iter().map(|other| {
+            let Reviewed { inventory, state, folder, .. } = &self.parts[other];
+            Unapplied {
+                inventory,
+                folder: folder.as_deref(),
+                is_unlisted: *state == State::Unlisted,
+            }
+        });
+        Surroundings::new(judge, censuses, unapplied.collect(), self.guessed_namespace)
+    }
+}
+
+/// Exit code 0 would say that all is well.
+fn nothing_checked(summary: &Summary) -> Problem {
+    Problem::from(format!(
+        "no pod could be checked: the input only leads to some ({}). Pipe in what they render, \
+         from `helm template`, `kustomize build`, flate or flux-build",
+        summary.unchecked
+    ))
+}

@@ -1,0 +1,133 @@
+//! What the pods and other objects of one part use.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+
+use pod_credentials_policy::{Inspection, Kind};
+use serde_json::Value;
+
+use super::{LikeNames, logins::Logins};
+use crate::{
+    evaluate::judge::Judge,
+    inventory::{Inventory, Key, Workload},
+    json::{any_field, entries, text_at},
+    knowledge::references::ANY_NAMESPACE,
+    progress::Progress,
+    threads,
+    threads::Memo,
+};
+
+#[derive(Default)]
+pub struct Census {
+    pub inventory: Arc<Inventory>,
+    /// One for each workload, unless it is past or cannot be read.
+    pub pods: Vec<Option<Inspection>>,
+    /// For each namespace, the positions of its workloads.
+    by_namespace: HashMap<String, Vec<usize>>,
+    used: HashSet<(Kind, String, String)>,
+    /// The namespace and name of each account of which some pod has a token.
+    with_tokens: HashSet<(String, String)>,
+    unused: Memo<(Kind, String), Arc<LikeNames>>,
+    logins: Memo<String, Arc<Logins>>,
+}
+
+impl Census {
+    pub fn of(judge: &Judge, inventory: Arc<Inventory>, workloads: &[Workload]) -> Self {
+        let progress = Progress::of("Looking up Secrets and accounts", Some(workloads.len()));
+        let inspect = |workload: &Workload| {
+            progress.advance(1);
+            let pod = workload.current_pod().ok()??;
+            let inspection = judge.inspect(&workload.origin.identity.namespace, &pod)?;
+            let projects_a_token =
+                any_field(&pod["spec"]["volumes"], &|key, _| key == "serviceAccountToken");
+            Some((inspection, projects_a_token))
+        };
+        let pods = threads::map_if(judge.uses_the_network(), workloads, inspect);
+        let mut census = Census { inventory: inventory.clone(), ..Census::default() };
+        for (workload, pod) in workloads.iter().zip(pods) {
+            let namespace = &workload.origin.identity.namespace;
+            if let Some((pod, projects_a_token)) = &pod {
+                census.add_pod(namespace, pod, *projects_a_token);
+            }
+            census.by_namespace.entry(namespace.clone()).or_default().push(census.pods.len());
+            census.pods.push(pod.map(|(pod, _)| pod));
+        }
+        census.add_other_users(&inventory);
+        census
+    }
+
+    fn add_pod(&mut self, namespace: &str, pod: &Inspection, projects_a_token: bool) {
+        let secrets = pod.references.iter().map(|reference| &reference.secret);
+        for secret in secrets.chain(&pod.pull_secrets) {
+            self.add_use(Kind::Secret, namespace, secret);
+        }
+        self.add_use(Kind::ServiceAccount, namespace, &pod.account);
+        if pod.finds_a_token || projects_a_token {
+            self.with_tokens.insert((namespace.to_owned(), pod.account.clone()));
+        }
+    }
+
+    fn add_other_users(&mut self, inventory: &Inventory) {
+        for referrer in &inventory.referrers {
+            for reference in &referrer.references {
+                let own = &referrer.origin.identity.namespace;
+                self.add_use(
+                    Kind::Secret,
+                    reference.namespace.as_ref().unwrap_or(own),
+                    &reference.secret,
+                );
+            }
+        }
+        // Whatever else names an account does so for its token.
+        for (namespace, account) in &inventory.named_accounts {
+            self.add_use(Kind::ServiceAccount, namespace, account);
+            self.with_tokens.insert((namespace.clone(), account.clone()));
+        }
+        let accounts =
+            inventory.objects.all_listed().iter().filter(|one| one.kind == Kind::ServiceAccount);
+        for (origin, account) in
+            accounts.filter_map(|one| Some((&one.origin, one.credential.as_ref()?)))
+        {
+            let account: Value = serde_json::from_str(&account.json).unwrap_or_default();
+            for name in
+                entries(&account["imagePullSecrets"]).filter_map(|one| text_at(one, "/name"))
+            {
+                self.add_use(Kind::Secret, &origin.identity.namespace, name);
+            }
+        }
+    }
+
+    fn add_use(&mut self, kind: Kind, namespace: &str, name: &str) {
+        self.used.insert((kind, namespace.to_owned(), name.to_owned()));
+    }
+
+    pub fn uses(&self, Key { kind, namespace, name }: Key) -> bool {
+        let is_used_in =
+            |namespace: &str| self.used.contains(&(kind, namespace.into(), name.into()));
+        is_used_in(namespace) || is_used_in(ANY_NAMESPACE)
+    }
+
+    pub fn has_a_token_of(&self, namespace: &str, account: &str) -> bool {
+        self.with_tokens.contains(&(namespace.to_owned(), account.to_owned()))
+    }
+
+    /// The part's objects of this kind and namespace that it does not use itself.
+    pub fn unused(&self, kind: Kind, namespace: &str) -> Arc<LikeNames> {
+        self.unused.get(&(kind, namespace.to_owned()), || {
+            let names = self.inventory.objects.names_in(kind, namespace);
+            Arc::new(LikeNames::among(
+                names.filter(|name| !self.uses(Key { kind, namespace, name })),
+            ))
+        })
+    }
+
+    pub fn logins(&self, namespace: &str) -> Arc<Logins> {
+        self.logins.get(&namespace.to_owned(), || {
+            let positions = self.by_namespace.get(namespace).into_iter().flatten();
+            let pods = positions.filter_map(|position| self.pods[*position].as_ref());
+            Arc::new(Logins::of(pods, &self.inventory.objects, namespace))
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! One part of the input, among the others.
+
+use std::{collections::BTreeMap, path::Path, sync::OnceLock};
+
+use pod_credentials_policy::Kind;
+
+use super::{Census, LikeNames};
+use crate::{
+    evaluate::judge::Judge,
+    inventory::{
+        Inventory, Key,
+        rbac::{Binding, Grantee},
+        unfilled,
+    },
+};
+
+pub struct Surroundings<'a> {
+    pub judge: Judge<'a>,
+    /// The part's own, and then those of the parts that vouch for it.
+    pub censuses: Vec<&'a Census>,
+    pub unapplied: Vec<Unapplied<'a>>,
+    /// Objects get it for want of any other, so they may well be applied elsewhere.
+    pub guessed_namespace: Option<&'a str>,
+    strays: OnceLock<Strays>,
+}
+
+/// A part that does not vouch for this one.
+pub struct Unapplied<'a> {
+    pub inventory: &'a Inventory,
+    pub folder: Option<&'a Path>,
+    /// No kustomization lists its files. Otherwise it is an alternative.
+    pub is_unlisted: bool,
+}
+
+/// The accounts that the part's bindings name, and that the input neither has nor uses.
+#[derive(Default)]
+pub struct Strays {
+    /// For each name, one such account's namespace.
+    pub namespaces: BTreeMap<String, String>,
+    pub by_namespace: BTreeMap<String, LikeNames>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(
+        judge: Judge<'a>,
+        censuses: Vec<&'a Census>,
+        unapplied: Vec<Unapplied<'a>>,
+        guessed_namespace: Option<&'a str>,
+    ) -> Self {
+        Surroundings { judge, censuses, unapplied, guessed_namespace, strays: OnceLock::new() }
+    }
+
+    pub fn is_used(&self, key: Key) -> bool {
+        self.censuses.iter().any(|census| census.uses(key))
+    }
+
+    pub fn is_a_guess(&self, namespace: &str) -> bool {
+        self.guessed_namespace == Some(namespace) || unfilled::is_unknown(namespace)
+    }
+
+    /// An object of the same kind and namespace that nothing uses, and whose name is like this one.
+    pub fn unused_like(&self, key: Key) -> Option<String> {
+        self.censuses.iter().find_map(|census| {
+            let names = census.unused(key.kind, key.namespace);
+            let mut unused = names.of(key.name).filter(|name| !self.is_used(Key { name, ..key }));
+            unused.next().map(str::to_owned)
+        })
+    }
+
+    /// Those that name the account itself, in any part.
+    pub fn bindings_of(&self, namespace: &str, account: &str) -> impl Iterator<Item = &'a Binding> {
+        let grantee = Grantee::account(namespace, account);
+        self.judge.cluster.inventories().flat_map(move |part| part.rbac.bindings_to(&grantee))
+    }
+
+    pub fn strays(&self) -> &Strays {
+        self.strays.get_or_init(|| {
+            let is_stray = |&(namespace, name): &(&str, &str)| {
+                let key = Key { kind: Kind::ServiceAccount, namespace, name };
+                let mut parts = self.judge.cluster.inventories();
+                name != "default"
+                    && !unfilled::is_unknown(namespace)
+                    && !self.is_used(key)
+                    && parts.all(|part| part.objects.origins(key).is_empty())
+            };
+            let mut strays: Vec<(&str, &str)> =
+                self.judge.rbac.accounts().filter(is_stray).collect();
+            strays.sort_unstable();
+            let of_a_namespace = |all: &[(&str, &str)]| {
+                (all[0].0.to_owned(), LikeNames::among(all.iter().map(|(_, name)| *name)))
+            };
+            Strays {
+                namespaces: strays
+                    .iter()
+                    .map(|&(namespace, name)| (name.into(), namespace.into()))
+                    .collect(),
+                by_namespace: strays
+                    .chunk_by(|one, other| one.0 == other.0)
+                    .map(of_a_namespace)
+                    .collect(),
+            }
+        })
+    }
+}

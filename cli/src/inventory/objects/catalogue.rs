@@ -1,0 +1,135 @@
+//! The indexes of a whole input, in which each promise has met the objects that it depends on.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use pod_credentials_policy::Kind;
+
+use super::{Key, Objects, Origin, Promised, promise_index::PromiseIndex};
+use crate::knowledge::makers::{Effect, Parent, Promise};
+
+#[derive(Default)]
+pub struct Catalogue {
+    /// The outer key is a kind and a namespace, and the inner one a name.
+    records: HashMap<(&'static str, String), BTreeMap<String, Record>>,
+    /// The key is a kind and a name.
+    namespaces: HashMap<(&'static str, String), BTreeSet<(Evidence, String)>>,
+    /// Promises that write to a Secret even if it is there already.
+    pub writers: PromiseIndex,
+    /// Promises that leave such a Secret alone.
+    pub copiers: PromiseIndex,
+    /// Promises that may be for quite another Secret.
+    pub guesses: PromiseIndex,
+}
+
+/// An object that is listed, or that a promise creates in one namespace.
+#[derive(Default)]
+pub struct Record {
+    /// Positions in `Objects::listed`.
+    pub listed: Vec<usize>,
+    pub makers: Vec<Origin>,
+}
+
+/// A hint names a listed object before a promised one.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    Listed,
+    Promised,
+}
+
+impl Catalogue {
+    pub fn of(objects: &Objects) -> Self {
+        let mut catalogue = Catalogue::default();
+        for (position, listed) in objects.listed.iter().enumerate() {
+            let identity = &listed.origin.identity;
+            let key =
+                Key { kind: listed.kind, namespace: &identity.namespace, name: &identity.name };
+            catalogue.note_namespace(key, Evidence::Listed);
+            catalogue.record_mut(key).listed.push(position);
+        }
+        let prefixes = prefixes_of_parents(&objects.promised);
+        for Promised { promise, maker } in &objects.promised {
+            for promise in as_its_parent_decides(promise, &prefixes) {
+                catalogue.add(Promised { promise, maker: maker.clone() }, objects);
+            }
+        }
+        catalogue
+    }
+
+    pub fn record(&self, key: Key) -> Option<&Record> {
+        self.records.get(&(key.kind.name(), key.namespace.to_owned()))?.get(key.name)
+    }
+
+    pub fn names_in(&self, kind: Kind, namespace: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let records = self.records.get(&(kind.name(), namespace.to_owned()));
+        records.into_iter().flat_map(BTreeMap::keys).map(String::as_str)
+    }
+
+    pub fn namespaces_with(&self, kind: Kind, name: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let namespaces = self.namespaces.get(&(kind.name(), name.to_owned()));
+        namespaces.into_iter().flatten().map(|(_, namespace)| namespace.as_str())
+    }
+
+    fn add(&mut self, promised: Promised, objects: &Objects) {
+        let Promised { promise, maker } = &promised;
+        let only_secret = promise.only_namespace().map(|namespace| Key {
+            kind: Kind::Secret,
+            namespace,
+            name: &promise.name,
+        });
+        match (&promise.effect, only_secret) {
+            (Effect::Governs { .. }, _) | (Effect::CreatesOnMount(_), None) => {}
+            (Effect::MayCreate, _) => self.guesses.add(promised),
+            (Effect::Fills, _) | (Effect::CreatesOrFills, None) => self.writers.add(promised),
+            (Effect::Creates, None) if promise.name == "*" => self.guesses.add(promised),
+            (Effect::Creates, None) if promise.changes_existing => self.writers.add(promised),
+            (Effect::Creates, None) => self.copiers.add(promised),
+            (Effect::Creates | Effect::CreatesOrFills, Some(key)) => {
+                self.note_namespace(key, Evidence::Promised);
+                self.record_mut(key).makers.extend(maker.clone());
+                self.writers.add(promised);
+            }
+            (Effect::CreatesOnMount(class), Some(key)) => {
+                self.note_namespace(key, Evidence::Promised);
+                if objects.mounted_classes.contains(&(key.namespace.to_owned(), class.clone())) {
+                    self.record_mut(key);
+                    self.writers.add(promised);
+                }
+            }
+        }
+    }
+
+    fn record_mut(&mut self, key: Key) -> &mut Record {
+        let records = self.records.entry((key.kind.name(), key.namespace.to_owned())).or_default();
+        records.entry(key.name.to_owned()).or_default()
+    }
+
+    fn note_namespace(&mut self, key: Key, evidence: Evidence) {
+        let namespaces = self.namespaces.entry((key.kind.name(), key.name.to_owned())).or_default();
+        namespaces.insert((evidence, key.namespace.to_owned()));
+    }
+}
+
+/// Each parent in the input, with the prefix of its children's Secrets if they get any.
+type Prefixes<'a> = HashMap<&'a Parent, Option<&'a str>>;
+
+/// Of two manifests of one parent, the later one is applied last.
+fn prefixes_of_parents(promised: &[Promised]) -> Prefixes<'_> {
+    let words = promised.iter().filter_map(|one| match &one.promise.effect {
+        Effect::Governs { parent, prefix } => Some((parent, prefix.as_deref())),
+        _ => None,
+    });
+    words.collect()
+}
+
+fn as_its_parent_decides(promise: &Promise, prefixes: &Prefixes) -> Vec<Promise> {
+    let Some(parent) = &promise.parent else { return vec![promise.clone()] };
+    let prefixed =
+        |prefix| Promise { name: format!("{prefix}{}", promise.name), ..promise.clone() };
+    match (prefixes.get(parent), parent) {
+        (Some(prefix), _) => prefix.map(prefixed).into_iter().collect(),
+        (None, Parent::Gateway { .. }) => vec![promise.clone()],
+        (None, Parent::Kafka { .. }) => {
+            vec![promise.clone(), prefixed("*").with_effect(Effect::MayCreate)]
+        }
+    }
+}

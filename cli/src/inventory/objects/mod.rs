@@ -1,0 +1,105 @@
+//! What look-ups can find: the Secrets and accounts of the input, and those that it will make.
+
+mod catalogue;
+mod find;
+mod promise_index;
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::OnceLock,
+};
+
+use pod_credentials_policy::Kind;
+use serde_json::Value;
+
+use self::catalogue::Catalogue;
+use super::{Credential, Origin};
+use crate::knowledge::makers::{Promise, Shape};
+
+#[derive(Default)]
+pub struct Objects {
+    /// They keep the order of the input, since the last of two namesakes wins.
+    listed: Vec<Listed>,
+    promised: Vec<Promised>,
+    namespace_labels: HashMap<String, Value>,
+    /// The namespace and name of each SecretProviderClass that a pod mounts.
+    mounted_classes: HashSet<(String, String)>,
+    /// The first look-up builds it, since a promise may depend on an object that is read later.
+    catalogue: OnceLock<Catalogue>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Key<'a> {
+    pub kind: Kind,
+    pub namespace: &'a str,
+    pub name: &'a str,
+}
+
+pub struct Listed {
+    pub kind: Kind,
+    pub origin: Origin,
+    /// `None` if it cannot be read. That gets one error, not another for each pod that uses it.
+    pub credential: Option<Credential>,
+}
+
+#[derive(Clone)]
+struct Promised {
+    promise: Promise,
+    maker: Option<Origin>,
+}
+
+pub enum Found<'a> {
+    AsListed(&'a Credential),
+    Expected(Shape),
+    /// Only a maker speaks for it whose Secret's name the input does not show.
+    Perhaps(&'a Origin),
+    /// A controller adds keys to it, if it exists.
+    OnlyFilled,
+    Nothing,
+}
+
+impl Objects {
+    pub fn list(&mut self, listed: Listed) {
+        self.catalogue.take();
+        self.listed.push(listed);
+    }
+
+    pub fn promise(&mut self, promise: Promise, maker: Option<&Origin>) {
+        self.catalogue.take();
+        self.promised.push(Promised { promise, maker: maker.cloned() });
+    }
+
+    pub fn add_namespace(&mut self, name: &str, labels: Value) {
+        self.namespace_labels.insert(name.to_owned(), labels);
+    }
+
+    pub fn add_mounted_class(&mut self, namespace: &str, class: &str) {
+        self.catalogue.take();
+        self.mounted_classes.insert((namespace.to_owned(), class.to_owned()));
+    }
+
+    pub fn all_listed(&self) -> &[Listed] {
+        &self.listed
+    }
+
+    /// The manifests that bring the object about.
+    pub fn origins(&self, key: Key) -> Vec<&Origin> {
+        let Some(record) = self.catalogue().record(key) else { return Vec::new() };
+        let listed = record.listed.iter().map(|position| &self.listed[*position].origin);
+        listed.chain(&record.makers).collect()
+    }
+
+    /// Another namespace in which the input has an object of this kind and name.
+    pub fn other_namespace(&self, key: Key) -> Option<&str> {
+        self.catalogue().namespaces_with(key.kind, key.name).find(|other| *other != key.namespace)
+    }
+
+    /// The sorted names that are listed in the namespace, or created by a promise for it alone.
+    pub fn names_in(&self, kind: Kind, namespace: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.catalogue().names_in(kind, namespace)
+    }
+
+    fn catalogue(&self) -> &Catalogue {
+        self.catalogue.get_or_init(|| Catalogue::of(self))
+    }
+}

@@ -1,0 +1,259 @@
+//! Putting an object where it belongs in the inventory.
+
+use anyhow::{Context, Result, bail};
+use pod_credentials_policy::{Kind, PodKind};
+use serde_json::{Value, value::to_raw_value};
+
+use super::{
+    Credential, Form, Inventory, Listed, Origin, Referrer, Timing, Unchecked, Workload,
+    provider_classes, rbac, unfilled,
+};
+use crate::{
+    json::{entries, fields, is_stored, name_of, text_at},
+    knowledge::{
+        kinds, makers,
+        makers::{Effect, MakerObject, Promise, sops},
+        other_kinds, references,
+    },
+    report::{Identity, Note, Place},
+};
+
+const KO_IMAGES: &str = "workloads have an image that ko builds";
+
+/// The circumstances in which an object is read.
+#[derive(Clone, Copy, Default)]
+pub struct Reading<'a> {
+    /// For an object that names none.
+    pub namespace: &'a str,
+    /// Each `${VAR}` will be filled in before the object is applied.
+    pub has_variables: bool,
+    /// The object only points at folders that are checked.
+    pub is_followed: bool,
+}
+
+impl Inventory {
+    pub fn add(&mut self, mut object: Value, place: &Place, reading: Reading) -> Result<()> {
+        if !object.is_object() {
+            bail!(
+                "expected a map, found {}",
+                if object.is_array() { "a list" } else { "plain text" }
+            );
+        }
+        let text = |pointer: &str| text_at(&object, pointer).map(str::to_owned);
+        let kind = text("/kind").context("the document has no kind")?;
+        if kind == "AdmissionReview" {
+            return self.add_request(&object["request"], place);
+        }
+        let api_version = text("/apiVersion").context("the document has no apiVersion")?;
+        let namespace = text("/metadata/namespace").unwrap_or(reading.namespace.to_owned());
+        let identity = Identity {
+            namespace: if reading.has_variables {
+                unfilled::namespace(&namespace)
+            } else {
+                namespace
+            },
+            name: name_of(&object).to_owned(),
+            kind,
+        };
+        let origin = Origin { identity, place: place.clone(), timing: Timing::of(&object) };
+        if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
+            metadata.remove("managedFields");
+        }
+        let has_variables = reading.has_variables && unfilled::has_variables(&object);
+        // An object of an old version is still judged, so that one run tells all that is wrong.
+        let spelling =
+            kinds::check_spelling(&api_version, &origin.identity.kind, origin.chart().is_some());
+        let group = kinds::group_of(&api_version);
+        let added = self.sort(group, &origin, object, Reading { has_variables, ..reading });
+        spelling.and(added).with_context(|| origin.identity.to_string())
+    }
+
+    fn sort(
+        &mut self,
+        group: &str,
+        origin: &Origin,
+        object: Value,
+        reading: Reading,
+    ) -> Result<()> {
+        let Identity { kind, namespace, name } = &origin.identity;
+        self.shows_openshift |= other_kinds::shows_openshift(group, &object);
+        let maker = MakerObject { json: &object, name, namespace };
+        for promise in makers::promises(group, kind, &maker) {
+            self.promise(promise, origin, reading);
+        }
+        let is_encrypted = sops::hides_something(&object);
+        let has_data = ["data", "stringData"].iter().any(|field| object.get(field).is_some());
+        let is_secret = (group, kind.as_str()) == ("", "Secret");
+        if (is_encrypted && (is_secret || (sops::is_encrypted(kind) && has_data)))
+            || (is_secret && reading.has_variables)
+        {
+            self.promise(sops::secret(&maker), origin, reading);
+            return Ok(());
+        }
+        match (group, kind.as_str()) {
+            ("", "Secret") => return self.add_credential(Kind::Secret, origin, object),
+            ("", "ServiceAccount") => return self.add_account(origin, object, reading),
+            ("", "Namespace") => {
+                self.objects.add_namespace(name, object["metadata"]["labels"].clone())
+            }
+            ("", "ConfigMap") => {
+                let texts = fields(&object["data"]).filter_map(|(_, value)| value.as_str());
+                let script = texts.collect::<Vec<_>>().join("\n");
+                self.scripts.insert((namespace.clone(), name.clone()), script);
+            }
+            (rbac::GROUP, _) => self.rbac.add(kind, namespace, &object),
+            provider_classes::KIND => self.provider_classes.add(namespace, name, &object["spec"]),
+            _ => match forms_of(group, kind, &object) {
+                forms if forms.is_empty() => self.add_other(group, origin, &object, reading),
+                _ if is_encrypted => {
+                    self.leave_unchecked(origin, format!("encrypted {kind}"), false)
+                }
+                forms => return self.add_workloads(group, forms, origin, object, reading),
+            },
+        }
+        Ok(())
+    }
+
+    fn promise(&mut self, promise: Promise, maker: &Origin, reading: Reading) {
+        let promise = if reading.has_variables { unfilled::widened(promise) } else { promise };
+        self.has_fillers |= promise.effect == Effect::Fills;
+        self.objects.promise(promise, Some(maker));
+    }
+
+    fn leave_unchecked(&mut self, origin: &Origin, sort: String, is_a_referrer: bool) {
+        self.unchecked.push(Unchecked { identity: origin.identity.clone(), sort, is_a_referrer });
+    }
+
+    fn add_other(&mut self, group: &str, origin: &Origin, object: &Value, reading: Reading) {
+        let Identity { kind, namespace, name } = &origin.identity;
+        if sops::is_encrypted(kind) {
+            return self.leave_unchecked(origin, "encrypted object".to_owned(), false);
+        }
+        let references = references::of(group, kind, object);
+        if !reading.is_followed && other_kinds::hides_pods(group, kind, object) {
+            self.leave_unchecked(origin, kind.clone(), !references.is_empty());
+        }
+        if !references.is_empty() {
+            self.referrers.push(Referrer { origin: origin.clone(), references });
+        }
+        if other_kinds::may_make_its_namesake(group, kind) {
+            self.strangers.insert((namespace.clone(), name.clone()), origin.identity.clone());
+        }
+        let mut accounts = Vec::new();
+        other_kinds::accounts_in(&object["spec"], &mut accounts);
+        self.named_accounts.extend(accounts.into_iter().map(|one| (namespace.clone(), one.into())));
+    }
+
+    fn add_account(&mut self, origin: &Origin, mut account: Value, reading: Reading) -> Result<()> {
+        if !reading.has_variables {
+            return self.add_credential(Kind::ServiceAccount, origin, account);
+        }
+        unfilled::blank_pull_secrets(&mut account);
+        // A variable may be why it cannot be read, and it then counts as unknown.
+        _ = self.add_credential(Kind::ServiceAccount, origin, account);
+        Ok(())
+    }
+
+    fn add_credential(&mut self, kind: Kind, origin: &Origin, object: Value) -> Result<()> {
+        let (credential, outcome) = match Credential::store(kind, object, origin.chart().is_some())
+        {
+            Ok(credential) => (Some(credential), Ok(())),
+            Err(error) => (None, Err(error)),
+        };
+        if let Some(account) = credential.as_ref().and_then(|secret| secret.token_of.clone()) {
+            self.named_accounts.insert((origin.identity.namespace.clone(), account));
+        }
+        self.objects.list(Listed { kind, origin: origin.clone(), credential });
+        outcome
+    }
+
+    fn add_workloads(
+        &mut self,
+        group: &str,
+        forms: Vec<Form>,
+        origin: &Origin,
+        mut object: Value,
+        reading: Reading,
+    ) -> Result<()> {
+        let namespace = &origin.identity.namespace;
+        if matches!(forms[..], [Form::Embedded(_)]) {
+            kinds::complete_template(group, &mut object);
+        }
+        let owner = owner_of(&object, namespace);
+        for form in forms {
+            // Of an unknown kind, which may have any number of them, only the template is kept.
+            let mut template = match &form {
+                Form::Found(pointer) => object.pointer_mut(pointer).map(Value::take),
+                _ => None,
+            };
+            let (object, mut is_unfilled) = (template.as_mut().unwrap_or(&mut object), false);
+            if let Some(pod) = form.pod_to_apply().and_then(|pointer| object.pointer_mut(pointer)) {
+                is_unfilled = self.prepare(pod, origin, reading);
+            }
+            let (origin, owner, json) = (origin.clone(), owner.clone(), to_raw_value(object)?);
+            self.workloads.push(Workload { origin, owner, form, json, is_unfilled });
+        }
+        Ok(())
+    }
+
+    /// Tells whether something in the pod is yet to be filled in.
+    fn prepare(&mut self, pod: &mut Value, origin: &Origin, reading: Reading) -> bool {
+        let Origin { identity, place, .. } = origin;
+        for (_, class) in provider_classes::mounted_by(pod) {
+            self.objects.add_mounted_class(&identity.namespace, class);
+        }
+        if reading.has_variables {
+            unfilled::blank_pod(pod);
+        }
+        let has_a_ko_image = unfilled::blank_ko_images(pod);
+        if has_a_ko_image {
+            let text = format!(
+                "{place}{identity} has a ko:// image, which was not checked: pipe in the output \
+                 of `ko resolve`."
+            );
+            self.notes.push(Note::among(KO_IMAGES, text));
+        }
+        reading.has_variables || has_a_ko_image
+    }
+
+    fn add_request(&mut self, request: &Value, place: &Place) -> Result<()> {
+        let kind = text_at(request, "/kind/kind").context("the AdmissionReview has no request")?;
+        let identity = Identity {
+            kind: kind.to_owned(),
+            namespace: text_at(request, "/namespace").unwrap_or_default().to_owned(),
+            name: text_at(request, "/name").unwrap_or(name_of(&request["object"])).to_owned(),
+        };
+        self.workloads.push(Workload {
+            origin: Origin { identity, place: place.clone(), timing: Timing::default() },
+            owner: None,
+            form: Form::Request,
+            json: to_raw_value(request)?,
+            is_unfilled: false,
+        });
+        Ok(())
+    }
+}
+
+fn forms_of(group: &str, kind: &str, object: &Value) -> Vec<Form> {
+    match PodKind::named(kind).filter(|_| !group.contains('.')) {
+        Some(kind) if is_stored(object) => vec![Form::Stored(kind)],
+        Some(kind) => vec![Form::Manifest(kind)],
+        None => match kinds::embedded_template(group, kind, object) {
+            Some(pointer) => vec![Form::Embedded(pointer)],
+            None => {
+                other_kinds::templates(group, kind, object).into_iter().map(Form::Found).collect()
+            }
+        },
+    }
+}
+
+/// A mirror pod's controller is its Node, which is no workload.
+fn owner_of(object: &Value, namespace: &str) -> Option<Identity> {
+    let mut owners = entries(&object["metadata"]["ownerReferences"]);
+    let owner = owners.find(|owner| owner["controller"] == true && owner["kind"] != "Node")?;
+    Some(Identity {
+        kind: text_at(owner, "/kind")?.to_owned(),
+        namespace: namespace.to_owned(),
+        name: text_at(owner, "/name")?.to_owned(),
+    })
+}

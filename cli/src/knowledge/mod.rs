@@ -1,0 +1,7 @@
+//! What other projects do, as tables. Each row cites the source that it follows.
+
+pub mod kinds;
+pub mod makers;
+pub mod other_kinds;
+pub mod references;
+pub mod timing;

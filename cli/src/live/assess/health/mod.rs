@@ -1,0 +1,161 @@
+//! How a workload is doing now, by what the kubelet and the controllers say of it.
+
+mod controller;
+mod events;
+mod pod;
+mod symptom;
+
+pub use events::Events;
+use k8s_openapi::{apimachinery::pkg::apis::meta::v1::ObjectMeta, jiff::Timestamp};
+pub use pod::PodState;
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
+use serde_json::value::RawValue;
+pub use symptom::{Stage, Symptom};
+
+use crate::{inventory::Workload, report::RunState};
+
+/// A symptom comes with the position of the member that shows it.
+pub struct Health {
+    /// The oldest pod comes first.
+    pub pods: Vec<PodHealth>,
+    /// Why a controller cannot create a pod.
+    creation: Option<(usize, Symptom)>,
+    /// Why the newest Job gave up, if it did.
+    failed_job: Option<(usize, Symptom)>,
+}
+
+pub struct PodHealth {
+    /// Its position among the members.
+    pub member: usize,
+    pub state: PodState,
+}
+
+#[derive(Deserialize)]
+struct Head {
+    kind: String,
+    metadata: ObjectMeta,
+}
+
+impl Health {
+    /// `members` are a workload and all that it owns. What cannot be parsed shows no symptom.
+    pub fn of(members: &[&Workload], events: &Events) -> Self {
+        let (members, now): (Vec<_>, _) =
+            (members.iter().map(|one| &*one.json).collect(), Timestamp::now());
+        let mut heads: Vec<(usize, Head)> = (0..)
+            .zip(&members)
+            .filter_map(|(member, json)| Some((member, serde_json::from_str(json.get()).ok()?)))
+            .collect();
+        heads.sort_by_key(|(_, head)| head.created());
+        let (pods, controllers): (Vec<_>, Vec<_>) =
+            heads.iter().partition(|(_, head)| head.kind == "Pod");
+
+        let newest_pod = pods.last().and_then(|(_, head)| head.created());
+        let newest_job = controllers.iter().rfind(|(_, head)| head.kind == "Job");
+        let pod = |(member, head): &&(usize, Head)| {
+            let state = pod::state(&head.metadata, members[*member], events, now)?;
+            Some(PodHealth { member: *member, state })
+        };
+        Health {
+            pods: pods.iter().filter_map(pod).collect(),
+            creation: controllers.iter().find_map(|(member, head)| {
+                Some((
+                    *member,
+                    controller::cannot_create(head, members[*member], newest_pod, events)?,
+                ))
+            }),
+            failed_job: newest_job.and_then(|(member, head)| {
+                Some((*member, controller::gave_up(head, members[*member], events)?))
+            }),
+        }
+    }
+
+    pub fn state(&self) -> RunState {
+        match (self.obstacles().next(), self.running()) {
+            (Some(_), _) => RunState::Broken,
+            (None, 0) => RunState::Idle,
+            (None, _) => RunState::Running,
+        }
+    }
+
+    /// What keeps pods from being created or started, the newest pod first.
+    pub fn obstacles(&self) -> impl Iterator<Item = (usize, &Symptom)> {
+        let stuck = self.pods.iter().rev().filter_map(|pod| match &pod.state {
+            PodState::Stuck(symptom) => Some((pod.member, symptom)),
+            _ => None,
+        });
+        self.creation.iter().map(|(member, symptom)| (*member, symptom)).chain(stuck)
+    }
+
+    /// Replicas fail alike, and a Deployment repeats what its ReplicaSet says.
+    pub fn distinct_obstacles(&self) -> Vec<(usize, &Symptom)> {
+        one_of_each(self.obstacles())
+    }
+
+    /// How the last pod or Job failed, if nothing has taken its place.
+    pub fn last_failure(&self) -> Option<(usize, &Symptom)> {
+        match self.pods.last() {
+            _ if self.live() > 0 => None,
+            Some(PodHealth { member, state: PodState::Failed(symptom) }) => {
+                Some((*member, symptom))
+            }
+            _ => self.failed_job.as_ref().map(|(member, symptom)| (*member, symptom)),
+        }
+    }
+
+    pub fn running(&self) -> usize {
+        self.pods.iter().filter(|pod| pod.state.runs()).count()
+    }
+
+    /// Counts the pods that have not finished.
+    pub fn live(&self) -> usize {
+        self.pods.iter().filter(|pod| !pod.state.has_finished()).count()
+    }
+}
+
+pub fn one_of_each<'a>(
+    symptoms: impl Iterator<Item = (usize, &'a Symptom)>,
+) -> Vec<(usize, &'a Symptom)> {
+    let mut distinct: Vec<(usize, &Symptom)> = Vec::new();
+    for (member, new) in symptoms {
+        if distinct
+            .iter()
+            .all(|(_, old)| (old.stage, &old.container) != (new.stage, &new.container))
+        {
+            distinct.push((member, new));
+        }
+    }
+    distinct
+}
+
+impl Head {
+    fn created(&self) -> Option<Timestamp> {
+        self.metadata.creation_timestamp.as_ref().map(|time| time.0)
+    }
+
+    fn title(&self) -> String {
+        format!("{} {}", self.kind, self.metadata.name.as_deref().unwrap_or_default())
+    }
+}
+
+/// Only the half that is wanted is parsed: a template is large, and most questions need none.
+#[derive(Deserialize)]
+struct Halves<Spec, Status> {
+    spec: Option<Spec>,
+    status: Option<Status>,
+}
+
+fn spec<T: DeserializeOwned>(json: &RawValue) -> Option<T> {
+    serde_json::from_str::<Halves<T, IgnoredAny>>(json.get()).ok()?.spec
+}
+
+/// An object that nobody has reported on yet has an empty status.
+fn status<T: DeserializeOwned + Default>(json: &RawValue) -> Option<T> {
+    Some(serde_json::from_str::<Halves<IgnoredAny, T>>(json.get()).ok()?.status.unwrap_or_default())
+}
+
+fn text(field: &Option<String>) -> &str {
+    field.as_deref().unwrap_or_default()
+}

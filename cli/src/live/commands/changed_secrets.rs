@@ -1,0 +1,104 @@
+//! `check --live`: what the input's Secrets would do to the workloads that use them now.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use anyhow::Result;
+use pod_credentials_policy::Kind;
+
+use crate::{
+    evaluate::judge::{Judge, Judgement, survey},
+    inventory::{
+        Workload,
+        family::{Family, families},
+    },
+    live::{
+        api::{Api, Filter},
+        snapshot::Snapshot,
+    },
+    report::{Identity, Report},
+    threads,
+    words::some_of,
+};
+
+/// The input has been judged already, and takes the place of its namesakes in the cluster.
+pub fn judge_users(api: &Api, judge: &Judge, report: &mut Report) -> Result<()> {
+    let mut namespaces: BTreeMap<&str, BTreeSet<&String>> = BTreeMap::new();
+    for listed in
+        judge.cluster.input.objects.all_listed().iter().filter(|one| one.kind == Kind::Secret)
+    {
+        let Identity { namespace, name, .. } = &listed.origin.identity;
+        namespaces.entry(namespace).or_default().insert(name);
+    }
+    let replaced: HashSet<&Identity> = judge
+        .cluster
+        .inventories()
+        .flat_map(|part| &part.workloads)
+        .map(|one| &one.origin.identity)
+        .collect();
+    for (namespace, secrets) in namespaces {
+        let Snapshot { mut workloads, errors } = Snapshot::list(api, Some(namespace), Filter::All)
+            .unwrap_or_else(|error| Snapshot {
+                workloads: Vec::new(),
+                errors: vec![error.to_string()],
+            });
+        let names = some_of(secrets.iter().map(|name| format!("{namespace}/{name}")));
+        // A pipeline that may only get Secrets still has its own workloads checked.
+        match replaced.is_empty() {
+            true => report.errors.extend(errors.into_iter().map(Into::into)),
+            false => report.notes.extend(errors.iter().map(|error| {
+                format!("Users of Secret {names} may be overlooked: {error}.").into()
+            })),
+        }
+
+        let mut families = families(&mut workloads);
+        families.retain(|family| !replaced.contains(&family.identity));
+        let are_users =
+            threads::map(&families, |family| uses_any(judge, family, &workloads, &secrets));
+        let users: Vec<Family> = families
+            .into_iter()
+            .zip(are_users)
+            .filter(|(_, uses)| *uses)
+            .map(|(family, _)| family)
+            .collect();
+        if !users.is_empty() {
+            let note = format!(
+                "The cluster's users of Secret {names} are judged only for what it changes."
+            );
+            report.notes.push(note.into());
+        }
+        let objects = survey(judge, &workloads, &users, &mut report.errors, |one| {
+            changes(judge, &workloads[one])
+        })?;
+        objects.into_iter().for_each(|object| report.add(object));
+    }
+    Ok(())
+}
+
+fn uses_any(
+    judge: &Judge,
+    family: &Family,
+    workloads: &[Workload],
+    secrets: &BTreeSet<&String>,
+) -> bool {
+    let pods = family.among(workloads).filter_map(|member| member.current_pod().ok()?);
+    pods.filter_map(|pod| judge.inspect(&family.identity.namespace, &pod)).any(|pod| {
+        let mut named =
+            pod.references.iter().map(|reference| &reference.secret).chain(&pod.pull_secrets);
+        named.any(|name| secrets.contains(name))
+    })
+}
+
+/// The findings that the input brings about or makes graver.
+fn changes(judge: &Judge, workload: &Workload) -> Result<Judgement> {
+    let mut after = judge.judge(workload)?;
+    if !after.findings.is_empty() {
+        let before = Judge { cluster: &judge.cluster.without_input(), ..*judge }.judge(workload)?;
+        after.findings.retain(|new| {
+            !before.findings.iter().any(|old| old.gist() == new.gist() && old.level >= new.level)
+        });
+    }
+    if after.findings.is_empty() {
+        after.changes.clear();
+    }
+    Ok(after)
+}

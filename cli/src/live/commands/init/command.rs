@@ -1,0 +1,36 @@
+//! `podcreds init`
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::{propose, text};
+use crate::{
+    live::session::{Session, conclude},
+    options::Connection,
+    report::output,
+};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  podcreds init -A --pull > settings.yaml")]
+pub struct Init {
+    /// Read every namespace, but for Kubernetes' and Kubewarden's own
+    #[arg(short = 'A', long)]
+    all_namespaces: bool,
+    /// Ask the registries which images anyone may pull. No login is sent
+    #[arg(long)]
+    pull: bool,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+impl Init {
+    pub fn run(self) -> Result<ExitCode> {
+        let session = Session::with_default_settings(&self.connection, self.pull)?;
+        let namespace = (!self.all_namespaces).then_some(session.namespace.as_str());
+        let mut draft = propose(&session.api, &session.judge(), namespace)?;
+        session.sum_up(&mut draft.errors);
+        output::print(|out| text::write(out, &draft))?;
+        Ok(conclude(&draft.errors, ExitCode::SUCCESS))
+    }
+}

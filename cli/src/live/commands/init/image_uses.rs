@@ -1,0 +1,78 @@
+//! How each pod comes by its images.
+
+use pod_credentials_policy::{InspectedImage, Kind};
+
+use super::profile::{Pod, WorkloadProfile};
+use crate::{
+    evaluate::{
+        cluster::Presence,
+        judge::Judge,
+        registries::{Manifest, RegistryAnswer},
+        whole::logins::Realm,
+    },
+    inventory::Key,
+    report::Identity,
+};
+
+/// One image of one pod or template.
+pub struct ImageUse<'a> {
+    pub workload: &'a Identity,
+    pub image: &'a InspectedImage,
+    pub realm: Option<Realm>,
+    pub supply: Supply,
+    /// What the registry answers without a login, if it was asked.
+    pub anonymous: Option<RegistryAnswer>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Supply {
+    Login,
+    /// It runs with no login, under the pull policy `Always`. So the registry gave it to the node.
+    PulledUnaided,
+    /// It runs with no login, and may have come from the node's cache.
+    RunsUnaided,
+    /// It runs with no login, but names a Secret that may have had one.
+    LostSecret,
+    /// It does not run, or one of its Secrets cannot be seen.
+    Unknown,
+}
+
+/// Leaves out images that are public by default or never pulled, since they need no setting.
+pub fn of<'a>(judge: &Judge, profile: &'a WorkloadProfile) -> Vec<ImageUse<'a>> {
+    let namespace = &profile.identity.namespace;
+    let exists = |name: &String| {
+        matches!(
+            judge.cluster.state_of(Key { kind: Kind::Secret, namespace, name }),
+            Presence::Present(_)
+        )
+    };
+    let mut image_uses = Vec::new();
+    for Pod { needs, runs, always_pulled } in &profile.pods {
+        let has_its_secrets = needs.pull_secrets.iter().all(exists);
+        for image in needs.images.iter().filter(|image| image.is_pulled && !image.is_public) {
+            let supply = match (*runs, has_its_secrets) {
+                _ if !image.logins.is_empty() => Supply::Login,
+                (true, true) if always_pulled.contains(&image.name) => Supply::PulledUnaided,
+                (true, true) => Supply::RunsUnaided,
+                (true, false) if needs.knows_all_logins => Supply::LostSecret,
+                _ => Supply::Unknown,
+            };
+            image_uses.push(ImageUse {
+                workload: profile.identity,
+                image,
+                realm: Realm::of(image),
+                supply,
+                anonymous: ask_anonymously(judge, image),
+            });
+        }
+    }
+    image_uses
+}
+
+fn ask_anonymously(judge: &Judge, image: &InspectedImage) -> Option<RegistryAnswer> {
+    let answer = judge.registries?.ask(&Manifest::from(image), None);
+    if let RegistryAnswer::Unknown(reason) = &answer {
+        judge.cluster.note_error(format!("cannot ask the registry {}: {reason}", image.host));
+    }
+    Some(answer)
+}

@@ -1,0 +1,54 @@
+//! `podcreds why`
+
+use std::{path::PathBuf, process::ExitCode};
+
+use anyhow::Result;
+
+use super::{Condition, Diagnosis, text::write_diagnosis};
+use crate::{
+    live::{
+        commands::target::Target,
+        session::{Format, Session, conclude},
+    },
+    options::{Connection, WOULD_FAIL},
+};
+
+const AFTER_HELP: &str = "\
+Example:
+  podcreds why deploy/web -n shop --pull
+
+Exit codes:
+  0  it is healthy, or is starting
+  1  it is in trouble, or would not start again
+  2  there is no such object, or something could not be read";
+
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Why {
+    /// A pod or workload, such as deploy/web
+    #[arg(required = true, num_args = 1..=2, value_name = "KIND/NAME")]
+    target: Vec<String>,
+    /// Try the pod's logins on its registries
+    #[arg(long)]
+    pull: bool,
+    /// The policy's settings, or a ClusterAdmissionPolicy that holds them [default: the installed policy's]
+    #[arg(short, long, value_name = "FILE")]
+    settings: Option<PathBuf>,
+    /// The form of the answer
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: Format,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+impl Why {
+    pub fn run(self) -> Result<ExitCode> {
+        let target = Target::parse(&self.target, "pod")?;
+        let mut session = Session::open(&self.connection, self.settings.as_deref(), None)?;
+        session.ask_registries_if(self.pull)?;
+        let diagnosis = Diagnosis::of(&session, &target)?;
+        self.output.print(&diagnosis, write_diagnosis)?;
+        let is_well = matches!(diagnosis.state, Condition::Healthy | Condition::Starting);
+        Ok(conclude(&diagnosis.errors, if is_well { ExitCode::SUCCESS } else { WOULD_FAIL.into() }))
+    }
+}

@@ -1,0 +1,35 @@
+//! What a build without the feature `cluster` answers to `--live` and `--pull`.
+
+use std::{process::ExitCode, sync::Arc};
+
+use anyhow::{Result, bail};
+
+use crate::{
+    evaluate::{cluster::ClusterReader, judge::Judge, registries::Registries},
+    options::Connection,
+    report::Report,
+};
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self) -> Result<ExitCode> {
+        match self {}
+    }
+}
+
+const NO_CLUSTER: &str =
+    "this build cannot reach a cluster: install podcreds with its default features";
+
+pub fn connect(_: &Connection) -> Result<Arc<dyn ClusterReader>> {
+    bail!(NO_CLUSTER)
+}
+
+pub fn judge_users(_: &Arc<dyn ClusterReader>, _: &Judge, _: &mut Report) -> Result<()> {
+    bail!(NO_CLUSTER)
+}
+
+pub fn registries() -> Result<Box<dyn Registries>> {
+    bail!("this build cannot reach a registry: install podcreds with its default features")
+}

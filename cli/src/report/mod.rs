@@ -1,0 +1,346 @@
+//! The result of a run. Its JSON form is that of `-o json`, which docs/cli.md promises.
+
+mod absences;
+mod chart_files;
+pub mod manual;
+pub mod output;
+mod sarif;
+pub mod text;
+
+use std::{cmp::Reverse, collections::BTreeMap, fmt, path::Path, sync::Arc};
+
+use pod_credentials_policy::{CheckId, Impact, Level, Subject};
+use serde::Serialize;
+use serde_json::Value;
+
+/// The name of standard input.
+pub const PIPE: &str = "stdin";
+const MOST_KINDS: usize = 4;
+
+#[derive(Default, Serialize)]
+pub struct Report {
+    pub objects: Vec<JudgedObject>,
+    pub errors: Vec<Problem>,
+    /// What was not checked, and why.
+    pub notes: Vec<Note>,
+    pub summary: Summary,
+}
+
+#[derive(Serialize)]
+pub struct JudgedObject {
+    #[serde(flatten)]
+    pub identity: Identity,
+    #[serde(flatten)]
+    pub place: Place,
+    pub verdict: Verdict,
+    /// Only a scan can tell this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<RunState>,
+    /// It is `Doomed`, or `Broken` by its credentials.
+    #[serde(rename = "credentialFault", skip_serializing_if = "Option::is_none")]
+    pub credential_fault: Option<RunState>,
+    pub findings: Vec<Finding>,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct Identity {
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
+}
+
+/// It is empty for an object of a live cluster.
+#[derive(Clone, Default, Serialize)]
+pub struct Place {
+    pub file: Option<Arc<str>>,
+    pub line: Option<usize>,
+    /// It comes from the `# Source:` comment that Helm writes.
+    pub template: Option<Arc<str>>,
+    /// The folder that kustomize built it from.
+    pub build: Option<Arc<str>>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(transparent)]
+pub struct Note {
+    /// What a count of its like is followed by, such as `files were skipped`.
+    #[serde(skip)]
+    pub kind: Option<&'static str>,
+    pub text: String,
+}
+
+/// How many objects there are of each kind.
+#[derive(Default, Serialize)]
+pub struct Tally(BTreeMap<String, usize>);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Accepted,
+    Warned,
+    Repaired,
+    Rejected,
+}
+
+/// How an object of a cluster is doing now.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RunState {
+    Broken,
+    /// It runs or is idle, and a new pod of it would not start on a fresh node.
+    Doomed,
+    Running,
+    Idle,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Finding {
+    pub check: CheckId,
+    pub level: Level,
+    pub impact: Impact,
+    /// `None` if it was read from a module's reply.
+    pub subject: Option<Subject>,
+    /// These are the policy's own words.
+    pub message: String,
+    /// The sentences of the message that follow, without a command.
+    #[serde(skip)]
+    pub cure: String,
+    #[serde(skip)]
+    pub command: Option<String>,
+    /// The object that does not exist, if its arrival could mend this.
+    #[serde(skip)]
+    pub absent: Option<Subject>,
+    /// What the command line has to add.
+    pub hint: Option<String>,
+    /// The owned object in which it was seen, if not in the reported one.
+    #[serde(rename = "seenIn")]
+    pub seen_in: Option<String>,
+}
+
+/// A field of the pod that a repair changes. A list is shown by the names of its entries.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Change {
+    pub path: String,
+    pub from: Value,
+    pub to: Value,
+}
+
+/// A part of the input or of the cluster that could not be checked.
+#[derive(Clone, Serialize)]
+pub struct Problem {
+    #[serde(flatten)]
+    pub place: Place,
+    pub message: String,
+}
+
+#[derive(Default, Serialize)]
+pub struct Summary {
+    pub checked: usize,
+    pub accepted: usize,
+    pub warned: usize,
+    pub repaired: usize,
+    pub rejected: usize,
+    /// The objects that are no workloads, and whose references to Secrets were checked.
+    #[serde(rename = "checkedInPart", skip_serializing_if = "Tally::is_empty")]
+    pub in_part: Tally,
+    /// The objects that lead to pods which could not be judged.
+    #[serde(rename = "notChecked", skip_serializing_if = "Tally::is_empty")]
+    pub unchecked: Tally,
+    /// Those of them that were not checked in part either.
+    #[serde(skip)]
+    pub wholly_unchecked: Tally,
+}
+
+impl Finding {
+    pub fn of_a_module(check: CheckId, level: Level, text: &str) -> Self {
+        let (subject, command, absent, hint, seen_in) = Default::default();
+        Finding {
+            check,
+            level,
+            // A reply does not give it for each finding.
+            impact: Impact::Unknown,
+            subject,
+            message: text.to_owned(),
+            cure: String::new(),
+            command,
+            absent,
+            hint,
+            seen_in,
+        }
+    }
+
+    /// What stays the same from one replica to the next. A module's reply has only its text.
+    pub fn gist(&self) -> (CheckId, Option<Subject>, Option<String>) {
+        let text = self.subject.is_none().then(|| self.message.clone());
+        (self.check, self.subject.clone(), text)
+    }
+}
+
+impl From<pod_credentials_policy::Finding> for Finding {
+    fn from(finding: pod_credentials_policy::Finding) -> Self {
+        Finding {
+            check: finding.check,
+            level: finding.outcome.level(),
+            impact: finding.impact,
+            message: finding.message(),
+            subject: Some(finding.subject),
+            command: finding.command.filter(|_| finding.repair.is_none()),
+            cure: finding.repair.unwrap_or(finding.cure).into_owned(),
+            absent: finding.absent,
+            hint: None,
+            seen_in: None,
+        }
+    }
+}
+
+impl Note {
+    pub fn among(kind: &'static str, text: String) -> Self {
+        Note { kind: Some(kind), text }
+    }
+}
+
+/// It is the only one of its kind.
+impl From<String> for Note {
+    fn from(text: String) -> Self {
+        Note { kind: None, text }
+    }
+}
+
+impl Problem {
+    pub fn at(place: Place, error: &anyhow::Error) -> Self {
+        Problem { place, message: format!("{error:#}") }
+    }
+}
+
+/// It has no place in the input.
+impl From<String> for Problem {
+    fn from(message: String) -> Self {
+        Problem { place: Place::default(), message }
+    }
+}
+
+impl RunState {
+    pub fn name(self) -> &'static str {
+        match self {
+            RunState::Broken => "broken",
+            RunState::Doomed => "doomed",
+            RunState::Running => "running",
+            RunState::Idle => "idle",
+        }
+    }
+}
+
+impl Verdict {
+    pub fn of(findings: &[Finding]) -> Self {
+        match findings.iter().map(|finding| finding.level).max() {
+            None => Verdict::Accepted,
+            Some(Level::Warn) => Verdict::Warned,
+            Some(Level::Repair) => Verdict::Repaired,
+            Some(Level::Reject) => Verdict::Rejected,
+        }
+    }
+}
+
+impl Report {
+    pub fn add(&mut self, object: JudgedObject) {
+        let summary = &mut self.summary;
+        summary.checked += 1;
+        *match object.verdict {
+            Verdict::Accepted => &mut summary.accepted,
+            Verdict::Warned => &mut summary.warned,
+            Verdict::Repaired => &mut summary.repaired,
+            Verdict::Rejected => &mut summary.rejected,
+        } += 1;
+        self.objects.push(object);
+    }
+
+    /// What could not be checked, apart from any place in the input.
+    pub fn add_remarks(&mut self, notes: impl IntoIterator<Item = Note>, errors: Vec<String>) {
+        self.notes.extend(notes);
+        self.errors.extend(errors.into_iter().map(Problem::from));
+    }
+}
+
+impl Summary {
+    pub fn check_in_part(&mut self, kind: &str) {
+        self.in_part.add(kind);
+    }
+
+    pub fn leave_unchecked(&mut self, kind: &str, is_checked_in_part: bool) {
+        self.unchecked.add(kind);
+        if !is_checked_in_part {
+            self.wholly_unchecked.add(kind);
+        }
+    }
+}
+
+impl Tally {
+    fn add(&mut self, kind: &str) {
+        *self.0.entry(kind.to_owned()).or_default() += 1;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn total(&self) -> usize {
+        self.0.values().sum()
+    }
+}
+
+/// Such as `2 HelmRelease, 1 Workflow`. The most frequent kinds come first.
+impl fmt::Display for Tally {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut kinds: Vec<(&str, usize)> =
+            self.0.iter().map(|(kind, count)| (&**kind, *count)).collect();
+        kinds.sort_by_key(|(_, count)| Reverse(*count));
+        if kinds.len() > MOST_KINDS {
+            let others = kinds.drain(MOST_KINDS - 1..).map(|(_, count)| count).sum();
+            kinds.push(("others", others));
+        }
+        let kinds: Vec<String> =
+            kinds.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
+        formatter.write_str(&kinds.join(", "))
+    }
+}
+
+impl Place {
+    /// The folder that stands for the application: that of its build, or else of its file.
+    pub fn application(&self) -> Option<&Path> {
+        self.build.as_deref().map(Path::new).or(Path::new(self.file.as_deref()?).parent())
+    }
+
+    /// Whether it came through standard input, or a shell's `<(...)`.
+    pub fn is_piped(&self) -> bool {
+        self.file.as_deref().is_some_and(|file| file == PIPE || file.starts_with("/dev/"))
+    }
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} {}/{}", self.kind, self.namespace, self.name)
+    }
+}
+
+/// `file:line: `, or nothing.
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Some(file) = &self.file else { return Ok(()) };
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let template = self.template.as_ref().map(|path| format!(" ({path})")).unwrap_or_default();
+        let is_elsewhere = |build: &&str| {
+            let folder = Path::new(&**file).parent().filter(|folder| *folder != "");
+            folder.unwrap_or(Path::new(".")) != Path::new(build)
+        };
+        let build = self.build.as_deref().filter(is_elsewhere);
+        let build = build.map(|folder| format!(" (in {folder})")).unwrap_or_default();
+        write!(formatter, "{file}{line}{template}{build}: ")
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}{}", self.place, self.message)
+    }
+}

@@ -1,0 +1,191 @@
+//! The report for people. anstream takes the colours out where there is no terminal.
+
+use std::{
+    collections::HashMap,
+    io::{self, Write},
+};
+
+use anstyle::{AnsiColor, Style};
+use pod_credentials_policy::Level;
+
+use super::{
+    Finding, JudgedObject, Note, Report, RunState, Summary, Tally, Verdict,
+    absences::{Absence, Absences},
+};
+
+pub const RED: Style = AnsiColor::Red.on_default().bold();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub const CYAN: Style = AnsiColor::Cyan.on_default().bold();
+pub const GREEN: Style = AnsiColor::Green.on_default().bold();
+pub const BOLD: Style = Style::new().bold();
+/// Without `-v`, an absent Secret lists so many of its users.
+const MOST_USERS: usize = 5;
+
+pub fn write(out: &mut dyn Write, report: &Report, verbose: bool) -> io::Result<()> {
+    let absences = Absences::among(&report.objects);
+    for object in &report.objects {
+        let findings: Vec<&Finding> =
+            object.findings.iter().filter(|one| !absences.holds(object, one)).collect();
+        if !findings.is_empty()
+            || object.credential_fault.is_some()
+            || (verbose && object.findings.is_empty())
+        {
+            write_object(out, object, &findings)?;
+        }
+    }
+    absences.all().try_for_each(|absence| write_absence(out, absence, verbose))?;
+    write_notes(out, &gathered(&report.notes, verbose))?;
+    write_states(out, &report.objects)?;
+    let Summary { checked, accepted, warned, repaired, rejected, .. } = report.summary;
+    let clause = |tally: &Tally, words: &str| match tally.total() {
+        0 => String::new(),
+        count => format!("; {count} {words} ({})", inert(tally)),
+    };
+    let in_part =
+        clause(&report.summary.in_part, "checked in part, for the Secrets that they name");
+    let unchecked = clause(&report.summary.wholly_unchecked, "not checked");
+    let are_in_files = report.errors.iter().all(|error| error.place.file.is_some());
+    let whence = if are_in_files { " in the input" } else { "" };
+    let errors = match report.errors.len() {
+        0 => String::new(),
+        1 => format!("; 1 error{whence}"),
+        count => format!("; {count} errors{whence}"),
+    };
+    writeln!(
+        out,
+        "{BOLD}{checked} checked:{BOLD:#} {accepted} accepted, {warned} warned, {repaired} \
+         repaired, {rejected} rejected{in_part}{unchecked}{errors}"
+    )
+}
+
+/// Without `-v`, the notes of one kind are one line.
+fn gathered(notes: &[Note], verbose: bool) -> Vec<String> {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    notes
+        .iter()
+        .filter_map(|note| note.kind)
+        .for_each(|kind| *counts.entry(kind).or_default() += 1);
+    let line = |Note { kind, text }: &Note| match kind.filter(|_| !verbose) {
+        None => Some(text.clone()),
+        Some(kind) => match counts.remove(kind)? {
+            1 => Some(text.clone()),
+            count => Some(format!("{count} {kind}, and -v lists them. The first: {text}")),
+        },
+    };
+    notes.iter().filter_map(line).collect()
+}
+
+pub fn write_notes(out: &mut dyn Write, notes: &[String]) -> io::Result<()> {
+    notes.iter().try_for_each(|note| writeln!(out, "{BOLD}note:{BOLD:#} {}", inert(note)))
+}
+
+fn write_states(out: &mut dyn Write, objects: &[JudgedObject]) -> io::Result<()> {
+    let in_state = |state| objects.iter().filter(move |object| object.state == Some(state));
+    let broken = in_state(RunState::Broken).count();
+    let doomed = in_state(RunState::Doomed).count();
+    let refused =
+        in_state(RunState::Running).filter(|one| one.verdict == Verdict::Rejected).count();
+    let blamed =
+        objects.iter().filter(|one| one.credential_fault == Some(RunState::Broken)).count();
+    if broken + doomed + refused == 0 {
+        return Ok(());
+    }
+    writeln!(
+        out,
+        "{broken} broken now, {blamed} by their credentials; {doomed} doomed; {refused} running that would be refused"
+    )
+}
+
+fn write_object(
+    out: &mut dyn Write,
+    object: &JudgedObject,
+    findings: &[&Finding],
+) -> io::Result<()> {
+    let (colour, verdict) = match object.verdict {
+        Verdict::Accepted => (GREEN, "accepted"),
+        Verdict::Warned => (YELLOW, "warned"),
+        Verdict::Repaired => (CYAN, "repaired"),
+        Verdict::Rejected => (RED, "rejected"),
+    };
+    let (place, identity) = (inert(&object.place), inert(&object.identity));
+    let state = match (object.state, object.verdict) {
+        (Some(RunState::Broken), _) => match object.credential_fault {
+            Some(RunState::Broken) => format!(", and {RED}broken now by its credentials{RED:#}"),
+            Some(_) => format!(", {RED}broken now{RED:#}, and {RED}doomed{RED:#} too"),
+            None => format!(", and {RED}broken now{RED:#}"),
+        },
+        (Some(RunState::Doomed), _) => {
+            format!(", and {RED}doomed{RED:#}: a new pod would not start")
+        }
+        (Some(RunState::Running), Verdict::Rejected) => {
+            " if created again, though it runs now".into()
+        }
+        _ => String::new(),
+    };
+    writeln!(out, "{place}{BOLD}{identity}{BOLD:#}: {colour}{verdict}{colour:#}{state}")?;
+    for finding in findings {
+        write_finding(out, finding, &finding.message)?;
+        let seen_in = finding.seen_in.as_ref().map(|owned| format!("Seen in {owned}."));
+        for addition in seen_in.iter().chain(&finding.hint) {
+            writeln!(out, "          {}", inert(addition))?;
+        }
+    }
+    for change in &object.changes {
+        let from = if change.from.is_null() { "unset".to_owned() } else { inert(&change.from) };
+        let (path, to) = (inert(&change.path), inert(&change.to));
+        writeln!(out, "  {CYAN}change{CYAN:#}  {path}: {from} -> {to}")?;
+    }
+    writeln!(out)
+}
+
+fn write_absence(out: &mut dyn Write, absence: &Absence, verbose: bool) -> io::Result<()> {
+    let Absence { namespace, name, users } = absence;
+    let secret = inert(&format!("Secret {namespace}/{name}"));
+    writeln!(out, "{BOLD}{secret}{BOLD:#}: absent, and has {} users", users.len())?;
+    let shown = if verbose || users.len() == MOST_USERS + 1 { users.len() } else { MOST_USERS };
+    for (object, finding) in users.iter().take(shown) {
+        write_finding(out, finding, &format!("{}{}", object.place, object.identity))?;
+    }
+    if users.len() > shown {
+        writeln!(out, "          and {} more, which -v lists", users.len() - shown)?;
+    }
+    absence.advice().iter().try_for_each(|line| writeln!(out, "          {}", inert(line)))?;
+    writeln!(out)
+}
+
+fn write_finding(out: &mut dyn Write, finding: &Finding, words: &str) -> io::Result<()> {
+    let colour = match finding.level {
+        Level::Warn => YELLOW,
+        Level::Repair => CYAN,
+        Level::Reject => RED,
+    };
+    let level = finding.level.name();
+    writeln!(out, "  {colour}{level:<6}{colour:#}  [{}] {}", finding.check, inert(&words))
+}
+
+/// Writes to standard error, and ignores a failure, since that may be closed too.
+pub fn complain(message: &str) {
+    _ = writeln!(anstream::stderr(), "{RED}error:{RED:#} {}", inert(&message));
+}
+
+/// Writes a line of a log to standard error.
+pub fn remark(message: &str) {
+    _ = writeln!(anstream::stderr(), "{BOLD}note:{BOLD:#} {}", inert(&message));
+}
+
+pub fn inert(text: &dyn ToString) -> String {
+    replace_unprintable(&text.to_string(), |character| character.escape_debug().to_string())
+}
+
+/// Control characters, and the invisible ones that reorder or hide text.
+pub fn replace_unprintable(text: &str, escape: impl Fn(char) -> String) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if matches!(character, ' '..='~') || character.escape_debug().len() == 1 {
+            safe.push(character);
+        } else {
+            safe.push_str(&escape(character));
+        }
+    }
+    safe
+}
