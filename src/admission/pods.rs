@@ -11,10 +11,7 @@ use super::{
 use crate::{
     assessment::{Source, Task},
     ecosystem::clients,
-    facts::{
-        pod::{Images, Pod, Stage},
-        update::OldTemplate,
-    },
+    facts::pod::{Images, OldTemplate, Pod, Stage},
     json,
     kubernetes::pod::Object,
     lookup::{Lookups, host::Host},

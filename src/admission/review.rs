@@ -3,10 +3,7 @@
 use super::{judgement::Judgement, old_faults, remarks, unreadable::Unreadable};
 use crate::{
     assessment::{self, Assessment, Source, Task},
-    facts::{
-        pod::{Images, Pod, Stage},
-        update::OldTemplate,
-    },
+    facts::pod::{Images, OldTemplate, Pod, Stage},
     finding::Outcome,
     json,
     kubernetes::{is_object_name, pod::Object},

@@ -9,8 +9,8 @@ use crate::{
     impact::Impact,
     kubernetes::{
         pod::Container,
-        user::{PodUser, ROOT},
-        volume::Volume,
+        user::PodUser,
+        volume::{ROOT, Volume},
     },
     subject::Subject,
     words::Quoted,

@@ -1,8 +1,8 @@
 //! The pod under judgement, and its images.
 
 use rustc_hash::FxHashMap;
+use serde_json::value::RawValue;
 
-use super::update::OldTemplate;
 use crate::{
     ecosystem::istio,
     kubernetes::{
@@ -12,6 +12,14 @@ use crate::{
     settings::{Settings, for_pod::PodSettings, selector::Selector},
     subject::{Subject, SubjectKind},
 };
+
+/// A workload's template before an update.
+#[derive(Clone, Copy)]
+pub struct OldTemplate<'a> {
+    pub object: &'a Object<'a>,
+    pub text: &'a RawValue,
+    pub workload: &'a Metadata<'a>,
+}
 
 #[derive(Clone, Copy)]
 pub struct Pod<'a> {

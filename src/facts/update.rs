@@ -1,29 +1,17 @@
 //! What a workload's update shows beyond its new template: the names and credentials that it had.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::value::RawValue;
 
 use super::{
     Facts,
-    pod::{Images, Pod, Stage},
+    pod::{Images, OldTemplate, Pod, Stage},
 };
 use crate::{
     ecosystem::marks,
-    kubernetes::{
-        pod::{Metadata, Object, Spec},
-        secret_use::used_secrets,
-    },
+    kubernetes::{pod::Spec, secret_use::used_secrets},
     subject::{Subject, SubjectKind},
     words::is_a_likely_typo,
 };
-
-/// A workload's template before an update.
-#[derive(Clone, Copy)]
-pub struct OldTemplate<'a> {
-    pub object: &'a Object<'a>,
-    pub text: &'a RawValue,
-    pub workload: &'a Metadata<'a>,
-}
 
 /// What the old template named, and the new one does not.
 #[derive(Default)]

@@ -1,10 +1,11 @@
 //! Who a container runs as, as far as the files of a Secret are concerned. They belong to root,
 //! unless the volume names another owner, and to group 0, unless the pod has an `fsGroup`.
 
-use super::pod::{Container, Spec};
+use super::{
+    pod::{Container, Spec},
+    volume::ROOT,
+};
 use crate::json::{Lazy, List};
-
-pub const ROOT: i64 = 0;
 
 /// What the pod's security context says for all of its containers.
 pub struct PodUser<'a> {

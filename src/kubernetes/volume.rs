@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Deserializer};
 
-use super::{secret_ref::SecretRef, user::ROOT};
+use super::secret_ref::SecretRef;
 use crate::json::{Lazy, List, Scalar, Text};
+
+/// The user who owns a volume's files, unless the volume names another.
+pub const ROOT: i64 = 0;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", expecting = "a map")]

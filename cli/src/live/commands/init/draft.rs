@@ -2,8 +2,6 @@
 
 use serde_json::{Value, json};
 
-use super::images::Images;
-
 #[derive(Default)]
 pub struct Draft {
     pub scope: String,
@@ -19,6 +17,15 @@ pub struct Draft {
     /// Workloads whose token `hardened` would take.
     pub tokenless: Vec<String>,
     pub errors: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Images {
+    pub public: Vec<Proposal>,
+    pub private: Vec<Proposal>,
+    pub undecided: Vec<String>,
+    /// Workloads that run with no login for a private repository, each with that repository.
+    pub cached: Vec<String>,
 }
 
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use serde_json::json;
 
 use super::{
-    draft::Proposal,
+    draft::{Images, Proposal},
     image_uses::{ImageUse, Supply},
 };
 use crate::{
@@ -24,15 +24,6 @@ use crate::{
 const DOCKER_HUB: &str = "docker.io";
 /// So many public repositories, and no other, stand for their whole host.
 const ENOUGH_FOR_A_HOST: usize = 3;
-
-#[derive(Default)]
-pub struct Images {
-    pub public: Vec<Proposal>,
-    pub private: Vec<Proposal>,
-    pub undecided: Vec<String>,
-    /// Workloads that run with no login for a private repository, each with that repository.
-    pub cached: Vec<String>,
-}
 
 /// What is seen of one repository.
 #[derive(Default)]

@@ -16,7 +16,10 @@ mod trial;
 use anyhow::{Context, Error, Result};
 use pod_credentials_policy::Settings;
 
-use self::{draft::Draft, images::Images, profile::WorkloadProfile};
+use self::{
+    draft::{Draft, Images},
+    profile::WorkloadProfile,
+};
 use crate::{
     evaluate::judge::Judge,
     inventory::family::families,

@@ -3,8 +3,11 @@
 use pod_credentials_policy::is_object_name;
 use serde_json::Value;
 
-use super::{Cause, condition, server::CONFIG_VERSION};
+use super::{Cause, condition};
 use crate::json::{entries, name_of, text_at};
+
+/// On the Deployment and its pods, it has the `resourceVersion` of the ConfigMap.
+pub const CONFIG_VERSION: &str = "kubewarden/config-version";
 
 /// What keeps a pod from being ready and current, the most telling first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -3,7 +3,10 @@
 use anyhow::{Result, anyhow};
 use serde_json::Value;
 
-use super::{Cause, condition, list, pods};
+use super::{
+    Cause, condition, list,
+    pods::{self, CONFIG_VERSION},
+};
 use crate::{
     json::{annotation, entries, fields, name_of, text_at},
     live::api::{Api, Resource},
@@ -14,8 +17,6 @@ const POLICY_SERVER: Resource =
 const DEPLOYMENT: Resource = Resource::new("apps", "Deployment", "deployments");
 const CONFIG_MAP: Resource = Resource::new("", "ConfigMap", "configmaps");
 const POD: Resource = Resource::new("", "Pod", "pods");
-/// On the Deployment and its pods, it has the `resourceVersion` of the ConfigMap.
-pub const CONFIG_VERSION: &str = "kubewarden/config-version";
 
 /// Each object is null if it does not exist.
 pub struct Server {
