@@ -1,11 +1,11 @@
 //! What a pod needs, for tools that ask their own questions of it.
 
-use std::{collections::BTreeSet, time::SystemTime};
+use std::time::SystemTime;
 
 use crate::{
+    actions::Actions,
     admission::unreadable::Unreadable,
-    check::Check,
-    defect::{Defect, Standing},
+    defect::Standing,
     ecosystem::registries,
     facts::{
         Facts,
@@ -15,19 +15,16 @@ use crate::{
         secrets::named_by,
         tokens::Who,
     },
-    finding::Finding,
     json,
     kubernetes::{
-        image::DOCKER_HUB,
+        docker_config::Entry,
         keyring,
         pod::Object,
-        secret::{Config, Secret},
         secret_use::{SecretUse, Via},
     },
     lookup::{Lookups, host::Host},
-    settings::{Settings, action::Action, for_pod::Enforcement},
+    settings::Settings,
     subject::Subject,
-    verdict::{Case, Circumstances, Excuses, Request},
 };
 
 /// What a pod needs. It cannot be printed, since it holds passwords.
@@ -54,26 +51,8 @@ pub struct Inspection {
     pub shows_a_need_for_the_api: bool,
     /// The settings forbid it a token.
     pub may_not_have_a_token: bool,
-    enforcement: Enforcement,
-}
-
-#[doc(hidden)]
-impl Inspection {
-    pub fn ignores(&self, check: &Check) -> bool {
-        check.action(&self.enforcement) == Action::Ignore
-    }
-
-    /// The verdict on a defect that another program has seen in this pod.
-    pub fn finding(&self, check: &Check, defect: Defect) -> Option<Finding> {
-        let circumstances = Circumstances {
-            request: Request::Pod,
-            excuses: Excuses::default(),
-            enforcement: &self.enforcement,
-            has_failed_lookups: true,
-            may_patch: true,
-        };
-        circumstances.findings(vec![Case::new(check, defect)]).pop()
-    }
+    #[doc(hidden)]
+    pub actions: Actions,
 }
 
 /// One of a pod's images, and how the kubelet would pull it.
@@ -109,6 +88,11 @@ pub struct Login {
 }
 
 impl Login {
+    pub(crate) fn of(secret: &str, Entry { user, password, .. }: &Entry) -> Self {
+        let (secret, expires) = (secret.to_owned(), registries::expiry(password));
+        Login { secret, user: user.clone(), password: password.clone(), expires }
+    }
+
     pub fn has_expired(&self) -> bool {
         self.expires.is_some_and(|end| end <= SystemTime::now())
     }
@@ -192,20 +176,8 @@ pub fn inspect(
         shows_a_need_for_the_api: !facts.token_needs().is_empty()
             || !facts.likely_token_needs().is_empty(),
         may_not_have_a_token: facts.forbids_tokens(),
-        enforcement: settings.enforcement.clone(),
+        actions: Actions(settings.enforcement.clone()),
     })
-}
-
-/// The hosts for which a pull Secret, which is JSON, has a login. They may hold `*`.
-#[doc(hidden)]
-pub fn login_hosts(secret: &str) -> BTreeSet<String> {
-    let Ok(stored) = serde_json::from_str(secret) else { return BTreeSet::new() };
-    let Config::Parsed(config) = Secret::of(&stored).config().clone() else {
-        return BTreeSet::new();
-    };
-    let keys = config.logins().filter_map(|entry| entry.key.as_ref());
-    keys.map(|key| if key.is_hub_fallback { DOCKER_HUB.to_owned() } else { key.authority() })
-        .collect()
 }
 
 fn inspect_image(image: &PulledImage, list: &PullList) -> InspectedImage {
@@ -217,13 +189,10 @@ fn inspect_image(image: &PulledImage, list: &PullList) -> InspectedImage {
         }
     }
     let tried = keyring::tried_for(image.name, &configs);
-    let logins =
-        tried.iter().filter(|(_, entry)| entry.is_login()).map(|&(position, entry)| Login {
-            secret: names[position].clone(),
-            user: entry.user.clone(),
-            password: entry.password.clone(),
-            expires: registries::expiry(&entry.password),
-        });
+    let logins = tried
+        .iter()
+        .filter(|(_, entry)| entry.is_login())
+        .map(|&(position, entry)| Login::of(names[position], entry));
     InspectedImage {
         name: image.text.to_owned(),
         host: image.name.host().to_owned(),

@@ -11,6 +11,7 @@
 //! None does I/O of its own: each asks a [`Host`]. So the same code runs in the WebAssembly module
 //! and natively.
 
+mod actions;
 mod admission;
 mod advice;
 mod assessment;
@@ -18,6 +19,7 @@ mod basis;
 mod check;
 mod check_id;
 mod checks;
+mod credentials;
 mod defect;
 mod ecosystem;
 mod facts;
@@ -45,11 +47,12 @@ pub use self::schema::settings_schema;
 // These are for `podcreds` and the tests, and may change in any release.
 #[doc(hidden)]
 pub use self::{
+    actions::Actions,
     admission::kinds::PodKind,
     basis::Basis,
+    credentials::Keyring,
     defect::Defect,
     ecosystem::marks::FILLER_MARKS,
-    inspection::login_hosts,
     kubernetes::{api_server, is_object_name},
     lookup::error_text,
     repair::{ANNOTATION as REPAIRS_ANNOTATION, repairs_in},

@@ -64,6 +64,11 @@ impl Settings {
         settings
     }
 
+    /// For a pod of which only the ServiceAccount is known.
+    pub(crate) fn for_account(&self, namespace: &str, account: &str) -> PodSettings<'_> {
+        self.for_pod(|selector| selector.matches_every_pod_of(namespace, account))
+    }
+
     /// For a pod of which nothing else is known.
     pub(crate) fn for_namespace(&self, namespace: &str) -> PodSettings<'_> {
         self.for_pod(|selector| selector.matches_every_pod_in(namespace))

@@ -41,10 +41,7 @@ impl Selector {
                 .all(|(key, glob)| actual.text(key).is_some_and(|value| glob.matches(&value)))
         };
         self.matches_namespace(namespace)
-            && self
-                .service_accounts
-                .as_ref()
-                .is_none_or(|globs| any_name_matches(globs, pod.spec.account_name()))
+            && self.matches_account(pod.spec.account_name())
             && has_all(&self.labels, &pod.metadata.labels)
             && has_all(&self.annotations, &pod.metadata.annotations)
             && self
@@ -56,6 +53,13 @@ impl Selector {
     /// Whether it is sure to match a pod of which nothing else is known.
     pub fn matches_every_pod_in(&self, namespace: &str) -> bool {
         !self.reads_the_pod() && self.matches_namespace(namespace)
+    }
+
+    /// Whether it is sure to match a pod of which only the ServiceAccount is known.
+    pub fn matches_every_pod_of(&self, namespace: &str, account: &str) -> bool {
+        !self.reads_more_than_the_account()
+            && self.matches_namespace(namespace)
+            && self.matches_account(account)
     }
 
     /// Why it would match every pod, or none.
@@ -78,9 +82,16 @@ impl Selector {
         self.namespaces.as_ref().is_none_or(|globs| any_name_matches(globs, namespace))
     }
 
+    fn matches_account(&self, account: &str) -> bool {
+        self.service_accounts.as_ref().is_none_or(|globs| any_name_matches(globs, account))
+    }
+
     fn reads_the_pod(&self) -> bool {
-        self.service_accounts.is_some()
-            || self.images.is_some()
+        self.service_accounts.is_some() || self.reads_more_than_the_account()
+    }
+
+    fn reads_more_than_the_account(&self) -> bool {
+        self.images.is_some()
             || self.labels.iter().chain(&self.annotations).any(|map| !map.is_empty())
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod checks;
 pub mod cluster;
+pub mod credential_index;
 pub mod judge;
 mod refine;
 pub mod registries;

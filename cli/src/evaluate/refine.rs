@@ -5,7 +5,6 @@ use pod_credentials_policy::{
 };
 
 use super::{
-    checks::LOGIN_FAULTS,
     judge::Judgement,
     whole::{Surroundings, clues},
 };
@@ -62,7 +61,7 @@ fn on_its_login(
     namespace: &str,
     pod: &Inspection,
 ) -> Option<String> {
-    if !LOGIN_FAULTS.contains(&finding.check) || finding.level == Level::Repair {
+    if !finding.is_about_pull_credentials() || finding.level == Level::Repair {
         return None;
     }
     let subject = finding.subject.as_ref()?;
@@ -70,8 +69,8 @@ fn on_its_login(
     let mut lacking =
         pod.images.iter().filter(|image| image.logins.is_empty() && is_meant(&image.name));
     let (image, login) =
-        lacking.find_map(|image| Some((image, clues::login_at_hand(around, namespace, image)?)))?;
-    let is_told = finding.message.contains(&format!("{:?}", login.secret));
+        lacking.find_map(|image| Some((image, around.secret_for(image, namespace)?)))?;
+    let is_told = finding.message.contains(&format!("{:?}", login.name));
     (!is_told).then(|| {
         format!(
             "{:?} lacks a login, and {}: name that in imagePullSecrets.",

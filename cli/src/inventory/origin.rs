@@ -1,7 +1,7 @@
 //! Where an object stands in the input.
 
 use super::Timing;
-use crate::report::{Finding, Identity, JudgedObject, Place, Verdict};
+use crate::report::{Finding, Identity, JudgedObject, Place};
 
 #[derive(Clone)]
 pub struct Origin {
@@ -24,15 +24,8 @@ impl Origin {
 
     /// An object that is no workload is reported only if it has a finding.
     pub fn judged(&self, findings: Vec<Finding>) -> Option<JudgedObject> {
-        (!findings.is_empty()).then(|| JudgedObject {
-            identity: self.identity.clone(),
-            place: self.place.clone(),
-            verdict: Verdict::of(&findings),
-            state: None,
-            credential_fault: None,
-            findings,
-            changes: Vec::new(),
-        })
+        (!findings.is_empty())
+            .then(|| JudgedObject::new(self.identity.clone(), self.place.clone(), findings))
     }
 
     /// Such as `ExternalSecret "db" at k8s/db.yaml:1`.

@@ -1,7 +1,9 @@
 //! The result of a run. Its JSON form is that of `-o json`, which docs/cli.md promises.
 
 mod absences;
+mod cause;
 mod chart_files;
+mod finding;
 pub mod manual;
 pub mod output;
 mod sarif;
@@ -9,9 +11,11 @@ pub mod text;
 
 use std::{cmp::Reverse, collections::BTreeMap, fmt, path::Path, sync::Arc};
 
-use pod_credentials_policy::{CheckId, Impact, Level, Subject};
+use pod_credentials_policy::Level;
 use serde::Serialize;
 use serde_json::Value;
+
+pub use self::{cause::Cause, finding::Finding};
 
 /// The name of standard input.
 pub const PIPE: &str = "stdin";
@@ -39,6 +43,9 @@ pub struct JudgedObject {
     /// It is `Doomed`, or `Broken` by its credentials.
     #[serde(rename = "credentialFault", skip_serializing_if = "Option::is_none")]
     pub credential_fault: Option<RunState>,
+    /// What that fault comes from.
+    #[serde(rename = "credentialCause", skip_serializing_if = "Option::is_none")]
+    pub credential_cause: Option<Cause>,
     pub findings: Vec<Finding>,
     pub changes: Vec<Change>,
 }
@@ -94,30 +101,6 @@ pub enum RunState {
     Idle,
 }
 
-#[derive(Clone, Serialize)]
-pub struct Finding {
-    pub check: CheckId,
-    pub level: Level,
-    pub impact: Impact,
-    /// `None` if it was read from a module's reply.
-    pub subject: Option<Subject>,
-    /// These are the policy's own words.
-    pub message: String,
-    /// The sentences of the message that follow, without a command.
-    #[serde(skip)]
-    pub cure: String,
-    #[serde(skip)]
-    pub command: Option<String>,
-    /// The object that does not exist, if its arrival could mend this.
-    #[serde(skip)]
-    pub absent: Option<Subject>,
-    /// What the command line has to add.
-    pub hint: Option<String>,
-    /// The owned object in which it was seen, if not in the reported one.
-    #[serde(rename = "seenIn")]
-    pub seen_in: Option<String>,
-}
-
 /// A field of the pod that a repair changes. A list is shown by the names of its entries.
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Change {
@@ -150,48 +133,6 @@ pub struct Summary {
     /// Those of them that were not checked in part either.
     #[serde(skip)]
     pub wholly_unchecked: Tally,
-}
-
-impl Finding {
-    pub fn of_a_module(check: CheckId, level: Level, text: &str) -> Self {
-        let (subject, command, absent, hint, seen_in) = Default::default();
-        Finding {
-            check,
-            level,
-            // A reply does not give it for each finding.
-            impact: Impact::Unknown,
-            subject,
-            message: text.to_owned(),
-            cure: String::new(),
-            command,
-            absent,
-            hint,
-            seen_in,
-        }
-    }
-
-    /// What stays the same from one replica to the next. A module's reply has only its text.
-    pub fn gist(&self) -> (CheckId, Option<Subject>, Option<String>) {
-        let text = self.subject.is_none().then(|| self.message.clone());
-        (self.check, self.subject.clone(), text)
-    }
-}
-
-impl From<pod_credentials_policy::Finding> for Finding {
-    fn from(finding: pod_credentials_policy::Finding) -> Self {
-        Finding {
-            check: finding.check,
-            level: finding.outcome.level(),
-            impact: finding.impact,
-            message: finding.message(),
-            subject: Some(finding.subject),
-            command: finding.command.filter(|_| finding.repair.is_none()),
-            cure: finding.repair.unwrap_or(finding.cure).into_owned(),
-            absent: finding.absent,
-            hint: None,
-            seen_in: None,
-        }
-    }
 }
 
 impl Note {
@@ -227,6 +168,21 @@ impl RunState {
             RunState::Doomed => "doomed",
             RunState::Running => "running",
             RunState::Idle => "idle",
+        }
+    }
+}
+
+impl JudgedObject {
+    pub fn new(identity: Identity, place: Place, findings: Vec<Finding>) -> Self {
+        JudgedObject {
+            identity,
+            place,
+            verdict: Verdict::of(&findings),
+            state: None,
+            credential_fault: None,
+            credential_cause: None,
+            findings,
+            changes: Vec::new(),
         }
     }
 }

@@ -19,8 +19,8 @@ const LAYERS: [(&str, &str); 2] = [
     (
         "src",
         "json words subject check_id impact basis reason defect finding kubernetes ecosystem \
-         settings lookup facts advice repair check checks verdict assessment admission inspection \
-         slim schema lib kubewarden",
+         settings lookup facts advice repair check checks verdict assessment admission actions \
+         inspection credentials slim schema lib kubewarden",
     ),
     (
         "cli/src",

@@ -12,22 +12,21 @@ mod token_unused;
 
 use std::collections::HashSet;
 
-use pod_credentials_policy::{CHECKS, Check, CheckId, Defect, Inspection, Kind};
-use serde_json::{Value, json};
+use pod_credentials_policy::{Actions, CHECKS, Check, CheckId, Defect, Inspection, Kind};
+use serde_json::Value;
 
-pub use self::pull_secret_unattached::LOGIN_FAULTS;
 use super::{
     judge::{Judge, pulls::PULL_DENIED},
     whole::Surroundings,
 };
 use crate::{
-    inventory::{Key, Listed, Workload},
+    inventory::{Form, Key, Listed, Workload},
     report::{Finding, JudgedObject},
 };
 
 type Find = fn(&Manifest) -> Vec<Defect>;
 
-const OWN: [Check; 6] = [
+static OWN: [Check; 6] = [
     field_misplaced::CHECK,
     hook_order::CHECK,
     service_account_unbound::CHECK,
@@ -83,13 +82,18 @@ pub fn add_to(
     workload: &Workload,
     pod: &Inspection,
 ) {
+    let namespace = &workload.origin.identity.namespace;
+    if let Form::Stored(_) = workload.form {
+        let secret_for = |image: &_| around.secret_for(image, namespace);
+        let find = || pull_secret_unattached::defects(&around.judge, pod, findings, secret_for);
+        return findings.extend(verdicts(CheckId::PullSecretUnattached, &pod.actions, find));
+    }
     let (Some(pointer), Ok(object)) = (workload.form.pod_to_apply(), &workload.tree()) else {
         return;
     };
-    let namespace = &workload.origin.identity.namespace;
     for (id, find) in OF_MANIFESTS {
         let manifest = Manifest { workload, namespace, object, pointer, pod, findings, around };
-        let new = verdicts(id, pod, || find(&manifest));
+        let new = verdicts(id, &pod.actions, || find(&manifest));
         let replaced: HashSet<_> = new.iter().map(Finding::gist).collect();
         findings.retain(|old| !replaced.contains(&old.gist()));
         findings.extend(new);
@@ -103,20 +107,31 @@ pub fn of_credential(judge: &Judge, listed: &Listed) -> Option<JudgedObject> {
     let key = Key { kind: listed.kind, namespace: &identity.namespace, name: &identity.name };
     let (defects, account) = match listed.kind {
         Kind::Secret if judge.cluster.is_assumed(key) => return None,
-        Kind::Secret => (field_misplaced::in_secret(&object), ""),
+        Kind::Secret => (field_misplaced::in_secret(&object), "default"),
         Kind::ServiceAccount => (field_misplaced::in_account(&object), identity.name.as_str()),
     };
     if defects.is_empty() {
         return None;
     }
-    // Overrides choose pods, so it gets the action that a bare pod beside it would.
-    let pod =
-        judge.inspect(&identity.namespace, &json!({"spec": {"serviceAccountName": account}}))?;
-    listed.origin.judged(verdicts(CheckId::FieldMisplaced, &pod, || defects))
+    let actions = judge.policy.settings.actions_for(&identity.namespace, account);
+    listed.origin.judged(verdicts(CheckId::FieldMisplaced, &actions, || defects))
 }
 
-fn verdicts(id: CheckId, pod: &Inspection, find: impl FnOnce() -> Vec<Defect>) -> Vec<Finding> {
-    let check = CHECKS.iter().chain(&OWN).find(|check| check.id == id);
-    let Some(check) = check.filter(|check| !pod.ignores(check)) else { return Vec::new() };
-    find().into_iter().filter_map(|defect| pod.finding(check, defect)).map(Finding::from).collect()
+/// The check of this id, whether the module runs it or only `podcreds` does.
+pub fn named(id: CheckId) -> Option<&'static Check> {
+    Check::of(id).or_else(|| OWN.iter().find(|check| check.id == id))
+}
+
+/// `find` is not called if the check is ignored.
+pub fn verdicts(
+    id: CheckId,
+    actions: &Actions,
+    find: impl FnOnce() -> Vec<Defect>,
+) -> Vec<Finding> {
+    let Some(check) = named(id).filter(|check| !actions.ignores(check)) else { return Vec::new() };
+    find()
+        .into_iter()
+        .filter_map(|defect| actions.finding(check, defect))
+        .map(Finding::from)
+        .collect()
 }

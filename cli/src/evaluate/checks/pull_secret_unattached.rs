@@ -1,62 +1,61 @@
-//! The module sees a login that an update drops. Here it is one that the namespace has.
+//! The module sees credentials that an update drops. Here they are some that the namespace has.
 
 use std::collections::HashSet;
 
 use pod_credentials_policy::{CheckId, Defect, InspectedImage, Inspection, Subject};
 
 use super::Manifest;
-use crate::evaluate::{
-    judge::{
-        Judge,
-        pulls::{Outcome, Pulls},
+use crate::{
+    evaluate::{
+        credential_index::AvailableSecret,
+        judge::{
+            Judge,
+            pulls::{Outcome, Pulls},
+        },
     },
-    whole::{clues, clues::LoginAtHand},
+    report::Finding,
 };
 
-/// Each says why a pod lacks a login.
-pub const LOGIN_FAULTS: [CheckId; 9] = [
-    CheckId::PullSecretEmpty,
-    CheckId::PullSecretMissing,
-    CheckId::PullSecretUnusable,
-    CheckId::PullSecretUnparsable,
-    CheckId::PullSecretRequired,
-    CheckId::PullSecretUnmatched,
-    CheckId::PullSecretShadowed,
-    CheckId::PullSecretExpired,
-    CheckId::PullDenied,
-];
+pub(super) fn check(Manifest { namespace, pod, around, findings, .. }: &Manifest) -> Vec<Defect> {
+    defects(&around.judge, pod, findings, |image| around.secret_for(image, namespace))
+}
 
-pub(super) fn check(manifest: &Manifest) -> Vec<Defect> {
-    let Manifest { namespace, pod, around, .. } = manifest;
-    let may_explain = [CheckId::ServiceAccountMissing, CheckId::FieldMisplaced];
-    if manifest.has_a_finding_of(&LOGIN_FAULTS) || manifest.has_a_finding_of(&may_explain) {
+/// It is silent if one of the pod's `findings` says why the credentials are lacking.
+pub fn defects(
+    judge: &Judge,
+    pod: &Inspection,
+    findings: &[Finding],
+    secret_for: impl Fn(&InspectedImage) -> Option<AvailableSecret>,
+) -> Vec<Defect> {
+    let explains = |finding: &Finding| {
+        finding.is_about_pull_credentials()
+            || matches!(finding.check, CheckId::ServiceAccountMissing | CheckId::FieldMisplaced)
+    };
+    if !pod.knows_all_logins || findings.iter().any(explains) {
         return Vec::new();
     }
+    // With `--pull`, the registry has the last word on the need.
+    let pulls = Pulls::of(judge, pod);
+    let lacks_credentials = |image: &&InspectedImage| {
+        image.logins.is_empty()
+            && !matches!(
+                pulls.outcome_of(&image.name),
+                Some(Outcome::Given | Outcome::NoSuchManifest)
+            )
+    };
     let mut seen = HashSet::new();
-    let defects = lacking(&around.judge, pod).into_iter().filter_map(|image| {
-        let login = clues::login_at_hand(around, namespace, image)?;
-        seen.insert(login.secret.clone()).then(|| defect(image, &login))
+    let defects = pod.images.iter().filter(lacks_credentials).filter_map(|image| {
+        let secret = secret_for(image)?;
+        seen.insert(secret.name.clone()).then(|| defect(image, &secret))
     });
     defects.collect()
 }
 
-/// The images that surely have no login. With `--pull`, the registry has the last word on the need.
-pub fn lacking<'a>(judge: &Judge, pod: &'a Inspection) -> Vec<&'a InspectedImage> {
-    let pulls = Pulls::of(judge, pod);
-    let answered = pulls
-        .images
-        .iter()
-        .filter(|pull| matches!(pull.outcome, Outcome::Given | Outcome::NoSuchManifest));
-    let is_open = |name: &str| answered.clone().any(|pull| pull.image.name == name);
-    let images = pod.images.iter().filter(|_| pod.knows_all_logins);
-    images.filter(|image| image.logins.is_empty() && !is_open(&image.name)).collect()
-}
-
-pub fn defect(image: &InspectedImage, login: &LoginAtHand) -> Defect {
-    let problem = format!("{:?} has no login, though {}.", image.name, login.in_words());
+fn defect(image: &InspectedImage, secret: &AvailableSecret) -> Defect {
+    let problem = format!("{:?} has no login, though {}.", image.name, secret.in_words());
     let cure = format!(
         "Add {:?} to imagePullSecrets, or list the image under images.public.",
-        login.secret
+        secret.name
     );
-    Defect::new(Subject::secret(&login.secret), problem, cure)
+    Defect::new(Subject::secret(&secret.name), problem, cure)
 }

@@ -4,8 +4,8 @@
 
 use std::collections::BTreeSet;
 
-use pod_credentials_policy::{CheckId, Defect, Inspection, Kind, Standing, Subject, nearest};
-use serde_json::{Value, json};
+use pod_credentials_policy::{CheckId, Defect, Kind, Standing, Subject, nearest};
+use serde_json::Value;
 
 use super::verdicts;
 use crate::{
@@ -106,20 +106,9 @@ fn as_for_a_pod(
     id: CheckId,
     defects: Vec<Defect>,
 ) -> Vec<Finding> {
-    if defects.is_empty() {
-        return Vec::new();
-    }
-    let pod =
-        json!({"spec": {"containers": [{"envFrom": [{"secretRef": {"name": secret.name}}]}]}});
-    let Some(pod) = around.judge.inspect(secret.namespace, &pod) else { return Vec::new() };
-    let standing = standing_of_its_secret(&pod);
-    verdicts(id, &pod, || defects.into_iter().map(|defect| Defect { standing, ..defect }).collect())
-}
-
-fn standing_of_its_secret(pod: &Inspection) -> Standing {
-    if pod.references.iter().any(|reference| reference.is_late) {
-        Standing::Late
-    } else {
-        Standing::Firm
-    }
+    let (settings, Key { namespace, name, .. }) = (&around.judge.policy.settings, secret);
+    let is_late = settings.is_late(namespace, "default", name);
+    let standing = if is_late { Standing::Late } else { Standing::Firm };
+    let defects = defects.into_iter().map(|defect| Defect { standing, ..defect });
+    verdicts(id, &settings.actions_for(namespace, "default"), || defects.collect())
 }

@@ -84,7 +84,7 @@ impl<'a> Pulls<'a> {
     pub fn findings(&self) -> Vec<Finding> {
         let defects = self.images.iter().filter_map(|pull| self.defect(pull));
         let finding =
-            |(id, defect)| self.pod.finding(Check::of(id).unwrap_or(&PULL_DENIED), defect);
+            |(id, defect)| self.pod.actions.finding(Check::of(id).unwrap_or(&PULL_DENIED), defect);
         defects.filter_map(finding).map(Finding::from).collect()
     }
 

@@ -8,7 +8,7 @@ use super::{Judge, Judgement};
 use crate::{
     inventory::{Workload, family::Family},
     progress::Progress,
-    report::{Identity, JudgedObject, Problem, Verdict},
+    report::{Identity, JudgedObject, Problem},
     threads,
 };
 
@@ -63,15 +63,7 @@ fn combine(identity: Identity, judgements: Vec<(&Workload, Judgement)>) -> Optio
             changes = judgement.changes;
         }
     }
-    Some(JudgedObject {
-        identity,
-        place,
-        verdict: Verdict::of(&findings),
-        state: None,
-        credential_fault: None,
-        findings,
-        changes,
-    })
+    Some(JudgedObject { changes, ..JudgedObject::new(identity, place, findings) })
 }
 
 fn problem(Workload { origin, .. }: &Workload, fault: &str) -> Problem {

@@ -1,20 +1,18 @@
 //! What the pods and other objects of one part use.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
+use std::{collections::HashSet, sync::Arc};
 
 use pod_credentials_policy::{Inspection, Kind};
 use serde_json::Value;
 
-use super::{LikeNames, logins::Logins};
+use super::LikeNames;
 use crate::{
-    evaluate::judge::Judge,
-    inventory::{Inventory, Key, Workload},
+    evaluate::{credential_index::CredentialIndex, judge::Judge},
+    inventory::{Found, Inventory, Key, Workload},
     json::{any_field, entries, text_at},
     knowledge::references::ANY_NAMESPACE,
     progress::Progress,
+    report::Identity,
     threads,
     threads::Memo,
 };
@@ -24,13 +22,11 @@ pub struct Census {
     pub inventory: Arc<Inventory>,
     /// One for each workload, unless it is past or cannot be read.
     pub pods: Vec<Option<Inspection>>,
-    /// For each namespace, the positions of its workloads.
-    by_namespace: HashMap<String, Vec<usize>>,
+    pub credentials: CredentialIndex,
     used: HashSet<(Kind, String, String)>,
     /// The namespace and name of each account of which some pod has a token.
     with_tokens: HashSet<(String, String)>,
     unused: Memo<(Kind, String), Arc<LikeNames>>,
-    logins: Memo<String, Arc<Logins>>,
 }
 
 impl Census {
@@ -51,11 +47,28 @@ impl Census {
             if let Some((pod, projects_a_token)) = &pod {
                 census.add_pod(namespace, pod, *projects_a_token);
             }
-            census.by_namespace.entry(namespace.clone()).or_default().push(census.pods.len());
             census.pods.push(pod.map(|(pod, _)| pod));
         }
         census.add_other_users(&inventory);
+        census.add_pull_secrets(&inventory);
         census
+    }
+
+    fn add_pull_secrets(&mut self, Inventory { objects, .. }: &Inventory) {
+        for listed in objects.all_listed().iter().filter(|one| one.kind == Kind::Secret) {
+            let Identity { namespace, name, .. } = &listed.origin.identity;
+            // Nearly all Secrets are of another type, which this tells without parsing them.
+            let may_be_one = listed
+                .credential
+                .as_ref()
+                .is_some_and(|one| one.json.contains("kubernetes.io/dockerc"));
+            if may_be_one
+                && let Found::AsListed(secret) =
+                    objects.find(Key { kind: Kind::Secret, namespace, name })
+            {
+                self.credentials.add_secret(namespace, name, &secret.json);
+            }
+        }
     }
 
     fn add_pod(&mut self, namespace: &str, pod: &Inspection, projects_a_token: bool) {
@@ -64,6 +77,7 @@ impl Census {
             self.add_use(Kind::Secret, namespace, secret);
         }
         self.add_use(Kind::ServiceAccount, namespace, &pod.account);
+        self.credentials.add_pod(namespace, pod);
         if pod.finds_a_token || projects_a_token {
             self.with_tokens.insert((namespace.to_owned(), pod.account.clone()));
         }
@@ -120,14 +134,6 @@ impl Census {
             Arc::new(LikeNames::among(
                 names.filter(|name| !self.uses(Key { kind, namespace, name })),
             ))
-        })
-    }
-
-    pub fn logins(&self, namespace: &str) -> Arc<Logins> {
-        self.logins.get(&namespace.to_owned(), || {
-            let positions = self.by_namespace.get(namespace).into_iter().flatten();
-            let pods = positions.filter_map(|position| self.pods[*position].as_ref());
-            Arc::new(Logins::of(pods, &self.inventory.objects, namespace))
         })
     }
 }

@@ -1,23 +1,9 @@
 //! What the input has that a cure can name.
 
-use pod_credentials_policy::{InspectedImage, Kind};
-use serde_json::json;
+use pod_credentials_policy::Kind;
 
-use super::{Surroundings, Unapplied, logins::Realm};
-use crate::{
-    evaluate::cluster::Presence,
-    inventory::{Found, Key, unfilled},
-};
-
-/// So many Secrets of a part are tried for one image.
-const MOST_LOGINS_TRIED: usize = 20;
-
-/// A pull Secret of the namespace that the pod could name.
-pub struct LoginAtHand {
-    pub secret: String,
-    /// Otherwise it cannot be read, and only its use by other pods speaks for it.
-    pub is_seen: bool,
-}
+use super::{Surroundings, Unapplied};
+use crate::inventory::{Found, Key};
 
 /// Shows that an absent object was meant to come from the input, and so is no hand-made one.
 pub fn evidence(around: &Surroundings, absent: Key) -> Option<String> {
@@ -89,42 +75,4 @@ fn able_workload(around: &Surroundings, secret: Key) -> Option<String> {
          it, or --live.",
         maker.identity
     ))
-}
-
-pub fn login_at_hand(
-    around: &Surroundings,
-    namespace: &str,
-    image: &InspectedImage,
-) -> Option<LoginAtHand> {
-    let realm = Realm::of(image)?;
-    around.censuses.iter().find_map(|census| {
-        let logins = census.logins(namespace);
-        let listed = logins.listed_for(&realm).take(MOST_LOGINS_TRIED);
-        let listed = listed.filter(|name| {
-            !realm.is_an_owners() || !around.is_used(Key { kind: Kind::Secret, namespace, name })
-        });
-        let mut candidates = logins.in_use_for(&realm).take(MOST_LOGINS_TRIED).chain(listed);
-        candidates
-            .find_map(|name| try_login(around, Key { kind: Kind::Secret, namespace, name }, image))
-    })
-}
-
-fn try_login(around: &Surroundings, secret: Key, image: &InspectedImage) -> Option<LoginAtHand> {
-    let spec =
-        json!({"imagePullSecrets": [{"name": secret.name}], "containers": [{"image": image.name}]});
-    let pod = around.judge.inspect(secret.namespace, &json!({"spec": spec}))?;
-    let is_seen = pod.images.iter().any(|image| !image.logins.is_empty());
-    let is_expected = || matches!(around.judge.cluster.state_of(secret), Presence::Expected(_));
-    (is_seen || (!pod.knows_all_logins && secret.name != unfilled::NAME && is_expected()))
-        .then(|| LoginAtHand { secret: secret.name.to_owned(), is_seen })
-}
-
-impl LoginAtHand {
-    /// Such as `Secret "regcred" has one`.
-    pub fn in_words(&self) -> String {
-        match self.is_seen {
-            true => format!("Secret {:?} has one", self.secret),
-            false => format!("other pods pull from there with Secret {:?}", self.secret),
-        }
-    }
 }

@@ -4,7 +4,6 @@
 mod census;
 pub mod clues;
 mod like_names;
-pub mod logins;
 mod surroundings;
 
 pub use self::{

@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeMap, path::Path, sync::OnceLock};
 
-use pod_credentials_policy::Kind;
+use pod_credentials_policy::{InspectedImage, Kind};
 
 use super::{Census, LikeNames};
 use crate::{
-    evaluate::judge::Judge,
+    evaluate::{credential_index::AvailableSecret, judge::Judge},
     inventory::{
         Inventory, Key,
         rbac::{Binding, Grantee},
@@ -52,6 +52,13 @@ impl<'a> Surroundings<'a> {
 
     pub fn is_used(&self, key: Key) -> bool {
         self.censuses.iter().any(|census| census.uses(key))
+    }
+
+    /// A Secret of the namespace, in any part, that has credentials for the image.
+    pub fn secret_for(&self, image: &InspectedImage, namespace: &str) -> Option<AvailableSecret> {
+        let is_used = |name: &str| self.is_used(Key { kind: Kind::Secret, namespace, name });
+        let mut indexes = self.censuses.iter().map(|census| &census.credentials);
+        indexes.find_map(|index| index.available_for(image, namespace, self.judge.cluster, is_used))
     }
 
     pub fn is_a_guess(&self, namespace: &str) -> bool {

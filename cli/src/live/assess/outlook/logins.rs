@@ -1,7 +1,7 @@
 //! The registries for which some pod brings a login.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::HashMap,
     sync::{Arc, OnceLock},
 };
 
@@ -10,7 +10,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{
-    evaluate::{cluster::Cluster, judge::Judge, whole::logins::Realm},
+    evaluate::{
+        cluster::Cluster,
+        credential_index::{CredentialIndex, Realm},
+        judge::Judge,
+    },
     live::api::{Api, Filter, Resource},
     threads::Memo,
 };
@@ -21,8 +25,7 @@ const MOST_TRIED: usize = 20;
 
 pub struct ClusterLogins<'a> {
     judge: Judge<'a>,
-    /// For each realm and namespace, a Secret with which a workload pulls from there.
-    known: HashMap<Realm, BTreeMap<String, String>>,
+    pub known: CredentialIndex,
     /// It is set if other pods than those may be asked.
     api: Option<Arc<Api>>,
     /// The pods that name a pull Secret, by their realms.
@@ -63,28 +66,15 @@ impl<'a> ClusterLogins<'a> {
         pods: impl Iterator<Item = (&'b str, &'b Inspection)>,
         api: Option<Arc<Api>>,
     ) -> Self {
-        let mut known: HashMap<Realm, BTreeMap<String, String>> = HashMap::new();
-        for (namespace, pod) in pods {
-            for (realm, secret) in logins_of(pod) {
-                known.entry(realm).or_default().entry(namespace.to_owned()).or_insert(secret);
-            }
-        }
+        let mut known = CredentialIndex::default();
+        pods.for_each(|(namespace, pod)| known.add_pod(namespace, pod));
         ClusterLogins { judge, known, api, others: OnceLock::new(), found: Memo::default() }
-    }
-
-    /// A Secret with which another workload of the namespace pulls from the realm.
-    pub fn beside(&self, realm: &Realm, namespace: &str) -> Option<&str> {
-        self.known.get(realm)?.get(namespace).map(String::as_str)
     }
 
     /// Such as `Secret shop/regcred`. `namespace` is searched if not all may be.
     pub fn find(&self, realm: &Realm, namespace: &str) -> Option<String> {
-        let known = self
-            .known
-            .get(realm)
-            .and_then(|all| all.get_key_value(namespace).or(all.first_key_value()));
-        match known {
-            Some((namespace, secret)) => Some(format!("Secret {namespace}/{secret}")),
+        match self.known.in_use_for(realm, namespace) {
+            Some(secret) => Some(format!("Secret {secret}")),
             None => self.found.get(realm, || self.find_elsewhere(realm, namespace)),
         }
     }

@@ -9,11 +9,11 @@ pub use self::logins::ClusterLogins;
 use super::causes::{Evidence, Explanation};
 use crate::{
     evaluate::{
+        credential_index::Realm,
         judge::{
             Judge,
             pulls::{Outcome, Pulls},
         },
-        whole::logins::Realm,
     },
     inventory::Workload,
 };

@@ -6,9 +6,9 @@ use super::profile::{Pod, WorkloadProfile};
 use crate::{
     evaluate::{
         cluster::Presence,
+        credential_index::Realm,
         judge::Judge,
         registries::{Manifest, RegistryAnswer},
-        whole::logins::Realm,
     },
     inventory::Key,
     report::Identity,

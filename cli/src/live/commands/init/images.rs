@@ -14,8 +14,8 @@ use super::{
 };
 use crate::{
     evaluate::{
+        credential_index::{Realm, is_shared},
         registries::RegistryAnswer,
-        whole::logins::{Realm, is_shared},
     },
     report::Identity,
     words::some_of,

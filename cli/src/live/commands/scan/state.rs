@@ -1,14 +1,13 @@
 //! How one workload is doing, and whether its credentials are at fault.
 
 use anyhow::Result;
-use pod_credentials_policy::{Check, CheckId, Inspection, Kind};
+use pod_credentials_policy::{CheckId, Inspection, Kind};
 
 use crate::{
     evaluate::{
-        checks::{LOGIN_FAULTS, pod_stuck, pull_secret_unattached},
+        checks::{pod_stuck, pull_secret_unattached, verdicts},
         cluster::Presence,
         judge::pulls::{Outcome, Pulls},
-        whole::{clues::LoginAtHand, logins::Realm},
     },
     inventory::{Key, Workload},
     live::assess::{
@@ -77,7 +76,7 @@ impl<'a> Observer<'a> {
         let symptom = symptom.or(health.obstacles().next().map(|(_, symptom)| symptom));
         let stuck = symptom.zip(next).and_then(|(symptom, pod)| {
             let defect = pod_stuck::defect(&object.identity, &symptom.place(), &symptom.quote())?;
-            let finding = Finding::from(pod.finding(&pod_stuck::CHECK, defect)?);
+            let finding = Finding::from(pod.actions.finding(&pod_stuck::CHECK, defect)?);
             let is_told = |cause: &Explanation| object.findings.iter().any(|one| cause.is_of(one));
             Some(Finding {
                 hint: cause.filter(|cause| !is_told(cause)).map(|cause| cause.message),
@@ -117,20 +116,12 @@ impl<'a> Observer<'a> {
 
     /// Secrets are never listed, so only the logins of other workloads are at hand.
     fn unattached(&self, object: &JudgedObject, pod: &Inspection) -> Option<Finding> {
-        let is_explained =
-            object.findings.iter().any(|finding| LOGIN_FAULTS.contains(&finding.check));
-        let mut lacking = pull_secret_unattached::lacking(self.outlook.judge, pod).into_iter();
-        let defect = lacking.find_map(|image| {
-            let secret =
-                self.outlook.logins.beside(&Realm::of(image)?, &object.identity.namespace)?;
-            Some(pull_secret_unattached::defect(
-                image,
-                &LoginAtHand { secret: secret.to_owned(), is_seen: false },
-            ))
-        });
-        let finding = pod
-            .finding(Check::of(CheckId::PullSecretUnattached)?, defect.filter(|_| !is_explained)?);
-        finding.map(Finding::from)
+        let (judge, namespace) = (self.outlook.judge, &object.identity.namespace);
+        let secret_for = |image: &_| {
+            self.outlook.logins.known.available_for(image, namespace, judge.cluster, |_| false)
+        };
+        let find = || pull_secret_unattached::defects(judge, pod, &object.findings, secret_for);
+        verdicts(CheckId::PullSecretUnattached, &pod.actions, find).pop()
     }
 
     fn is_unsure(&self, namespace: &str, pod: &Inspection) -> bool {

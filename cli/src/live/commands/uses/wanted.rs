@@ -1,7 +1,7 @@
 //! What is asked about, and the ways in which a pod may use it.
 
 use anyhow::{Result, bail};
-use pod_credentials_policy::{InspectedImage, Inspection, Kind, Reference, Usage, login_hosts};
+use pod_credentials_policy::{InspectedImage, Inspection, Keyring, Kind, Reference, Usage};
 use wildmatch::WildMatch;
 
 use super::Use;
@@ -56,8 +56,10 @@ impl Wanted {
                 else {
                     return None;
                 };
-                let has_a_login =
-                    login_hosts(&json).iter().any(|key| WildMatch::new(key).matches(host));
+                let has_a_login = Keyring::of_secret(&json)?
+                    .hosts()
+                    .iter()
+                    .any(|key| WildMatch::new(key).matches(host));
                 has_a_login.then(|| Use {
                     how: format!("{}, with {}", way.how, logins_of(&[name])),
                     ..way
