@@ -48,7 +48,7 @@ pub use self::schema::settings_schema;
 #[doc(hidden)]
 pub use self::{
     actions::Actions,
-    admission::kinds::PodKind,
+    admission::{allow, judge_with_settings, kinds::PodKind},
     basis::Basis,
     credentials::Keyring,
     defect::Defect,

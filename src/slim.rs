@@ -29,16 +29,23 @@ pub fn slim_secret(json: &[u8]) -> Vec<u8> {
         }
     }
     if let Some(Value::Object(metadata)) = secret.get_mut("metadata") {
-        // Only these tell when its values were last written.
+        // Only these tell when each value was last written.
         if let Some(Value::Array(writers)) = metadata.get_mut("managedFields") {
-            writers.retain(|writer| writer["fieldsV1"].get("f:data").is_some());
-            writers.iter_mut().for_each(|writer| *writer = json!({"time": writer["time"]}));
+            *writers = writers.iter().filter_map(time_and_keys).collect();
         }
         if let Some(Value::Object(annotations)) = metadata.get_mut("annotations") {
             annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
         }
     }
     secret.to_string().into_bytes()
+}
+
+/// `None` for an entry of `managedFields` that has written no data.
+fn time_and_keys(writer: &Value) -> Option<Value> {
+    let written = ["f:data", "f:stringData"].map(|field| writer["fieldsV1"][field].as_object());
+    let fields = written.iter().flatten().flat_map(|fields| fields.keys());
+    let keys: Vec<&str> = fields.filter_map(|field| field.strip_prefix("f:")).collect();
+    written.iter().any(Option::is_some).then(|| json!({"time": writer["time"], "keys": keys}))
 }
 
 fn members<'a>(

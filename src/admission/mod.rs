@@ -1,6 +1,6 @@
 //! From Kubewarden's payload to its reply.
 
-mod allow;
+pub mod allow;
 mod excuses;
 pub mod judgement;
 pub mod kinds;
@@ -17,6 +17,7 @@ pub mod unreadable;
 use judgement::Judgement;
 use reply::Reply;
 use request::{About, Envelope, Payload};
+use serde::de::IgnoredAny;
 use unreadable::Unreadable;
 
 use crate::{
@@ -47,6 +48,19 @@ pub fn judge(payload: &[u8], host: &dyn Host) -> Result<Judgement, Unreadable> {
             secrets::judge(&envelope.request, &settings, host)
         }
         (About::Secret | About::Other, _) => Ok(Judgement::default()),
+    }
+}
+
+/// Judges a payload about a Pod or a workload under these settings, in the place of its own.
+pub fn judge_with_settings(
+    payload: &str,
+    settings: &Settings,
+    host: &dyn Host,
+) -> Result<Judgement, Unreadable> {
+    let Payload::<Object, IgnoredAny> { request, .. } = json::read_or_locate(payload)?;
+    match request.about() {
+        About::Pod(kind) => pods::judge(payload, &request, kind, settings, host),
+        About::Secret | About::Other => Ok(Judgement::default()),
     }
 }
 

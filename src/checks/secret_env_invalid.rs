@@ -2,7 +2,7 @@ use crate::{
     advice::variable_defect,
     check::{Check, Find, Topic},
     check_id::CheckId,
-    defect::Defect,
+    defect::{Defect, Standing},
     facts::Facts,
     impact::Impact,
     kubernetes::value::Shape,
@@ -25,7 +25,11 @@ fn find(facts: &Facts) -> Vec<Defect> {
     let garbled = facts.variables_shaped(Shape::NotUtf8).map(|variable| {
         let cure =
             "If it is plain text under data, move it to stringData. Otherwise mount it as a file.";
-        variable_defect(facts, variable, "is not UTF-8", cure)
+        // Some kubelets start the container all the same.
+        Defect {
+            standing: Standing::Harmless,
+            ..variable_defect(facts, variable, "is not UTF-8", cure)
+        }
     });
     let too_long = facts.variables_shaped(Shape::TooLongForAVariable).map(|variable| {
         variable_defect(facts, variable, "is over Linux's limit of 128 KiB", "Mount it as a file.")

@@ -1,5 +1,9 @@
 //! Reading and validating the settings, with errors that give the path and the nearest valid word.
 
+use std::iter;
+
+use serde_json::Value;
+
 use super::{
     Layer, PrivateRule, Settings,
     action::Action,
@@ -25,6 +29,21 @@ impl Settings {
         json::read_or_locate::<Option<Settings>>(text)
             .map(Option::unwrap_or_default)
             .map_err(describe)
+    }
+
+    /// Removes each key that this release does not know, or whose word it does not know, and gives
+    /// their paths.
+    #[doc(hidden)]
+    pub fn remove_unknown(settings: &mut Value) -> Vec<String> {
+        let remove_the_first = || {
+            let Fault { path, reason } =
+                json::read_or_locate::<Option<Settings>>(&settings.to_string()).err()?;
+            unknown_word(&reason)?;
+            let pointer = format!("/{}", path.replace(['.', '['], "/").replace(']', ""));
+            let (parent, key) = pointer.rsplit_once('/')?;
+            settings.pointer_mut(parent)?.as_object_mut()?.remove(key).map(|_| path)
+        };
+        iter::from_fn(remove_the_first).collect()
     }
 
     /// Holds the rules that the types cannot state.
