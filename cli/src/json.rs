@@ -1,12 +1,27 @@
 //! Looking into JSON of any shape. What has another shape than expected counts as absent.
 
-use serde_json::Value;
+use std::collections::HashMap;
+
+use serde_json::{Value, value::RawValue};
 
 const CONTAINER_LISTS: [&str; 2] = ["initContainers", "containers"];
 
 /// An empty string is as good as none.
 pub fn text_at<'a>(object: &'a Value, pointer: &str) -> Option<&'a str> {
     object.pointer(pointer)?.as_str().filter(|text| !text.is_empty())
+}
+
+/// The text of a value, by a JSON pointer through maps. It builds no tree, and so is far cheaper.
+pub fn raw_at<'a>(json: &'a str, pointer: &str) -> Option<&'a str> {
+    pointer.split('/').skip(1).try_fold(json, |map, key| {
+        let mut members: HashMap<String, &RawValue> = serde_json::from_str(map).ok()?;
+        members.remove(key).map(RawValue::get).filter(|text| *text != "null")
+    })
+}
+
+/// The tree of that value alone. It is null if there is none.
+pub fn tree_at(json: &str, pointer: &str) -> Value {
+    raw_at(json, pointer).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
 }
 
 pub fn name_of(object: &Value) -> &str {

@@ -20,6 +20,10 @@ mod selector;
 mod threads;
 mod words;
 
+// glibc's allocator keeps each thread's arena at its peak, so `watch` would grow with every round.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 pub use commands::run;
 pub use evaluate::checks::all as checks;
 pub use input::documents::count as read_documents;

@@ -2,11 +2,11 @@
 
 use std::{process::ExitCode, sync::Arc};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use crate::{
     evaluate::{cluster::ClusterReader, judge::Judge, registries::Registries},
-    options::Connection,
+    options::{Connection, Pulling},
     report::Report,
 };
 
@@ -30,6 +30,10 @@ pub fn judge_users(_: &Arc<dyn ClusterReader>, _: &Judge, _: &mut Report) -> Res
     bail!(NO_CLUSTER)
 }
 
-pub fn registries() -> Result<Box<dyn Registries>> {
-    bail!("this build cannot reach a registry: install podcreds with its default features")
+pub fn registries(pulling: &Pulling) -> Result<Option<Arc<dyn Registries + Send>>> {
+    ensure!(
+        !pulling.pull,
+        "this build cannot reach a registry: install podcreds with its default features"
+    );
+    Ok(None)
 }

@@ -8,13 +8,13 @@ use std::{
 use anyhow::Result;
 use clap::{ValueEnum, ValueHint};
 use module_runner::Module;
-use pod_credentials_policy::is_object_name;
+use pod_credentials_policy::{Level, is_object_name};
 use serde_json::Value;
 
 use crate::{
     evaluate::{checks, judge::Policy},
     input,
-    report::{Report, Verdict, output, output::Format},
+    report::{JudgedObject, Report, output, output::Format},
 };
 
 pub const WOULD_FAIL: u8 = 1;
@@ -56,13 +56,22 @@ pub fn namespace(name: &str) -> Result<String, &'static str> {
 }
 
 #[derive(clap::Args)]
+pub struct Pulling {
+    /// Try each pod's credentials on its registries, as a fresh node would
+    #[arg(long)]
+    pub pull: bool,
+    /// A Docker config that stands for the nodes' own credentials, which --pull tries last
+    #[arg(long, value_name = "FILE", requires = "pull")]
+    pub node_credentials: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
 pub struct Judging {
     /// The policy's settings, or a ClusterAdmissionPolicy that holds them
     #[arg(short, long, value_name = "FILE")]
     pub settings: Option<PathBuf>,
-    /// Try each pod's logins on its registries, as a fresh node would
-    #[arg(long)]
-    pub pull: bool,
+    #[command(flatten)]
+    pub pulling: Pulling,
     /// The form of the report
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
@@ -94,16 +103,16 @@ impl Judging {
     pub fn conclude(&self, report: &Report) -> Result<ExitCode> {
         output::write_report(report, &checks::all(), self.output, self.verbose)?;
         let least = match self.fail_on {
-            None | Some(FailOn::Reject) => Verdict::Rejected,
-            Some(FailOn::Warn) => Verdict::Warned,
+            None | Some(FailOn::Reject) => Level::Reject,
+            Some(FailOn::Warn) => Level::Warn,
+        };
+        let fails = |object: &JudgedObject| {
+            object.credential_fault.is_some()
+                || object.findings.iter().any(|one| one.level >= least)
         };
         Ok(if !report.errors.is_empty() {
             ExitCode::from(BAD_INPUT)
-        } else if report
-            .objects
-            .iter()
-            .any(|object| object.verdict >= least || object.credential_fault.is_some())
-        {
+        } else if report.objects.iter().any(fails) {
             ExitCode::from(WOULD_FAIL)
         } else {
             ExitCode::SUCCESS

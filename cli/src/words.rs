@@ -1,4 +1,4 @@
-//! Lists in sentences.
+//! Lists and commands in sentences.
 
 const MOST_NAMED: usize = 4;
 
@@ -23,4 +23,9 @@ pub fn logins_of(secrets: &[&str]) -> String {
     let plural = |count: usize| if count == 1 { "" } else { "s" };
     let names = some_of(distinct.iter().map(|name| format!("{name:?}")));
     format!("the login{} of Secret{} {names}", plural(secrets.len()), plural(distinct.len()))
+}
+
+/// The words as one command, quoted for a shell.
+pub fn command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    shlex::try_join(words).unwrap_or_default()
 }

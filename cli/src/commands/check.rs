@@ -60,20 +60,24 @@ impl Check {
         let api = self.live.then(|| live::connect(&self.connection)).transpose()?;
         let source = api.clone().map(|api| api as Arc<dyn ClusterReader>);
         let policy = &self.policy(defaults.settings)?;
-        let registries = self.judging.pull.then(live::registries).transpose()?;
+        let registries = live::registries(&self.judging.pulling)?;
         let told =
             self.connection.namespace.as_deref().or(source.as_ref().map(|one| one.namespace()));
         let guessed_namespace = told.is_none().then_some("default");
         let input = parts::read(&self.paths, &self.exclude, told.unwrap_or("default"))?;
 
         let (cluster, mut report) = (&Cluster::new(source, self.assume), Report::default());
-        let judge =
-            Judge { cluster, rbac: &Rbac::default(), policy, registries: registries.as_deref() };
+        let judge = Judge {
+            cluster,
+            rbac: &Rbac::default(),
+            policy,
+            registries: registries.as_deref().map(|all| all as _),
+        };
         let judge_users = |judge: &Judge, report: &mut Report| {
             api.iter().try_for_each(|api| live::judge_users(api, judge, report))
         };
         Review::new(judge, input, guessed_namespace, &mut report).run(&mut report, judge_users)?;
-        report.add_remarks(cluster.notes(), cluster.errors());
+        judge.add_remarks_to(&mut report);
         self.judging.conclude(&report)
     }
 

@@ -1,5 +1,7 @@
 //! What `--pull` asks of registries, and what they answer.
 
+use std::time::SystemTime;
+
 use pod_credentials_policy::InspectedImage;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -44,6 +46,14 @@ impl From<&pod_credentials_policy::Login> for Login {
 /// The registries of a run, which any thread may ask.
 pub trait Registries: Sync {
     fn ask(&self, manifest: &Manifest, login: Option<&Login>) -> RegistryAnswer;
+
+    /// Those of `--node-credentials` for the image, in the kubelet's order.
+    fn node_credentials(&self, image: &str) -> Vec<pod_credentials_policy::Login>;
+
+    /// No answer is older than this.
+    fn answers_since(&self) -> SystemTime {
+        SystemTime::now()
+    }
 
     /// An image on any other host is judged as without `--pull`.
     fn may_ask(&self, _host: &str) -> bool {

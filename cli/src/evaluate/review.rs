@@ -3,6 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use anyhow::Result;
+use serde_json::Value;
 
 use super::{
     checks,
@@ -14,9 +15,8 @@ use super::{
 };
 use crate::{
     inventory::{
-        Form, Inventory,
+        Form, Inventory, OwnerTree,
         creators::Creators,
-        family::{Family, families},
         parts::{Alternatives, Input, Part, State},
     },
     report::{Problem, Report, Summary},
@@ -32,7 +32,7 @@ pub struct Review<'a> {
 
 struct Reviewed {
     inventory: Arc<Inventory>,
-    families: Vec<Family>,
+    trees: Vec<OwnerTree>,
     state: State,
     folder: Option<PathBuf>,
 }
@@ -51,8 +51,8 @@ impl<'a> Review<'a> {
         (0..charts).for_each(|_| report.summary.leave_unchecked("Helm chart", false));
         let alternatives = Alternatives::among(&parts);
         let reviewed = |Part { mut inventory, state, folder, .. }| {
-            let families = families(&mut inventory.workloads);
-            Reviewed { inventory: Arc::new(inventory), families, state, folder }
+            let trees = OwnerTree::gather(&mut inventory.workloads);
+            Reviewed { inventory: Arc::new(inventory), trees, state, folder }
         };
         Review {
             judge,
@@ -73,8 +73,9 @@ impl<'a> Review<'a> {
             self.parts.iter().enumerate().filter(|(_, part)| part.state != State::Unlisted)
         {
             let cluster = &self.cluster_of(position);
-            let inspect =
-                |namespace: &str, pod: &_| Judge { cluster, ..self.judge }.inspect(namespace, pod);
+            let inspect = |namespace: &str, pod: &Value| {
+                Judge { cluster, ..self.judge }.inspect(namespace, &pod.to_string())
+            };
             _ = part.inventory.creators.set(Creators::find(&part.inventory, inspect));
         }
         let censuses: Vec<Census> =
@@ -119,20 +120,20 @@ impl<'a> Review<'a> {
         report: &mut Report,
         then: impl Fn(&Judge, &mut Report) -> Result<()>,
     ) -> Result<()> {
-        let Reviewed { inventory, families, .. } = &self.parts[position];
+        let Reviewed { inventory, trees, .. } = &self.parts[position];
         let (cluster, pods) = (&self.cluster_of(position), &censuses[position].pods);
         let judge = Judge { cluster, rbac: &inventory.rbac, ..self.judge };
         let around = &self.surroundings(position, judge, censuses);
         let workloads = &inventory.workloads;
 
         // What was only guessed to be a pod, or is yet to be filled in, is no fault of the input.
-        let is_unreadable = |family: &&Family| {
-            let (workload, pod) = (&workloads[family.members[0]], &pods[family.members[0]]);
+        let is_unreadable = |tree: &&OwnerTree| {
+            let (workload, pod) = (&workloads[tree.members[0]], &pods[tree.members[0]]);
             pod.is_none() && (workload.is_unfilled || matches!(workload.form, Form::Found(_)))
         };
-        let (unreadable, readable): (Vec<&Family>, Vec<&Family>) =
-            families.iter().partition(is_unreadable);
-        let readable: Vec<Family> = readable.into_iter().cloned().collect();
+        let (unreadable, readable): (Vec<&OwnerTree>, Vec<&OwnerTree>) =
+            trees.iter().partition(is_unreadable);
+        let readable: Vec<OwnerTree> = readable.into_iter().cloned().collect();
         let objects = survey(&judge, workloads, &readable, &mut report.errors, |member| {
             let mut judgement = judge.judge(&workloads[member])?;
             if let Some(pod) = &pods[member] {
@@ -150,7 +151,7 @@ impl<'a> Review<'a> {
         objects.into_iter().chain(credentials).chain(others).for_each(|object| report.add(object));
 
         let summary = &mut report.summary;
-        unreadable.iter().for_each(|family| summary.leave_unchecked(&family.identity.kind, false));
+        unreadable.iter().for_each(|tree| summary.leave_unchecked(&tree.identity.kind, false));
         inventory
             .unchecked
             .iter()

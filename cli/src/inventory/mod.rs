@@ -2,10 +2,11 @@
 
 pub mod creators;
 mod credentials;
-pub mod family;
+mod listed_item;
 mod mentions;
 mod objects;
 mod origin;
+pub mod owner_tree;
 pub mod parts;
 pub mod provider_classes;
 pub mod rbac;
@@ -24,7 +25,9 @@ pub use self::{
     credentials::Credential,
     objects::{Found, Key, Listed, Objects},
     origin::Origin,
+    owner_tree::OwnerTree,
     rbac::Rbac,
+    rights::Rights,
     sorting::Reading,
     workload::{Form, Workload},
 };

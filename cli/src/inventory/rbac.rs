@@ -131,6 +131,11 @@ impl Binding {
         &self.own.name
     }
 
+    /// The namespace and name of its role. A ClusterRole has no namespace.
+    pub fn role_reference(&self) -> (Option<&str>, &str) {
+        (self.role.namespace.as_deref(), &self.role.name)
+    }
+
     /// Such as `ClusterRole "view"`.
     pub fn role(&self) -> String {
         let kind = if self.role.namespace.is_some() { "Role" } else { "ClusterRole" };

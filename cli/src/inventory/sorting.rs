@@ -6,10 +6,10 @@ use serde_json::{Value, value::to_raw_value};
 
 use super::{
     Credential, Form, Inventory, Listed, Origin, Referrer, Timing, Unchecked, Workload,
-    provider_classes, rbac, unfilled,
+    provider_classes, rbac, unfilled, workload::controller_among,
 };
 use crate::{
-    json::{entries, fields, is_stored, name_of, text_at},
+    json::{fields, is_stored, name_of, text_at},
     knowledge::{
         kinds, makers,
         makers::{Effect, MakerObject, Promise, sops},
@@ -179,7 +179,7 @@ impl Inventory {
         if matches!(forms[..], [Form::Embedded(_)]) {
             kinds::complete_template(group, &mut object);
         }
-        let owner = owner_of(&object, namespace);
+        let owner = controller_among(&object["metadata"]["ownerReferences"], namespace);
         for form in forms {
             // Of an unknown kind, which may have any number of them, only the template is kept.
             let mut template = match &form {
@@ -190,8 +190,9 @@ impl Inventory {
             if let Some(pod) = form.pod_to_apply().and_then(|pointer| object.pointer_mut(pointer)) {
                 is_unfilled = self.prepare(pod, origin, reading);
             }
-            let (origin, owner, json) = (origin.clone(), owner.clone(), to_raw_value(object)?);
-            self.workloads.push(Workload { origin, owner, form, json, is_unfilled });
+            let workload =
+                Workload::new(origin.clone(), owner.clone(), form, to_raw_value(object)?);
+            self.workloads.push(Workload { is_unfilled, ..workload });
         }
         Ok(())
     }
@@ -223,13 +224,8 @@ impl Inventory {
             namespace: text_at(request, "/namespace").unwrap_or_default().to_owned(),
             name: text_at(request, "/name").unwrap_or(name_of(&request["object"])).to_owned(),
         };
-        self.workloads.push(Workload {
-            origin: Origin { identity, place: place.clone(), timing: Timing::default() },
-            owner: None,
-            form: Form::Request,
-            json: to_raw_value(request)?,
-            is_unfilled: false,
-        });
+        let origin = Origin { identity, place: place.clone(), timing: Timing::default() };
+        self.workloads.push(Workload::new(origin, None, Form::Request, to_raw_value(request)?));
         Ok(())
     }
 }
@@ -245,15 +241,4 @@ fn forms_of(group: &str, kind: &str, object: &Value) -> Vec<Form> {
             }
         },
     }
-}
-
-/// A mirror pod's controller is its Node, which is no workload.
-fn owner_of(object: &Value, namespace: &str) -> Option<Identity> {
-    let mut owners = entries(&object["metadata"]["ownerReferences"]);
-    let owner = owners.find(|owner| owner["controller"] == true && owner["kind"] != "Node")?;
-    Some(Identity {
-        kind: text_at(owner, "/kind")?.to_owned(),
-        namespace: namespace.to_owned(),
-        name: text_at(owner, "/name")?.to_owned(),
-    })
 }

@@ -1,20 +1,30 @@
 //! Something to judge: a pod, what makes pods, or a request about either.
 
-use anyhow::Result;
 use pod_credentials_policy::PodKind;
-use serde_json::{Value, json, value::RawValue};
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::{Value, value::RawValue};
 
 use super::Origin;
-use crate::{json::entries, report::Identity};
+use crate::{
+    json::{entries, raw_at, text_at, tree_at},
+    report::Identity,
+};
 
 pub struct Workload {
     pub origin: Origin,
+    /// Its controller, which need not have been read.
     pub owner: Option<Identity>,
     pub form: Form,
     /// Compact JSON takes a tenth of the memory of a tree.
     pub json: Box<RawValue>,
     /// Another tool fills in a part of it, which is taken for unknown.
     pub is_unfilled: bool,
+    /// It has finished, is being deleted, or is an old revision that its owner keeps.
+    pub is_past: bool,
+    /// Where its owner is among the workloads, once they are gathered into trees.
+    pub owner_position: Option<usize>,
+    /// It is a Deployment's ReplicaSet or a CronJob's Job, with its owner's present template.
+    pub repeats_its_owner: bool,
 }
 
 pub enum Form {
@@ -47,44 +57,120 @@ impl Form {
 }
 
 impl Workload {
-    pub fn tree(&self) -> Result<Value> {
-        Ok(serde_json::from_str(self.json.get())?)
-    }
-
-    /// A Deployment's ReplicaSet and a CronJob's Job only copy their owner's template.
-    pub fn repeats_its_owner(&self) -> bool {
-        let kinds = self.owner.as_ref().map(|owner| (&*owner.kind, &*self.origin.identity.kind));
-        matches!(kinds, Some(("Deployment", "ReplicaSet") | ("CronJob", "Job")))
-    }
-
-    /// Its pod or template, unless no container will be started from that again. It is empty if the
-    /// object lacks it.
-    pub fn current_pod(&self) -> Result<Option<Value>> {
-        let mut object = self.tree()?;
-        if matches!(self.form, Form::Request) {
-            object = object["object"].take();
+    pub fn new(origin: Origin, owner: Option<Identity>, form: Form, json: Box<RawValue>) -> Self {
+        let object = match form {
+            Form::Request => raw_at(json.get(), "/object").unwrap_or_default(),
+            _ => json.get(),
+        };
+        let is_past = serde_json::from_str(object)
+            .is_ok_and(|lifecycle: Lifecycle| lifecycle.is_past(&origin.identity.kind));
+        Workload {
+            origin,
+            owner,
+            form,
+            json,
+            is_unfilled: false,
+            is_past,
+            owner_position: None,
+            repeats_its_owner: false,
         }
-        let of_kind = || Some(PodKind::named(&self.origin.identity.kind)?.pod);
-        let pointer = self.form.pod().or_else(of_kind).filter(|_| !is_past(&object));
-        let pod =
-            pointer.map(|pointer| object.pointer_mut(pointer).map(Value::take).unwrap_or_default());
-        Ok(pod.map(|pod| if pod.is_null() { json!({}) } else { pod }))
+    }
+
+    pub fn identity(&self) -> &Identity {
+        &self.origin.identity
+    }
+
+    pub fn is_a(&self, kind: &str) -> bool {
+        self.identity().kind == kind
+    }
+
+    pub fn is_a_pod(&self) -> bool {
+        self.is_a(PodKind::POD.name)
+    }
+
+    /// The value at a JSON pointer, or null. The empty pointer gives the whole object.
+    pub fn at(&self, pointer: &str) -> Value {
+        tree_at(self.json.get(), pointer)
+    }
+
+    /// The JSON of its pod or template, which is empty if the object lacks it. `None` for a request
+    /// about another kind.
+    pub fn pod(&self) -> Option<&str> {
+        let pod = match self.form.pod() {
+            Some(pointer) => raw_at(self.json.get(), pointer),
+            None => {
+                let pointer = PodKind::named(&self.identity().kind)?.pod;
+                raw_at(self.json.get(), &format!("/object{pointer}"))
+            }
+        };
+        Some(pod.unwrap_or("{}"))
+    }
+
+    /// The same, unless no container will be started from it again.
+    pub fn current_pod(&self) -> Option<&str> {
+        if self.is_past { None } else { self.pod() }
     }
 }
 
-/// It has finished, is being deleted, or is an old revision that its owner keeps.
-fn is_past(object: &Value) -> bool {
-    let (metadata, status) = (&object["metadata"], &object["status"]);
-    let ends_a_job = |condition: &Value| {
-        matches!(condition["type"].as_str(), Some("Complete" | "Failed"))
-            && condition["status"] == "True"
-    };
-    let is_old_revision =
-        matches!(object["kind"].as_str(), Some("ReplicaSet" | "ReplicationController"))
-            && object["spec"]["replicas"] == 0
-            && entries(&metadata["ownerReferences"]).next().is_some();
-    is_old_revision
-        || metadata["deletionTimestamp"].is_string()
-        || matches!(status["phase"].as_str(), Some("Succeeded" | "Failed"))
-        || entries(&status["conditions"]).any(ends_a_job)
+/// A mirror pod's controller is its Node, which is no workload.
+pub fn controller_among(owner_references: &Value, namespace: &str) -> Option<Identity> {
+    let mut owners = entries(owner_references);
+    let owner = owners.find(|owner| owner["controller"] == true && owner["kind"] != "Node")?;
+    Some(Identity {
+        kind: text_at(owner, "/kind")?.to_owned(),
+        namespace: namespace.to_owned(),
+        name: text_at(owner, "/name")?.to_owned(),
+    })
+}
+
+/// The fields that tell whether an object is past.
+#[derive(Deserialize)]
+struct Lifecycle {
+    metadata: Option<Metadata>,
+    spec: Option<Spec>,
+    status: Option<Status>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Metadata {
+    deletion_timestamp: Value,
+    owner_references: Option<Vec<IgnoredAny>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Spec {
+    replicas: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Status {
+    phase: Value,
+    conditions: Option<Vec<Condition>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Condition {
+    r#type: Value,
+    status: Value,
+}
+
+impl Lifecycle {
+    fn is_past(self, kind: &str) -> bool {
+        let (metadata, status) =
+            (self.metadata.unwrap_or_default(), self.status.unwrap_or_default());
+        let ends_a_job = |Condition { r#type, status }: &Condition| {
+            matches!(r#type.as_str(), Some("Complete" | "Failed")) && status == "True"
+        };
+        let is_an_old_revision = matches!(kind, "ReplicaSet" | "ReplicationController")
+            && self.spec.is_some_and(|spec| spec.replicas == 0)
+            && metadata.owner_references.is_some_and(|owners| !owners.is_empty());
+        is_an_old_revision
+            || metadata.deletion_timestamp.is_string()
+            || matches!(status.phase.as_str(), Some("Succeeded" | "Failed"))
+            || status.conditions.iter().flatten().any(ends_a_job)
+    }
 }

@@ -3,7 +3,12 @@
 use serde_json::Value;
 
 use super::api::{Api, Filter, Listing, Resource};
-use crate::{inventory::Rbac, json::text_at};
+use crate::{
+    inventory::{Rbac, Rights, rbac::Binding},
+    json::text_at,
+};
+
+const OPENSHIFT_SCC_ROLES: &str = "system:openshift:scc:";
 
 pub struct Bindings {
     pub rbac: Rbac,
@@ -44,5 +49,19 @@ impl Bindings {
 
     pub fn notes(&self) -> impl Iterator<Item = String> {
         self.gaps.iter().map(|gap| format!("A binding may be overlooked: {gap}."))
+    }
+}
+
+/// Whether the binding's role has a rule for the API. OpenShift's roles for its security context
+/// constraints grant only `use`, which admission asks about by itself.
+pub fn takes_a_token_to_use(api: &Api, binding: &Binding) -> bool {
+    let (namespace, name) = binding.role_reference();
+    let resource = if namespace.is_some() { Resource::ROLE } else { Resource::CLUSTER_ROLE };
+    match api.get(resource, namespace, name) {
+        Ok(Some(role)) => {
+            Rights::of(&serde_json::from_slice(&role).unwrap_or_default()).calls_the_api
+        }
+        Ok(None) => false,
+        Err(_) => !name.starts_with(OPENSHIFT_SCC_ROLES),
     }
 }

@@ -1,20 +1,22 @@
 //! What the commands that ask a running cluster share.
 
 use std::{
+    collections::BTreeSet,
     io::{self, Write},
     path::Path,
     process::ExitCode,
     sync::Arc,
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use module_runner::Module;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{
     api::{Api, Kubeconfig},
-    installed,
+    installed_policy::{self, Installed},
+    namespace_selector::NamespaceSelector,
     registry::RegistryClient,
 };
 use crate::{
@@ -24,11 +26,10 @@ use crate::{
         registries::Registries,
     },
     input,
-    input::settings::SettingsFile,
-    inventory::Rbac,
-    options,
-    options::{BAD_INPUT, Connection},
+    inventory::{OwnerTree, Rbac},
+    options::{self, BAD_INPUT, Connection, Pulling},
     report::{output, text},
+    words::some_of,
 };
 
 pub struct Session {
@@ -36,20 +37,30 @@ pub struct Session {
     /// It comes from `-n`, or else from the context.
     pub namespace: String,
     pub settings_source: SettingsSource,
-    /// That of the policy which holds the settings. It is null if there is none.
-    pub namespace_selector: Value,
     pub registries: Option<Arc<dyn Registries + Send>>,
+    /// That of the policy which holds the settings.
+    namespace_selector: NamespaceSelector,
     cluster: Cluster,
     no_bindings: Rbac,
     policy: Policy,
 }
 
+/// The settings that a command was given.
+#[derive(Clone)]
+pub struct GivenSettings {
+    policy: Policy,
+    /// That of the policy which holds them. It is null if there is none.
+    namespace_selector: Value,
+    /// Otherwise they are the defaults, and those of the installed policy are to be sought.
+    are_from_a_file: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub enum SettingsSource {
-    File,
-    /// It has the policies' names.
-    Installed(String),
+    Given,
+    InstalledPolicy,
     /// It has the reason.
-    Defaults(String),
+    Defaults(&'static str),
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -69,55 +80,50 @@ pub fn connect(connection: &Connection) -> Result<Arc<Api>> {
     Ok(Arc::new(api))
 }
 
-pub fn registries() -> Result<Box<dyn Registries>> {
-    Ok(Box::new(RegistryClient::new()?))
+pub fn registries(pulling: &Pulling) -> Result<Option<Arc<dyn Registries + Send>>> {
+    if !pulling.pull {
+        return Ok(None);
+    }
+    Ok(Some(Arc::new(RegistryClient::new(pulling.node_credentials.clone())?)))
 }
 
-/// It comes with the `namespaceSelector` of the file, which is null if there is none.
-pub fn read_policy(settings: Option<&Path>, module: Option<&Path>) -> Result<(Policy, Value)> {
-    let file = settings.map(input::settings::read).transpose()?.unwrap_or_default();
-    let place = settings.map(input::place_of).unwrap_or_default();
-    let policy = Policy::new(file.settings, &place, module.map(Module::load).transpose()?)?;
-    Ok((policy, file.namespace_selector))
+impl GivenSettings {
+    pub fn read(path: Option<&Path>, module: Option<&Path>) -> Result<Self> {
+        let file = path.map(input::settings::read).transpose()?.unwrap_or_default();
+        let place = path.map(input::place_of).unwrap_or_default();
+        Ok(GivenSettings {
+            policy: Policy::new(file.settings, &place, module.map(Module::load).transpose()?)?,
+            namespace_selector: file.namespace_selector,
+            are_from_a_file: path.is_some(),
+        })
+    }
 }
 
 impl Session {
     /// Without a file of settings, it takes those of the installed policy if it may.
-    pub fn open(
-        connection: &Connection,
-        settings: Option<&Path>,
-        module: Option<&Path>,
-    ) -> Result<Self> {
-        let (policy, namespace_selector) = read_policy(settings, module)?;
-        let mut session = Session::with_policy(connection, policy, namespace_selector)?;
-        if settings.is_none() {
-            let names = session.adopt_the_installed_policy();
-            session.settings_source = names.map_or_else(
-                |error| SettingsSource::Defaults(format!("{error:#}")),
-                SettingsSource::Installed,
-            );
-        }
+    pub fn open(connection: &Connection, given: GivenSettings) -> Result<Self> {
+        let mut session = Session::with_policy(connection, given.policy)?;
+        let namespace_selector = if given.are_from_a_file {
+            given.namespace_selector
+        } else {
+            session.adopt_the_installed_policy()?
+        };
+        session.namespace_selector = NamespaceSelector::read(&session.api, namespace_selector)?;
+        session.namespace_selector.notes.iter().for_each(|note| session.cluster.note(note.clone()));
         Ok(session)
     }
 
-    pub fn with_default_settings(connection: &Connection, pull: bool) -> Result<Self> {
-        let (policy, namespace_selector) = read_policy(None, None)?;
-        let mut session = Session::with_policy(connection, policy, namespace_selector)?;
-        session.ask_registries_if(pull)?;
-        Ok(session)
+    pub fn with_default_settings(connection: &Connection) -> Result<Self> {
+        Session::with_policy(connection, GivenSettings::read(None, None)?.policy)
     }
 
-    pub fn with_policy(
-        connection: &Connection,
-        policy: Policy,
-        namespace_selector: Value,
-    ) -> Result<Self> {
+    fn with_policy(connection: &Connection, policy: Policy) -> Result<Self> {
         let api = connect(connection)?;
         Ok(Session {
             namespace: connection.namespace.as_deref().unwrap_or(api.namespace()).to_owned(),
-            settings_source: SettingsSource::File,
-            namespace_selector,
+            settings_source: SettingsSource::Given,
             registries: None,
+            namespace_selector: NamespaceSelector::default(),
             cluster: Cluster::new(Some(api.clone()), Vec::new()),
             api,
             no_bindings: Rbac::default(),
@@ -125,36 +131,45 @@ impl Session {
         })
     }
 
-    fn adopt_the_installed_policy(&mut self) -> Result<String> {
-        let (SettingsFile { settings, namespace_selector }, names) =
-            installed::settings(&self.api)?;
-        self.policy = self.policy.with_settings(settings)?;
-        self.namespace_selector = namespace_selector;
-        Ok(names)
-    }
-
-    pub fn ask_registries_if(&mut self, pull: bool) -> Result<()> {
-        if pull {
-            self.registries = Some(Arc::new(RegistryClient::new()?));
-        }
-        Ok(())
-    }
-
-    /// The policy is taken to be installed, unless no settings were given or found.
-    pub fn expects_repairs(&self) -> bool {
-        !matches!(self.settings_source, SettingsSource::Defaults(_))
-    }
-
-    pub fn note_on_settings(&self) -> Option<String> {
-        match &self.settings_source {
-            SettingsSource::File => None,
-            SettingsSource::Installed(names) => {
-                Some(format!("The settings are those of ClusterAdmissionPolicy {names}."))
+    /// Gives its `namespaceSelector`. Where no policy is known to run, nothing is rejected or repaired.
+    fn adopt_the_installed_policy(&mut self) -> Result<Value> {
+        let why_none = match installed_policy::read(&self.api)? {
+            Installed::Yes { file, names, unknown } => {
+                let policy = self.policy.with_settings(file.settings);
+                self.policy = policy.with_context(|| format!("ClusterAdmissionPolicy {names}"))?;
+                self.settings_source = SettingsSource::InstalledPolicy;
+                self.cluster
+                    .note(format!("The settings are those of ClusterAdmissionPolicy {names}."));
+                if !unknown.is_empty() {
+                    let unknown = some_of(unknown);
+                    self.cluster.note(format!(
+                        "This podcreds is older than the policy, and leaves out its {unknown}."
+                    ));
+                }
+                return Ok(file.namespace_selector);
             }
-            SettingsSource::Defaults(reason) => {
-                Some(format!("The settings are the defaults: {reason}."))
-            }
-        }
+            Installed::No => "the policy is not installed",
+            Installed::Hidden => "the kubeconfig's user may not list ClusterAdmissionPolicies",
+        };
+        self.policy = self.policy.with_settings(json!({"warnOnly": true}))?;
+        self.settings_source = SettingsSource::Defaults(why_none);
+        Ok(Value::Null)
+    }
+
+    /// The namespaces of these workloads that the policy is not asked about.
+    pub fn left_out_among(&self, trees: &[OwnerTree]) -> BTreeSet<String> {
+        let namespaces: BTreeSet<&String> =
+            trees.iter().map(|tree| &tree.identity.namespace).collect();
+        namespaces
+            .into_iter()
+            .filter(|name| self.namespace_selector.leaves_out(name))
+            .cloned()
+            .collect()
+    }
+
+    pub fn note_on_untried_credentials(&self) -> Option<String> {
+        let note = "No registry was asked, so no credentials or tags were tried: use --pull.";
+        self.registries.is_none().then(|| note.to_owned())
     }
 
     /// Once the API server has stopped answering, each error would only say so again.

@@ -1,19 +1,12 @@
 //! The pods and workloads of a namespace, or of all. Secrets are never listed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, bail};
 use pod_credentials_policy::PodKind;
-use serde_json::{Value, value::RawValue};
 
 use super::api::{Api, Error, Filter, Resource, Room};
-use crate::{
-    inventory::{Inventory, Reading, Workload},
-    progress::Progress,
-    report::Place,
-    threads,
-    words::some_of,
-};
+use crate::{inventory::Workload, progress::Progress, report::Identity, threads, words::some_of};
 
 pub struct Snapshot {
     pub workloads: Vec<Workload>,
@@ -21,12 +14,27 @@ pub struct Snapshot {
     pub errors: Vec<String>,
 }
 
+/// Whether to keep the ReplicaSets that have neither replicas nor pods. A Deployment has up to ten.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OldRevisions {
+    Kept,
+    Dropped,
+}
+
+/// What is kept of one kind's list.
+struct Listed {
+    kind: &'static PodKind,
+    workloads: Vec<Workload>,
+    error: Option<Error>,
+}
+
 impl Snapshot {
     /// Fails if nothing can be listed, or if the namespace does not exist.
-    pub fn take(api: &Api, namespace: Option<&str>) -> Result<Self> {
-        let snapshot = Self::list(api, namespace, Filter::All)?;
+    pub fn take(api: &Api, namespace: Option<&str>, old_revisions: OldRevisions) -> Result<Self> {
+        let snapshot = Self::list(api, namespace, Filter::All, old_revisions)?;
         // A list in a namespace that does not exist is merely empty.
-        if let Some(name) = namespace.filter(|_| snapshot.workloads.is_empty())
+        if let Some(name) = namespace
+            && snapshot.workloads.is_empty()
             && has_no_namespace(api, name)
         {
             bail!("namespace {name:?} does not exist");
@@ -35,77 +43,73 @@ impl Snapshot {
     }
 
     /// Fails if nothing can be listed, or if nothing more can be read.
-    pub fn list(api: &Api, namespace: Option<&str>, filter: Filter) -> Result<Self> {
+    pub fn list(
+        api: &Api,
+        namespace: Option<&str>,
+        filter: Filter,
+        old_revisions: OldRevisions,
+    ) -> Result<Self> {
         let (progress, room) = (Progress::of("Listing pods and workloads", None), Room::default());
-        let listings = threads::map(PodKind::ALL, |kind| {
-            let resource = Resource::new(kind.group, kind.name, kind.plural);
-            let listing = api.list_as(resource, namespace, filter, &room, |item| {
+        let list = |kind: &'static PodKind, is_kept: &dyn Fn(&Workload) -> bool| {
+            let listing = api.list_as(Resource::of(kind), namespace, filter, &room, |item| {
                 progress.advance(1);
-                let converted = Converted::of(kind, item);
-                let bytes = converted.bytes();
-                Ok((converted, bytes))
+                let workload =
+                    Workload::of_a_listed_item(kind, item).map_err(|_| Error::not_a_list())?;
+                let bytes = workload.json.get().len();
+                Ok(is_kept(&workload).then_some((workload, bytes)))
             });
-            (kind, listing)
-        });
-        let (mut workloads, mut errors) = (Vec::new(), Vec::new());
+            Listed { kind, workloads: listing.items, error: listing.error }
+        };
+
+        // The ReplicaSets come after the pods, which show the old ones that are still needed.
+        let comes_last =
+            |kind: &PodKind| old_revisions == OldRevisions::Dropped && kind.name == "ReplicaSet";
+        let (last, first): (Vec<_>, Vec<_>) =
+            PodKind::ALL.iter().partition(|kind| comes_last(kind));
+        let mut lists = threads::map(&first, |kind| list(kind, &|_| true));
+        for kind in last {
+            let workloads = lists.iter().flat_map(|listed| &listed.workloads);
+            let owners: HashSet<&Identity> =
+                workloads.filter_map(|one| one.owner.as_ref()).collect();
+            let listed = list(kind, &|set| !set.is_past || owners.contains(set.identity()));
+            lists.push(listed);
+        }
+        lists.sort_by_key(|listed| PodKind::ALL.iter().position(|kind| kind == listed.kind));
+        Snapshot::of(api, lists, &scope_in_words(namespace))
+    }
+
+    fn of(api: &Api, lists: Vec<Listed>, scope: &str) -> Result<Self> {
+        let count = lists.iter().map(|listed| listed.workloads.len()).sum();
+        let mut workloads = Vec::with_capacity(count);
         let mut failures: BTreeMap<Error, Vec<&str>> = BTreeMap::new();
-        for (kind, listing) in listings {
-            if let Some(error) = listing.error {
-                failures.entry(error).or_default().push(kind.plural);
-            }
-            for Converted { workload, error } in listing.items {
-                workloads.extend(workload);
-                errors.extend(error);
+        for listed in lists {
+            workloads.extend(listed.workloads);
+            if let Some(error) = listed.error {
+                failures.entry(error).or_default().push(listed.kind.plural);
             }
         }
 
-        let scope = scope_in_words(namespace);
         if failures.values().flatten().count() == PodKind::ALL.len()
             && workloads.is_empty()
             && let Some((error, _)) = failures.first_key_value()
         {
             bail!("cannot list pods or any kind of workload in {scope}: {error}");
         }
-        if let Some(error) = api.fatal_error().filter(|_| !failures.is_empty()) {
+        if let Some(error) = api.fatal_error()
+            && !failures.is_empty()
+        {
             bail!("cannot list all pods and workloads in {scope}: {error}");
         }
-        for (error, mut plurals) in failures {
+        let describe = |(error, mut plurals): (Error, Vec<&str>)| {
             plurals.sort_by_key(|plural| *plural != PodKind::POD.plural);
-            errors.push(format!("cannot list {} in {scope}: {error}", some_of(plurals)));
-        }
-        Ok(Snapshot { workloads, errors })
+            format!("cannot list {} in {scope}: {error}", some_of(plurals))
+        };
+        Ok(Snapshot { workloads, errors: failures.into_iter().map(describe).collect() })
     }
 }
 
 pub fn scope_in_words(namespace: Option<&str>) -> String {
     namespace.map_or("all namespaces".to_owned(), |name| format!("namespace {name}"))
-}
-
-/// What is kept of an item. One that has an error may still be judged.
-struct Converted {
-    workload: Option<Workload>,
-    error: Option<String>,
-}
-
-impl Converted {
-    fn of(kind: &PodKind, item: &RawValue) -> Self {
-        let mut inventory = Inventory::default();
-        let error = add(&mut inventory, kind, item).err().map(|error| format!("{error:#}"));
-        Converted { workload: inventory.workloads.pop(), error }
-    }
-
-    fn bytes(&self) -> usize {
-        let json = self.workload.as_ref().map_or(0, |workload| workload.json.get().len());
-        json + self.error.as_ref().map_or(0, String::len)
-    }
-}
-
-/// The items of a list have no kind of their own.
-fn add(inventory: &mut Inventory, kind: &PodKind, item: &RawValue) -> Result<()> {
-    let mut object: serde_json::Map<String, Value> = serde_json::from_str(item.get())?;
-    object.insert("apiVersion".to_owned(), kind.api_version().into());
-    object.insert("kind".to_owned(), kind.name.into());
-    inventory.add(object.into(), &Place::default(), Reading::default())
 }
 
 /// Every namespace has the account `default`, and more users may get that than the namespace.

@@ -124,6 +124,9 @@ pub struct Summary {
     pub warned: usize,
     pub repaired: usize,
     pub rejected: usize,
+    /// The images that want credentials, and for which `--pull` had none to try.
+    #[serde(rename = "imagesNotVerified", skip_serializing_if = "Option::is_none")]
+    pub images_not_verified: Option<usize>,
     /// The objects that are no workloads, and whose references to Secrets were checked.
     #[serde(rename = "checkedInPart", skip_serializing_if = "Tally::is_empty")]
     pub in_part: Tally,
@@ -189,12 +192,12 @@ impl JudgedObject {
 
 impl Verdict {
     pub fn of(findings: &[Finding]) -> Self {
-        match findings.iter().map(|finding| finding.level).max() {
-            None => Verdict::Accepted,
-            Some(Level::Warn) => Verdict::Warned,
-            Some(Level::Repair) => Verdict::Repaired,
-            Some(Level::Reject) => Verdict::Rejected,
-        }
+        let verdict = |finding: &Finding| match finding.level {
+            Level::Reject if finding.is_a_refusal => Verdict::Rejected,
+            Level::Repair => Verdict::Repaired,
+            Level::Warn | Level::Reject => Verdict::Warned,
+        };
+        findings.iter().map(verdict).max().unwrap_or(Verdict::Accepted)
     }
 }
 
@@ -209,12 +212,6 @@ impl Report {
             Verdict::Rejected => &mut summary.rejected,
         } += 1;
         self.objects.push(object);
-    }
-
-    /// What could not be checked, apart from any place in the input.
-    pub fn add_remarks(&mut self, notes: impl IntoIterator<Item = Note>, errors: Vec<String>) {
-        self.notes.extend(notes);
-        self.errors.extend(errors.into_iter().map(Problem::from));
     }
 }
 

@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 use pod_credentials_policy::Level;
 
 use super::{
-    Finding, JudgedObject, Note, Report, RunState, Summary, Tally, Verdict,
+    Cause, Finding, JudgedObject, Note, Report, RunState, Summary, Tally, Verdict,
     absences::{Absence, Absences},
 };
 
@@ -24,8 +24,14 @@ const MOST_USERS: usize = 5;
 pub fn write(out: &mut dyn Write, report: &Report, verbose: bool) -> io::Result<()> {
     let absences = Absences::among(&report.objects);
     for object in &report.objects {
-        let findings: Vec<&Finding> =
-            object.findings.iter().filter(|one| !absences.holds(object, one)).collect();
+        // In a scan, one missing right would otherwise be a line for each Secret of each workload.
+        let is_repeated =
+            |finding: &Finding| finding.repeats_an_error && object.state.is_some() && !verbose;
+        let findings: Vec<&Finding> = object
+            .findings
+            .iter()
+            .filter(|one| !absences.holds(object, one) && !is_repeated(one))
+            .collect();
         if !findings.is_empty()
             || object.credential_fault.is_some()
             || (verbose && object.findings.is_empty())
@@ -44,6 +50,11 @@ pub fn write(out: &mut dyn Write, report: &Report, verbose: bool) -> io::Result<
     let in_part =
         clause(&report.summary.in_part, "checked in part, for the Secrets that they name");
     let unchecked = clause(&report.summary.wholly_unchecked, "not checked");
+    let unverified = match report.summary.images_not_verified {
+        None | Some(0) => String::new(),
+        Some(1) => "; 1 image not verified, for want of credentials".to_owned(),
+        Some(count) => format!("; {count} images not verified, for want of credentials"),
+    };
     let are_in_files = report.errors.iter().all(|error| error.place.file.is_some());
     let whence = if are_in_files { " in the input" } else { "" };
     let errors = match report.errors.len() {
@@ -54,7 +65,7 @@ pub fn write(out: &mut dyn Write, report: &Report, verbose: bool) -> io::Result<
     writeln!(
         out,
         "{BOLD}{checked} checked:{BOLD:#} {accepted} accepted, {warned} warned, {repaired} \
-         repaired, {rejected} rejected{in_part}{unchecked}{errors}"
+         repaired, {rejected} rejected{in_part}{unchecked}{unverified}{errors}"
     )
 }
 
@@ -130,12 +141,27 @@ fn write_object(
             writeln!(out, "          {}", inert(addition))?;
         }
     }
+    if let Some(cause) = &object.credential_cause
+        && !findings.iter().any(|finding| cause.is_of(finding))
+    {
+        write_cause(out, RED, "cause  ", cause)?;
+    }
     for change in &object.changes {
         let from = if change.from.is_null() { "unset".to_owned() } else { inert(&change.from) };
         let (path, to) = (inert(&change.path), inert(&change.to));
         writeln!(out, "  {CYAN}change{CYAN:#}  {path}: {from} -> {to}")?;
     }
     writeln!(out)
+}
+
+pub fn write_cause(
+    out: &mut dyn Write,
+    colour: Style,
+    label: &str,
+    cause: &Cause,
+) -> io::Result<()> {
+    let check = cause.check.map(|check| format!("[{check}] ")).unwrap_or_default();
+    writeln!(out, "  {colour}{label}{colour:#} {check}{}", inert(&cause.message()))
 }
 
 fn write_absence(out: &mut dyn Write, absence: &Absence, verbose: bool) -> io::Result<()> {

@@ -1,6 +1,7 @@
 //! `scan`: whether a workload will start again, and with which settings that is judged.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use crate::{
@@ -41,13 +42,13 @@ fn neighbour(image: &str, host: &str) -> [Value; 2] {
 fn a_workload_whose_secret_is_gone_is_doomed_and_fails_the_scan() {
     let cluster = Cluster::new(deployed(running(reader("web", "db", "key"))));
     cluster.run("scan").exits(1).says("Deployment shop/web: warned, and doomed").says("1 doomed");
-    for (settings, code) in [
-        (json!({"warnOnly": true}), 1),
-        (json!({"lateSecrets": ["db"]}), 0),
-        (json!({"checks": {"secret-missing": "ignore"}}), 0),
+    for settings in [
+        json!({"warnOnly": true}),
+        json!({"lateSecrets": ["db"]}),
+        json!({"checks": {"secret-missing": "ignore"}}),
     ] {
         cluster.home.write("settings", &settings);
-        assert_eq!(cluster.run("scan -s settings").code, code, "{settings}");
+        cluster.run("scan -s settings").exits(1).says("and doomed");
     }
     assert!(is_doomed(
         [workload("Deployment", &reader("web", "db", "key")).with("spec/replicas", json!(0))],
@@ -57,11 +58,34 @@ fn a_workload_whose_secret_is_gone_is_doomed_and_fails_the_scan() {
 }
 
 #[test]
-fn only_the_template_of_the_next_pod_counts() {
-    let mut objects = deployed(running(reader("web", "old", "key")));
-    objects[0] = workload("Deployment", &reader("web", "db", "key"));
-    objects.push(secret("db", &["key"]));
-    assert!(!is_doomed(objects, ""));
+fn a_late_secret_is_excused_only_for_ten_minutes() {
+    let exit_code = |minutes: i64| {
+        let start = Timestamp::now() - SignedDuration::from_mins(minutes);
+        let state = json!({"running": {"startedAt": start.to_string()}});
+        let cluster =
+            Cluster::new(deployed(in_state("Running", state, reader("web", "db", "key"))));
+        cluster.home.write("settings", json!({"lateSecrets": ["db"]}));
+        cluster.run("scan -s settings").code
+    };
+    assert_eq!([exit_code(2), exit_code(12)], [0, 1]);
+}
+
+#[test]
+fn an_old_replica_set_counts_for_as_long_as_it_has_replicas() {
+    let rollout = |old_replicas: u32| {
+        let mut objects = deployed(running(reader("web", "pruned", "key")));
+        objects[0] = workload("Deployment", &reader("web", "db", "key"));
+        objects[1]["spec"]["replicas"] = json!(old_replicas);
+        objects[2]["spec"]["nodeName"] = json!("a");
+        objects.push(secret("db", &["key"]));
+        objects
+    };
+    assert!(is_doomed(rollout(1), " --node a") && !is_doomed(rollout(0), " --node a"));
+    Cluster::new(rollout(1))
+        .run("why deploy/web")
+        .exits(1)
+        .says("ReplicaSet web-1 still makes pods from an earlier template.")
+        .lacks("delete");
 }
 
 #[test]
@@ -76,13 +100,13 @@ fn a_lost_pull_secret_dooms_only_where_pods_bring_their_logins() {
         assert!(!is_doomed(beside("ghcr.io/other/a", "ghcr.io/acme/b", "ghcr.io"), flags));
     }
     let cluster = Cluster::new(beside(IMAGE, IMAGE, "registry.invalid"));
-    cluster.run("scan").says("Other pods bring a login (Secret pay/login)");
+    cluster.run("scan").says("Other pods pull from there with Secret pay/login");
     cluster.home.write("settings", json!({"images": {"public": ["registry.invalid/*"]}}));
     assert_eq!(states(&cluster.run("scan -ojson -s settings")), ["web: running"]);
 }
 
 #[test]
-fn with_pull_a_workload_that_lives_off_the_cache_is_doomed() {
+fn with_pull_a_workload_that_runs_only_from_the_image_cache_is_doomed() {
     let server = Server::tls(registry::basic);
     let host = server.address.to_string();
     let web = |path: &str, secrets: &[&str]| {
@@ -100,7 +124,7 @@ fn with_pull_a_workload_that_lives_off_the_cache_is_doomed() {
         .run("why deploy/web --pull")
         .exits(1)
         .says("would not start again")
-        .says("node's cache");
+        .says("has it cached");
 }
 
 #[test]
@@ -233,6 +257,6 @@ fn without_a_file_the_installed_policys_settings_are_used_and_that_is_said() {
     blind
         .run("scan")
         .exits(1)
-        .says("The settings are the defaults: cannot list")
+        .says("The settings are the defaults: the kubeconfig's user may not list")
         .says("web: warned");
 }

@@ -56,6 +56,11 @@ pub fn binding(name: &str, account: &str) -> Value {
         .with("subjects", json!([{"kind": "ServiceAccount", "name": account, "namespace": "shop"}]))
 }
 
+pub fn cluster_role(name: &str, verb: &str) -> Value {
+    let rule = json!({"apiGroups": ["*"], "resources": ["*"], "verbs": [verb]});
+    json!({"kind": "ClusterRole", "metadata": {"name": name}, "rules": [rule]})
+}
+
 pub fn pod(name: &str, image: &str, pull_secrets: &[&str]) -> Value {
     let entries: Value = pull_secrets.iter().map(|name| json!({"name": name})).collect();
     object("v1", "Pod", name)

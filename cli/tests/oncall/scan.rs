@@ -152,8 +152,9 @@ fn large_secrets_are_judged_as_if_they_were_kept_whole() {
         reader("c", "too-long", "key"),
         pod("d", "private.invalid/app:1", &["regcred"]),
     ]);
+    cluster.home.write("settings", json!({}));
     assert_eq!(
-        cluster.run("scan -ojson").verdicts(),
+        cluster.run("scan -ojson -s settings").verdicts(),
         [
             "a: rejected secret-env-binary",
             "b: accepted",
@@ -180,12 +181,14 @@ fn broken_now_is_told_from_would_be_refused() {
         running(pod("lucky", IMAGE, &["absent"])),
         workload("Deployment", &pod("resting", IMAGE, &["absent"])).with("spec/replicas", json!(0)),
     ]);
+    cluster.run("scan").exits(1).lacks(": rejected").says("0 repaired, 0 rejected");
+    cluster.home.write("settings", json!({}));
     cluster
-        .run("scan")
+        .run("scan -s settings")
         .exits(1)
         .says("Pod shop/broken: rejected, and broken now by its credentials\n")
         .says("Pod shop/lucky: rejected if created again, though it runs now\n")
-        .says("Deployment shop/resting: rejected\n")
+        .says("Deployment shop/resting: warned\n")
         .says("1 broken now, 1 by their credentials; 0 doomed; 1 running that would be refused\n");
     let report = cluster.run("scan -ojson").json();
     let states: Vec<&Value> = items(&report["objects"]).map(|object| &object["state"]).collect();
@@ -200,7 +203,8 @@ fn pod_stuck_takes_an_action_and_needs_no_right_to_events() {
     });
     for (action, code, verdict) in [
         ("warn", 0, "a: warned pod-stuck"),
-        ("reject", 1, "a: rejected pod-stuck"),
+        // The policy never sees a pod's status, so it rejects nothing.
+        ("reject", 1, "a: warned pod-stuck"),
         ("ignore", 0, "a: accepted"),
     ] {
         cluster.home.write("settings", json!({"checks": {"pod-stuck": action}}));

@@ -25,8 +25,7 @@ use crate::{
     },
 };
 
-const DOOMED: &str =
-    r#"podcreds_credential_fault{namespace="shop",kind="Deployment",name="web",state="doomed"} 1"#;
+const DOOMED: &str = r#"podcreds_credential_fault{namespace="shop",kind="Deployment",name="web",state="doomed",check="secret-missing",subject="db"} 1"#;
 
 struct Watcher {
     child: Child,
@@ -159,8 +158,9 @@ fn only_named_registries_are_asked_and_a_wrong_password_is_sent_once() {
     ]);
     let page = Watcher::start(&cluster, &format!(" --pull --registry {host} --pull-interval 1ms"))
         .after_rounds(10);
+    let fault = r#"name="web",state="doomed",check="pull-denied",subject="one"} 1"#;
     assert_eq!(
-        (page.contains(DOOMED), page.matches("podcreds_credential_fault{").count()),
+        (page.contains(fault), page.matches("podcreds_credential_fault{").count()),
         (true, 2),
         "{page}"
     );

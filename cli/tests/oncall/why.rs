@@ -36,7 +36,13 @@ fn a_healthy_workload_is_called_so_under_any_of_its_names() {
     let cluster = Cluster::new(deployed(running(plain())));
     for name in ["deploy/web", "Deployment/web", "deployments.apps/web", "deployment web"] {
         let run = cluster.run(&format!("why {name}"));
-        assert_eq!(run.exits(0).out, "Deployment shop/web is healthy: 1 of 1 pod runs.\n");
+        assert_eq!(
+            Vec::from_iter(run.exits(0).out.lines()),
+            [
+                "Deployment shop/web is healthy: 1 of 1 pod runs.",
+                "note: No registry was asked, so no credentials or tags were tried: use --pull."
+            ]
+        );
     }
     cluster.run("why rs/web-1").exits(0).says("ReplicaSet shop/web-1 is healthy");
     cluster.run("why po/web-1-a").exits(0).says("Pod shop/web-1-a is healthy");
@@ -89,7 +95,9 @@ fn with_pull_the_registry_is_asked() {
     let backing_off = waiting("ImagePullBackOff", "", pod.clone());
     let refusal = format!("[pull-denied] {host} refuses the login of Secret \"regcred\"");
     ask(backing_off, "puller:wrong").exits(1).says(&format!("cause  {refusal}"));
-    ask(pull_failure("401 Unauthorized", pod.clone()), PULLER).exits(1).says("gives the image now");
+    ask(pull_failure("401 Unauthorized", pod.clone()), PULLER)
+        .exits(1)
+        .says("refused the login of Secret \"regcred\" on the node, though it gives");
     ask(running(pod.clone()), "puller:wrong").exits(1).says("would not start again").says(&refusal);
     ask(running(pod), PULLER).exits(0).says("is healthy");
 }
@@ -126,7 +134,12 @@ fn a_secret_is_the_cause_only_if_the_kubelet_names_it() {
 fn a_crash_is_put_down_to_the_token_only_with_a_reason() {
     let without_token = plain().with("spec/serviceAccountName", json!("robot"));
     let robot = account("robot").with("automountServiceAccountToken", json!(false));
-    why(crashing(without_token.clone()), &[robot.clone(), binding("view", "robot")])
+    let bound_to =
+        |verb: &str| [robot.clone(), binding("view", "robot"), cluster_role("view", verb)];
+    why(crashing(without_token.clone()), &bound_to("use"))
+        .says("kubectl logs")
+        .lacks("RoleBinding");
+    why(crashing(without_token.clone()), &bound_to("get"))
         .exits(1)
         .says("RoleBinding \"view\"")
         .says("the account turns automountServiceAccountToken off");

@@ -88,9 +88,8 @@ pub fn add_to(
         let find = || pull_secret_unattached::defects(&around.judge, pod, findings, secret_for);
         return findings.extend(verdicts(CheckId::PullSecretUnattached, &pod.actions, find));
     }
-    let (Some(pointer), Ok(object)) = (workload.form.pod_to_apply(), &workload.tree()) else {
-        return;
-    };
+    let Some(pointer) = workload.form.pod_to_apply() else { return };
+    let object = &workload.at("");
     for (id, find) in OF_MANIFESTS {
         let manifest = Manifest { workload, namespace, object, pointer, pod, findings, around };
         let new = verdicts(id, &pod.actions, || find(&manifest));

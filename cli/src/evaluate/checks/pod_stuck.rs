@@ -1,6 +1,6 @@
 use pod_credentials_policy::{Check, CheckId, Defect, Impact, Subject, Topic};
 
-use crate::report::Identity;
+use crate::{report::Identity, words::command};
 
 pub const CHECK: Check = Check {
     topic: Topic::CommandLine,
@@ -14,10 +14,10 @@ pub const CHECK: Check = Check {
 };
 
 /// `place` is the pod or container, and `words` are what the kubelet says of it.
-pub fn defect(workload: &Identity, place: &str, words: &str) -> Option<Defect> {
+pub fn defect(workload: &Identity, place: &str, words: &str) -> Defect {
     let Identity { kind, namespace, name } = workload;
     let target = format!("{}/{name}", kind.to_lowercase());
-    let call = shlex::try_join(["podcreds", "why", &target, "-n", namespace]).ok()?;
+    let call = command(["podcreds", "why", &target, "-n", namespace]);
     let problem = format!("{place}: {}.", words.trim_end_matches('.'));
-    Some(Defect::new(Subject::pod(), problem, format!("Run: {call}")))
+    Defect::new(Subject::pod(), problem, format!("Run: {call}"))
 }

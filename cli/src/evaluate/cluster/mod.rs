@@ -49,6 +49,7 @@ pub struct Neighbour {
 struct Remarks {
     notes: BTreeSet<Note>,
     errors: BTreeSet<String>,
+    unverified_images: BTreeSet<String>,
 }
 
 impl Cluster {
@@ -102,6 +103,17 @@ impl Cluster {
 
     pub fn note_error(&self, error: String) {
         _ = self.remarks.lock().map(|mut remarks| remarks.errors.insert(error));
+    }
+
+    pub fn note_unverified(&self, image: &str) {
+        _ = self
+            .remarks
+            .lock()
+            .map(|mut remarks| remarks.unverified_images.insert(image.to_owned()));
+    }
+
+    pub fn unverified_images(&self) -> usize {
+        self.remarks.lock().map(|remarks| remarks.unverified_images.len()).unwrap_or_default()
     }
 
     pub fn is_assumed(&self, key: Key) -> bool {

@@ -1,6 +1,6 @@
 //! Whether a Secret or an account will be there.
 
-use pod_credentials_policy::{Cause, Kind};
+use pod_credentials_policy::{Cause, Kind, Subject};
 use serde_json::json;
 
 use super::{Cluster, Fetched, Neighbour};
@@ -52,6 +52,11 @@ impl Cluster {
             Fetched::Missing if self.may_be_in_an_unfilled_namespace(key) => UNKNOWN,
             Fetched::Missing => Presence::Missing,
         }
+    }
+
+    pub fn cannot_read(&self, namespace: &str, subject: Option<&Subject>) -> bool {
+        let key = subject.and_then(|subject| Key::of(subject, namespace));
+        key.is_some_and(|key| matches!(self.state_of(key), Presence::Unreadable(_)))
     }
 
     /// The account of a token Secret in the input, if it does not exist.

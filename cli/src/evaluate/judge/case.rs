@@ -1,15 +1,16 @@
 //! The questions that the policy is asked about one workload.
 
-use std::collections::BTreeSet;
-
 use anyhow::{Context, Result};
-use pod_credentials_policy::{CheckId, Host, Kind, Level, Line, Stage, Unreadable, api_server};
+use pod_credentials_policy::{
+    Check, Host, Kind, Level, Line, PodKind, Stage, Unreadable, api_server,
+};
 use serde_json::Value;
 
-use super::{Judge, Judgement, changes, hints::Hints, policy::Question};
+use super::{Judge, Judgement, changes, facts::PodFacts, hints::Hints, policy::Question, stage_of};
 use crate::{
     evaluate::cluster::Presence,
     inventory::{Form, Key, Workload},
+    json::tree_at,
     placeholder::Placeholder,
     report::Finding,
 };
@@ -21,65 +22,77 @@ pub struct Case<'a> {
 }
 
 impl Case<'_> {
+    /// What becomes of the workload's pods on a first install.
     pub fn decide(&self) -> Result<Judgement> {
         if let Form::Request = self.workload.form {
-            let request = self.workload.tree()?;
+            let request = self.workload.at("");
             return self.ask(Question::Request(&request))?.with_changes_to(&request["object"]);
         }
-        let pod = self.workload.current_pod()?.filter(|_| !self.workload.repeats_its_owner());
-        let Some(pod) = pod else { return Ok(Judgement::default()) };
+        let Some(text) = self.workload.current_pod() else { return Ok(Judgement::default()) };
         match self.workload.form {
-            Form::Stored(kind) => self.stored(pod, kind.is_pod()),
-            // No policy ever sees a Pod without its account, but one may see such a template.
-            Form::Manifest(kind)
-                if kind.is_pod()
-                    && !self.workload.is_unfilled
-                    && self.account_of(&pod).is_some() =>
-            {
-                self.pod(pod)
+            Form::Stored(kind) if kind.is_pod() => self.pod(self.without_its_name()),
+            Form::Manifest(kind) if kind.is_pod() && !self.workload.is_unfilled => {
+                let pod = tree_at(text, "");
+                // No policy ever sees a Pod without its account, but one may see such a template.
+                if self.account_of(&pod).is_some() { self.pod(pod) } else { self.template(text) }
             }
-            _ => self.template(pod),
+            _ => self.template(text),
         }
     }
 
+    /// What admission does if this very object is created again.
+    pub fn recreate(&self, kind: &PodKind) -> Result<Judgement> {
+        let object = if kind.is_pod() { self.without_its_name() } else { self.workload.at("") };
+        self.ask(Question::Recreate(kind, &object))
+    }
+
+    /// What is wrong with a stored object as it stands, but for what the settings ignore.
+    pub fn audit(&self, facts: &PodFacts) -> Result<Vec<Finding>> {
+        if self.judge.policy.has_a_module() {
+            let pod = self.workload.pod().unwrap_or_default();
+            return Ok(self.ask(Question::Audit(pod, stage_of(self.workload)))?.findings);
+        }
+        let is_reported = |finding: &&Finding| {
+            Check::of(finding.check).is_none_or(|check| !facts.needs.actions.ignores(check))
+        };
+        let reported = facts.audited.iter().filter(is_reported);
+        Ok(reported.map(|finding| self.hints().add_to(finding.clone())).collect())
+    }
+
+    pub fn unreadable(&self, unreadable: &Unreadable) -> Judgement {
+        Judgement { fault: Some(self.in_the_authors_terms(unreadable)), ..Judgement::default() }
+    }
+
     fn namespace(&self) -> &str {
-        &self.workload.origin.identity.namespace
+        &self.workload.identity().namespace
+    }
+
+    fn hints(&self) -> Hints<'_> {
+        Hints { cluster: self.judge.cluster, rbac: self.judge.rbac, workload: self.workload }
+    }
+
+    /// Under its own name, a pod would find its own Secrets left from an earlier pod.
+    fn without_its_name(&self) -> Value {
+        let mut pod = self.workload.at("");
+        pod.pointer_mut("/metadata/name").map(Value::take);
+        pod
     }
 
     fn pod(&self, mut pod: Value) -> Result<Judgement> {
         if let Some(account) = self.account_of(&pod) {
             api_server::admit(&mut pod, &account);
         }
-        self.ask(Question::Create(&pod, Stage::Creating))?.with_changes_to(&pod)
+        self.ask(Question::Create(&pod.to_string(), Stage::Creating))?.with_changes_to(&pod)
     }
 
-    fn template(&self, template: Value) -> Result<Judgement> {
+    fn template(&self, template: &str) -> Result<Judgement> {
         let Judgement { findings, fault, .. } =
-            self.ask(Question::Create(&template, Stage::Template))?;
+            self.ask(Question::Create(template, Stage::Template))?;
         // A workload is never patched, so the change is that to one of its pods.
         let is_repaired = findings.iter().map(|finding| finding.level).max() == Some(Level::Repair);
-        let of_a_pod = if is_repaired { self.pod(template)? } else { Judgement::default() };
+        let of_a_pod =
+            if is_repaired { self.pod(tree_at(template, ""))? } else { Judgement::default() };
         Ok(Judgement { findings, fault, ..of_a_pod })
-    }
-
-    /// The audit says what is broken, and creating the object again says how that would be treated.
-    fn stored(&self, mut pod: Value, is_pod: bool) -> Result<Judgement> {
-        let audit =
-            self.ask(Question::Audit(&pod, if is_pod { Stage::Stored } else { Stage::Template }))?;
-        if audit.findings.is_empty() {
-            return Ok(audit);
-        }
-        let mut again = if is_pod {
-            // Under its own name, it would find its own Secrets left from an earlier pod.
-            pod["metadata"]["name"] = Value::Null;
-            self.pod(pod)?
-        } else {
-            self.template(pod)?
-        };
-        let seen: BTreeSet<CheckId> = again.findings.iter().map(|one| one.check).collect();
-        let rest = audit.findings.into_iter().filter(|finding| !seen.contains(&finding.check));
-        again.findings.extend(rest.map(|finding| Finding { level: Level::Warn, ..finding }));
-        Ok(again)
     }
 
     /// `None` if the pod's account cannot be read.
@@ -91,21 +104,16 @@ impl Case<'_> {
     }
 
     fn ask(&self, question: Question) -> Result<Judgement> {
-        let Judge { cluster, rbac, policy, .. } = self.judge;
+        let policy = self.judge.policy;
         // This also fetches the objects for a module, which would not wait long for them.
         let judgement = match policy.ask(question, self.namespace(), self.host) {
             Ok(_) if policy.has_a_module() => return self.ask_the_module(question),
             Ok(judgement) => judgement,
-            Err(unreadable) => {
-                let fault = Some(self.in_the_authors_terms(&unreadable));
-                return Ok(Judgement { fault, ..Judgement::default() });
-            }
+            Err(unreadable) => return Ok(self.unreadable(&unreadable)),
         };
-        let hints = Hints { cluster, rbac, workload: self.workload };
-        let with_hint =
-            |finding| Ok(Finding { hint: hints.about(&finding)?, ..Finding::from(finding) });
+        let findings = judgement.findings.into_iter();
         Ok(Judgement {
-            findings: judgement.findings.into_iter().map(with_hint).collect::<Result<_>>()?,
+            findings: findings.map(|finding| self.hints().add_to(finding.into())).collect(),
             repaired_pod: judgement.repaired_pod,
             ..Judgement::default()
         })
@@ -137,7 +145,7 @@ impl Case<'_> {
             return reason.clone();
         }
         let pointer = format!("/{}", path.replace(['.', '['], "/").replace(']', ""));
-        let object = self.workload.tree().unwrap_or_default();
+        let object = self.workload.at("");
         match object.pointer(&pointer) {
             Some(Value::Bool(_) | Value::Number(_)) => {
                 format!("{path}: {reason} (numbers, y, n, on and off are text only in quotes)")

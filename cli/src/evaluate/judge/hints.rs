@@ -1,15 +1,12 @@
 //! What the command line knows about a finding, and the policy cannot.
 
-use anyhow::Result;
-use pod_credentials_policy::{
-    Cause, Check, CheckId, Finding, Kind, Standing, SubjectKind, Topic, api_server, is_object_name,
-};
-use serde_json::Value;
+use pod_credentials_policy::{Cause, CheckId, Kind, Standing, api_server, is_object_name};
 
 use crate::{
     evaluate::cluster::{Cluster, Presence},
     inventory::{Found, Key, Rbac, Workload},
     placeholder::Placeholder,
+    report::Finding,
 };
 
 /// Their repair, or their cure, takes the pod's token away.
@@ -22,23 +19,23 @@ pub struct Hints<'a> {
 }
 
 impl Hints<'_> {
-    pub fn about(&self, finding: &Finding) -> Result<Option<String>> {
-        let (check, subject) = (finding.check, finding.absent.as_ref().unwrap_or(&finding.subject));
+    pub fn add_to(&self, finding: Finding) -> Finding {
+        let namespace = &self.workload.identity().namespace;
+        let repeats_an_error = finding.check == CheckId::LookupFailed
+            && self.cluster.cannot_read(namespace, finding.subject.as_ref());
+        Finding { hint: self.about(&finding), repeats_an_error, ..finding }
+    }
+
+    fn about(&self, finding: &Finding) -> Option<String> {
+        let (check, own) = (finding.check, finding.subject.as_ref()?);
+        let subject = finding.absent.as_ref().unwrap_or(own);
         if TOKEN_TAKERS.contains(&check) {
-            return Ok(self.binding(&self.workload.tree()?));
+            return self.binding();
         } else if let Some(placeholder) = Placeholder::in_text(&subject.name) {
-            return Ok(Some(placeholder.cure().to_owned()));
+            return Some(placeholder.cure().to_owned());
         }
-        let kind = match subject.kind {
-            SubjectKind::Secret => Kind::Secret,
-            SubjectKind::ServiceAccount => Kind::ServiceAccount,
-            _ => return Ok(None),
-        };
-        let key =
-            Key { kind, namespace: &self.workload.origin.identity.namespace, name: &subject.name };
-        let is_about_a_pull_secret =
-            Check::of(check).is_some_and(|check| check.topic == Topic::PullSecrets);
-        Ok(match self.cluster.state_of(key) {
+        let key = Key::of(subject, &self.workload.identity().namespace)?;
+        match self.cluster.state_of(key) {
             Presence::Missing if is_object_name(key.name) && !self.cluster.is_live() => {
                 Some(absence(key, finding.standing == Standing::Late))
             }
@@ -47,21 +44,22 @@ impl Hints<'_> {
                 _ => "Here it is podcreds that got no answer, and its error says why.".into(),
             }),
             Presence::Present(_)
-                if let Some(lacking) = &finding.subject.key
+                if let Some(lacking) = &own.key
                     && self.is_null(key, lacking) =>
             {
                 Some(format!(
                     "{lacking:?} has no value in the manifest, so `kubectl apply` leaves it out: give it one, or \"\"."
                 ))
             }
-            Presence::Present(_) if is_about_a_pull_secret => self.unfilled(key),
+            Presence::Present(_) if finding.is_about_pull_credentials() => self.unfilled(key),
             Presence::Expected(_) => self.maker(key),
             Presence::Missing | Presence::Unreadable(_) | Presence::Present(_) => None,
-        })
+        }
     }
 
-    fn binding(&self, object: &Value) -> Option<String> {
-        let account = api_server::account_name(object.pointer(self.workload.form.pod()?)?);
+    fn binding(&self) -> Option<String> {
+        let pod = self.workload.at(self.workload.form.pod()?);
+        let account = api_server::account_name(&pod);
         let binding =
             self.rbac.bindings_of(&self.workload.origin.identity.namespace, account).next()?;
         Some(format!("{binding} gives this account rights, so the pod may well use its token."))

@@ -1,10 +1,10 @@
 //! `--pull`: what comes of the logins that the kubelet would try for each of a pod's images.
 
-use std::time::SystemTime;
+use std::{mem, time::SystemTime};
 
 use pod_credentials_policy::{
-    Action, Answer, Check, CheckId, Defect, Host, Impact, InspectedImage, Inspection, Query,
-    Standing, Subject, Topic,
+    Action, Actions, Answer, Check, CheckId, Defect, Host, Impact, InspectedImage, Inspection,
+    Query, Standing, Subject, Topic,
 };
 
 use super::Judge;
@@ -33,6 +33,7 @@ pub const PULL_DENIED: Check = Check {
 pub struct Pulls<'a> {
     pod: &'a Inspection,
     cluster: &'a Cluster,
+    asks_registries: bool,
     pub images: Vec<Pull<'a>>,
 }
 
@@ -40,6 +41,8 @@ pub struct Pull<'a> {
     pub image: &'a InspectedImage,
     pub outcome: Outcome<'a>,
     is_given_to_anyone: bool,
+    /// What the pod's own credentials came to, if the nodes' were tried after them.
+    before_the_nodes: Option<Outcome<'a>>,
     /// The Secret of each refused login that is a token past its end.
     expired: Vec<&'a str>,
 }
@@ -69,27 +72,32 @@ impl<'a> Pulls<'a> {
         let now = judge.cluster.now();
         let images =
             pulled.filter_map(|image| Some(Pull::of(registries(image)?, image, now))).collect();
-        Pulls { pod, cluster: judge.cluster, images }
+        Pulls { pod, cluster: judge.cluster, asks_registries: judge.registries.is_some(), images }
     }
 
     /// The policy's host for this pod, which knows what has turned out to be public.
     pub fn host(&self) -> impl Host + use<'a> {
-        let is_public =
-            |pull: &&Pull| pull.is_given_to_anyone && matches!(pull.outcome, Outcome::Given);
+        let is_public = |pull: &&Pull| {
+            (pull.is_given_to_anyone || pull.before_the_nodes.is_some())
+                && matches!(pull.outcome, Outcome::Given)
+        };
         let public =
             self.images.iter().filter(is_public).map(|pull| pull.image.name.as_str()).collect();
-        WithPublicImages { cluster: self.cluster, public }
+        WithPublicImages { cluster: self.cluster, asks_registries: self.asks_registries, public }
     }
 
-    pub fn findings(&self) -> Vec<Finding> {
+    pub fn findings(&self, actions: &Actions) -> Vec<Finding> {
         let defects = self.images.iter().filter_map(|pull| self.defect(pull));
-        let finding =
-            |(id, defect)| self.pod.actions.finding(Check::of(id).unwrap_or(&PULL_DENIED), defect);
-        defects.filter_map(finding).map(Finding::from).collect()
+        let finding = |(id, defect)| actions.finding(Check::of(id).unwrap_or(&PULL_DENIED), defect);
+        let with_its_error = |finding: Finding| Finding {
+            repeats_an_error: finding.check == CheckId::LookupFailed,
+            ..finding
+        };
+        defects.filter_map(finding).map(Finding::from).map(with_its_error).collect()
     }
 
     /// The defect comes with its check. What stays unknown is also noted for the end of the report.
-    pub fn defect(&self, pull: &Pull) -> Option<(CheckId, Defect)> {
+    fn defect(&self, pull: &Pull) -> Option<(CheckId, Defect)> {
         let InspectedImage { name, host, .. } = pull.image;
         let defect = |check: CheckId, standing: Standing, problem: String, cure: &'static str| {
             // The node's own credentials, or some that are yet to come, may get another answer.
@@ -99,7 +107,20 @@ impl<'a> Pulls<'a> {
             Some((check, Defect { impact, standing, ..defect }))
         };
         match &pull.outcome {
-            Outcome::Given => None,
+            Outcome::Given => {
+                let Some(Outcome::Denied { wrong, limited }) = &pull.before_the_nodes else {
+                    return None;
+                };
+                let refused = [&wrong[..], limited].concat();
+                let problem = format!("{host} refuses {} for {name:?}.", logins_of(&refused));
+                let cure = "The nodes' own credentials pull it. Correct the Secret, or take it out of imagePullSecrets.";
+                let defect = Defect {
+                    impact: Some(Impact::None),
+                    standing: Standing::Doubtful,
+                    ..Defect::new(Subject::image(name), problem, cure)
+                };
+                (!refused.is_empty()).then_some((CheckId::PullDenied, defect))
+            }
             Outcome::NoSuchManifest => {
                 let cure = "Push it, or correct its name or tag: no pull Secret will help.";
                 defect(
@@ -115,7 +136,23 @@ impl<'a> Pulls<'a> {
                 let cure = "Try again, or from where the nodes are.";
                 defect(CheckId::LookupFailed, Standing::Doubtful, problem, cure)
             }
+            Outcome::Denied { wrong, limited } if pull.before_the_nodes.is_some() => {
+                let (of_the_pod, cure) = match (&wrong[..], &limited[..]) {
+                    ([], []) => (
+                        String::new(),
+                        "Let the nodes pull it, or name a pull Secret. If the file of --node-credentials is out of date, write it again.",
+                    ),
+                    _ => (
+                        pull.refusal(wrong, limited).0 + " ",
+                        "Put working credentials into the Secret, or let the nodes pull it.",
+                    ),
+                };
+                let problem =
+                    format!("{of_the_pod}{host} refuses the nodes' credentials for {name:?}.");
+                defect(CheckId::PullDenied, self.standing(), problem, cure)
+            }
             Outcome::Denied { wrong, limited } if wrong.is_empty() && limited.is_empty() => {
+                self.cluster.note_unverified(name);
                 // The settings say that the node has the login.
                 if pull.image.is_public {
                     return None;
@@ -173,7 +210,15 @@ impl<'a> Pull<'a> {
                 break;
             }
         }
-        Pull { image, outcome: Outcome::of(&answers), is_given_to_anyone, expired }
+        let (mut outcome, mut before_the_nodes) = (Outcome::of(&answers), None);
+        if matches!(outcome, Outcome::Denied { .. }) {
+            let of_the_nodes = answers_to_the_nodes(registries, image, now);
+            if !of_the_nodes.is_empty() {
+                answers.extend(of_the_nodes.into_iter().map(|answer| (None, answer)));
+                before_the_nodes = Some(mem::replace(&mut outcome, Outcome::of(&answers)));
+            }
+        }
+        Pull { image, outcome, is_given_to_anyone, before_the_nodes, expired }
     }
 
     fn refusal(&self, wrong: &[&str], limited: &[&str]) -> (String, &'static str) {
@@ -205,6 +250,28 @@ impl<'a> Pull<'a> {
     }
 }
 
+/// The kubelet tries the node's own credentials after the pod's.
+fn answers_to_the_nodes(
+    registries: &dyn Registries,
+    image: &InspectedImage,
+    now: SystemTime,
+) -> Vec<RegistryAnswer> {
+    let mut answers = Vec::new();
+    for login in registries.node_credentials(&image.name) {
+        // A node renews its token, so an old one in the file says nothing about the nodes.
+        answers.push(match login.expires {
+            Some(end) if end <= now => {
+                RegistryAnswer::Unknown("its token in --node-credentials has expired".to_owned())
+            }
+            _ => registries.ask(&Manifest::from(image), Some(&Login::from(&login))),
+        });
+        if answers.last() == Some(&RegistryAnswer::Given) {
+            break;
+        }
+    }
+    answers
+}
+
 impl<'a> Outcome<'a> {
     /// Each answer has the Secret of the login that got it, if there was one.
     fn of(answers: &[(Option<&'a str>, RegistryAnswer)]) -> Self {
@@ -231,6 +298,7 @@ impl<'a> Outcome<'a> {
 
 struct WithPublicImages<'a> {
     cluster: &'a Cluster,
+    asks_registries: bool,
     public: Vec<&'a str>,
 }
 
@@ -240,8 +308,12 @@ impl Host for WithPublicImages<'_> {
     }
 
     /// [`Pulls`] reports an absent manifest, whether or not it is under `images.verify`.
-    fn find_manifest(&self, _image: &str) -> Answer {
-        Answer::Found(Vec::new())
+    fn find_manifest(&self, image: &str) -> Answer {
+        if self.asks_registries {
+            Answer::Found(Vec::new())
+        } else {
+            self.cluster.find_manifest(image)
+        }
     }
 
     fn is_public(&self, image: &str) -> bool {

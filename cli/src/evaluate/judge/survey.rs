@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Judge, Judgement};
 use crate::{
-    inventory::{Workload, family::Family},
+    inventory::{OwnerTree, Workload},
     progress::Progress,
     report::{Identity, JudgedObject, Problem},
     threads,
@@ -17,13 +17,13 @@ use crate::{
 pub fn survey(
     judge: &Judge,
     workloads: &[Workload],
-    families: &[Family],
+    trees: &[OwnerTree],
     errors: &mut Vec<Problem>,
     decide: impl Fn(usize) -> Result<Judgement> + Sync,
 ) -> Result<Vec<JudgedObject>> {
     // Replicas need the same objects. Were they judged side by side, all would wait for one read.
     let mut members: Vec<(usize, usize)> =
-        families.iter().flat_map(|family| family.members.iter().copied().enumerate()).collect();
+        trees.iter().flat_map(|tree| tree.members.iter().copied().enumerate()).collect();
     members.sort_by_key(|(rank, _)| *rank);
     let progress = Progress::of("Judging workloads", Some(members.len()));
     let judgements = threads::map_if(judge.uses_the_network(), &members, |(_, member)| {
@@ -32,7 +32,7 @@ pub fn survey(
     });
 
     let (mut judged, mut objects) = (HashMap::<_, _>::from_iter(judgements), Vec::new());
-    for Family { identity, members } in families {
+    for OwnerTree { identity, members } in trees {
         let mut judgements = Vec::new();
         for (member, judgement) in members.iter().filter_map(|member| judged.remove_entry(member)) {
             let workload = &workloads[member];
@@ -46,7 +46,7 @@ pub fn survey(
     Ok(objects)
 }
 
-/// `None` if no member of the family could be read.
+/// `None` if no member of the tree could be read.
 fn combine(identity: Identity, judgements: Vec<(&Workload, Judgement)>) -> Option<JudgedObject> {
     let place = judgements.first()?.0.origin.place.clone();
     let (mut findings, mut changes, mut seen) = (Vec::new(), Vec::new(), HashSet::new());

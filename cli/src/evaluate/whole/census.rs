@@ -9,7 +9,7 @@ use super::LikeNames;
 use crate::{
     evaluate::{credential_index::CredentialIndex, judge::Judge},
     inventory::{Found, Inventory, Key, Workload},
-    json::{any_field, entries, text_at},
+    json::{any_field, entries, text_at, tree_at},
     knowledge::references::ANY_NAMESPACE,
     progress::Progress,
     report::Identity,
@@ -34,10 +34,10 @@ impl Census {
         let progress = Progress::of("Looking up Secrets and accounts", Some(workloads.len()));
         let inspect = |workload: &Workload| {
             progress.advance(1);
-            let pod = workload.current_pod().ok()??;
-            let inspection = judge.inspect(&workload.origin.identity.namespace, &pod)?;
+            let pod = workload.current_pod()?;
+            let inspection = judge.inspect(&workload.origin.identity.namespace, pod)?;
             let projects_a_token =
-                any_field(&pod["spec"]["volumes"], &|key, _| key == "serviceAccountToken");
+                any_field(&tree_at(pod, "/spec/volumes"), &|key, _| key == "serviceAccountToken");
             Some((inspection, projects_a_token))
         };
         let pods = threads::map_if(judge.uses_the_network(), workloads, inspect);

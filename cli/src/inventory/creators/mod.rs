@@ -62,8 +62,7 @@ impl Creators {
         let Inventory { workloads, rbac, scripts, .. } = inventory;
         let pods = || {
             workloads.iter().filter(|_| rbac.has_bindings()).filter_map(|workload| {
-                let pod = workload.tree().ok()?.pointer_mut(workload.form.pod_to_apply()?)?.take();
-                Some((&workload.origin, pod))
+                Some((&workload.origin, workload.at(workload.form.pod_to_apply()?)))
             })
         };
         let mut finder = Finder::new(rbac, scripts);

@@ -9,7 +9,7 @@ use std::{
     sync::OnceLock,
 };
 
-use pod_credentials_policy::Kind;
+use pod_credentials_policy::{Kind, Subject, SubjectKind};
 use serde_json::Value;
 
 use self::catalogue::Catalogue;
@@ -33,6 +33,25 @@ pub struct Key<'a> {
     pub kind: Kind,
     pub namespace: &'a str,
     pub name: &'a str,
+}
+
+impl<'a> Key<'a> {
+    pub fn secret(namespace: &'a str, name: &'a str) -> Self {
+        Key { kind: Kind::Secret, namespace, name }
+    }
+
+    pub fn account(namespace: &'a str, name: &'a str) -> Self {
+        Key { kind: Kind::ServiceAccount, namespace, name }
+    }
+
+    /// `None` if the subject is neither a Secret nor an account.
+    pub fn of(subject: &'a Subject, namespace: &'a str) -> Option<Self> {
+        match subject.kind {
+            SubjectKind::Secret => Some(Key::secret(namespace, &subject.name)),
+            SubjectKind::ServiceAccount => Some(Key::account(namespace, &subject.name)),
+            _ => None,
+        }
+    }
 }
 
 pub struct Listed {

@@ -53,6 +53,10 @@ struct Details {
 }
 
 impl Error {
+    pub fn not_a_list() -> Self {
+        Error::Unexpected("the answer is not a list of them".to_owned())
+    }
+
     /// Of a list: whether the server has no such kind. It says that with or without a Status.
     pub fn is_an_unknown_path(&self) -> bool {
         matches!(self, Error::NotFound { .. } | Error::Status { code: StatusCode::NOT_FOUND, .. })

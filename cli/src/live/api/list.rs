@@ -8,10 +8,7 @@ use std::{
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::{
-    Api, Error, Resource, Room,
-    page::{Page, not_a_list},
-};
+use super::{Api, Error, Resource, Room, page::Page};
 
 /// kubectl asks for pages of this size too.
 const PAGE_SIZE: &str = "500";
@@ -44,26 +41,26 @@ impl Api {
         filter: Filter,
     ) -> Listing<T> {
         self.list_as(resource, namespace, filter, &Room::default(), |item| {
-            let object = serde_json::from_str(item.get()).map_err(|_| not_a_list())?;
-            Ok((object, item.get().len()))
+            let object = serde_json::from_str(item.get()).map_err(|_| Error::not_a_list())?;
+            Ok(Some((object, item.get().len())))
         })
     }
 
-    /// Converts each item as its page arrives. `convert` gives what to keep and the bytes of text
-    /// in that, and must make no request.
+    /// Converts each item as its page arrives. `convert` gives what to keep, if anything, with the
+    /// bytes of text in that, and must make no request.
     pub fn list_as<T>(
         &self,
         resource: Resource,
         namespace: Option<&str>,
         filter: Filter,
         room: &Room,
-        convert: impl Fn(&RawValue) -> Result<(T, usize), Error>,
+        convert: impl Fn(&RawValue) -> Result<Option<(T, usize)>, Error>,
     ) -> Listing<T> {
         let mut restarts = 0..MOST_RESTARTS;
         loop {
             let (mut items, mut taken) = (Vec::new(), 0);
             let read = self.read_pages(&resource.path(namespace), filter, |item| {
-                let (kept, bytes) = convert(item)?;
+                let Some((kept, bytes)) = convert(item)? else { return Ok(()) };
                 room.take(bytes + ITEM_OVERHEAD)?;
                 taken += bytes + ITEM_OVERHEAD;
                 items.push(kept);

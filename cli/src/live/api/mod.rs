@@ -25,7 +25,7 @@ pub use error::{Error, shorten};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroup, APIGroupList};
 pub use kubeconfig::Kubeconfig;
 pub use list::{Filter, Listing};
-use pod_credentials_policy::{Kind, slim_secret};
+use pod_credentials_policy::{Kind, PodKind, is_object_name, slim_secret};
 pub use room::Room;
 use serde::Deserialize;
 use transport::Transport;
@@ -43,10 +43,10 @@ pub struct Api {
 /// A kind of object, as the API server's paths name it.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Resource<'a> {
-    pub group: &'static str,
+    pub group: &'a str,
     pub version: &'a str,
-    pub kind: &'static str,
-    pub plural: &'static str,
+    pub kind: &'a str,
+    pub plural: &'a str,
 }
 
 const RBAC: &str = "rbac.authorization.k8s.io";
@@ -55,13 +55,19 @@ impl Resource<'_> {
     pub const ACCOUNT: Self = Self::new("", "ServiceAccount", "serviceaccounts");
     pub const CLUSTER_ROLE_BINDING: Self =
         Self::new(RBAC, "ClusterRoleBinding", "clusterrolebindings");
+    pub const CLUSTER_ROLE: Self = Self::new(RBAC, "ClusterRole", "clusterroles");
     pub const EVENT: Self = Self::new("", "Event", "events");
     pub const NAMESPACE: Self = Self::new("", "Namespace", "namespaces");
+    pub const ROLE: Self = Self::new(RBAC, "Role", "roles");
     pub const ROLE_BINDING: Self = Self::new(RBAC, "RoleBinding", "rolebindings");
     pub const SECRET: Self = Self::new("", "Secret", "secrets");
 
     pub const fn new(group: &'static str, kind: &'static str, plural: &'static str) -> Self {
         Resource { group, version: "v1", kind, plural }
+    }
+
+    pub const fn of(kind: &PodKind) -> Self {
+        Self::new(kind.group, kind.name, kind.plural)
     }
 
     fn path(&self, namespace: Option<&str>) -> String {
@@ -98,8 +104,13 @@ impl Api {
         namespace: Option<&str>,
         name: &str,
     ) -> Result<Option<Vec<u8>>, Error> {
+        // The names of roles may have colons and capitals, which those of other objects do not.
+        let is_valid = |name: &str| match resource.group {
+            RBAC => is_object_name(&name.replace([':', '_'], "-").to_lowercase()),
+            _ => is_object_name(name),
+        };
         // Such a name would change the path, and no object has it.
-        if !namespace.into_iter().chain([name]).all(pod_credentials_policy::is_object_name) {
+        if !namespace.into_iter().chain([name]).all(is_valid) {
             return Ok(None);
         }
         let path = format!("{}/{name}", resource.path(namespace));
@@ -121,8 +132,7 @@ impl Api {
         let versions = |group: APIGroup| {
             let all =
                 group.preferred_version.into_iter().chain(group.versions).map(|one| one.version);
-            let mut all: Vec<String> =
-                all.filter(|one| pod_credentials_policy::is_object_name(one)).collect();
+            let mut all: Vec<String> = all.filter(|one| is_object_name(one)).collect();
             all.dedup();
             (group.name, all)
         };

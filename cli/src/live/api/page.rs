@@ -38,14 +38,11 @@ struct Metadata {
 impl<'a> Page<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         let list = serde_json::from_slice(bytes).ok();
-        let list = list.filter(|list: &List| list.kind.ends_with("List")).ok_or_else(not_a_list)?;
+        let list =
+            list.filter(|list: &List| list.kind.ends_with("List")).ok_or_else(Error::not_a_list)?;
         let next = list.metadata.r#continue.filter(|token| !token.is_empty());
         Ok(Page { items: list.items, next })
     }
-}
-
-pub fn not_a_list() -> Error {
-    Error::Unexpected("the answer is not a list of them".to_owned())
 }
 
 fn bounded_items<'a, D: Deserializer<'a>>(json: D) -> Result<Vec<&'a RawValue>, D::Error> {

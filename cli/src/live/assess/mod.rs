@@ -1,7 +1,20 @@
-//! Whether a workload's pods start.
+//! The one answer to "will it start?". [`assess`] gives it for a workload of a [`ClusterView`], from
+//! three stages: which pods come next, what blocks each, and what the kubelet reports.
 
-pub mod causes;
+mod assessment;
+mod blockers;
+mod causes;
+pub mod changes;
+mod fixes;
 pub mod health;
-pub mod outlook;
-pub mod times;
+mod next_pods;
+mod other_pods;
+mod replicas;
+mod stale;
+mod view;
 mod wordings;
+
+pub use self::{
+    assessment::{Assessment, Problem, State, assess},
+    view::{ClusterView, Reach, SharedFacts},
+};

@@ -7,13 +7,10 @@ use pod_credentials_policy::Kind;
 
 use crate::{
     evaluate::judge::{Judge, Judgement, survey},
-    inventory::{
-        Workload,
-        family::{Family, families},
-    },
+    inventory::{OwnerTree, Workload},
     live::{
         api::{Api, Filter},
-        snapshot::Snapshot,
+        snapshot::{OldRevisions, Snapshot},
     },
     report::{Identity, Report},
     threads,
@@ -36,11 +33,12 @@ pub fn judge_users(api: &Api, judge: &Judge, report: &mut Report) -> Result<()> 
         .map(|one| &one.origin.identity)
         .collect();
     for (namespace, secrets) in namespaces {
-        let Snapshot { mut workloads, errors } = Snapshot::list(api, Some(namespace), Filter::All)
-            .unwrap_or_else(|error| Snapshot {
-                workloads: Vec::new(),
-                errors: vec![error.to_string()],
-            });
+        let Snapshot { mut workloads, errors } =
+            Snapshot::list(api, Some(namespace), Filter::All, OldRevisions::Dropped)
+                .unwrap_or_else(|error| Snapshot {
+                    workloads: Vec::new(),
+                    errors: vec![error.to_string()],
+                });
         let names = some_of(secrets.iter().map(|name| format!("{namespace}/{name}")));
         // A pipeline that may only get Secrets still has its own workloads checked.
         match replaced.is_empty() {
@@ -50,15 +48,14 @@ pub fn judge_users(api: &Api, judge: &Judge, report: &mut Report) -> Result<()> 
             })),
         }
 
-        let mut families = families(&mut workloads);
-        families.retain(|family| !replaced.contains(&family.identity));
-        let are_users =
-            threads::map(&families, |family| uses_any(judge, family, &workloads, &secrets));
-        let users: Vec<Family> = families
+        let mut trees = OwnerTree::gather(&mut workloads);
+        trees.retain(|tree| !replaced.contains(&tree.identity));
+        let are_users = threads::map(&trees, |tree| uses_any(judge, tree, &workloads, &secrets));
+        let users: Vec<OwnerTree> = trees
             .into_iter()
             .zip(are_users)
             .filter(|(_, uses)| *uses)
-            .map(|(family, _)| family)
+            .map(|(tree, _)| tree)
             .collect();
         if !users.is_empty() {
             let note = format!(
@@ -76,12 +73,12 @@ pub fn judge_users(api: &Api, judge: &Judge, report: &mut Report) -> Result<()> 
 
 fn uses_any(
     judge: &Judge,
-    family: &Family,
+    tree: &OwnerTree,
     workloads: &[Workload],
     secrets: &BTreeSet<&String>,
 ) -> bool {
-    let pods = family.among(workloads).filter_map(|member| member.current_pod().ok()?);
-    pods.filter_map(|pod| judge.inspect(&family.identity.namespace, &pod)).any(|pod| {
+    let pods = tree.among(workloads).filter_map(Workload::current_pod);
+    pods.filter_map(|pod| judge.inspect(&tree.identity.namespace, pod)).any(|pod| {
         let mut named =
             pod.references.iter().map(|reference| &reference.secret).chain(&pod.pull_secrets);
         named.any(|name| secrets.contains(name))

@@ -5,6 +5,7 @@ mod client;
 mod exchange;
 mod logins;
 mod memory;
+mod node_credentials;
 mod protocol;
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@
 //! `oci-client` would not do. It sends a login to a token service without TLS, keeps one login
 //! for each host, hides a token service's refusal, and follows any failed HEAD with a GET.
 
-use std::{sync::Arc, time::Instant};
+use std::{path::PathBuf, sync::Arc, time::Instant};
 
 use anyhow::Result;
 
@@ -13,6 +13,7 @@ use super::{
     exchange::{self, Opening},
     logins::Logins,
     memory::Clock,
+    node_credentials::NodeCredentials,
 };
 use crate::{
     evaluate::registries::{Login, Manifest, Registries, RegistryAnswer},
@@ -23,6 +24,7 @@ use crate::{
 pub struct RegistryClient {
     client: Client,
     logins: Logins,
+    of_the_nodes: NodeCredentials,
     openings: Memo<Manifest, Arc<Opening>>,
     answers: Memo<(Manifest, Login), RegistryAnswer>,
 }
@@ -44,11 +46,16 @@ impl Registries for RegistryClient {
             },
         }
     }
+
+    fn node_credentials(&self, image: &str) -> Vec<pod_credentials_policy::Login> {
+        self.of_the_nodes.for_image(image)
+    }
 }
 
 impl RegistryClient {
-    pub fn new() -> Result<Self> {
-        Ok(Self::with(Client::new()?, Arc::new(Instant::now)))
+    pub fn new(node_credentials: Option<PathBuf>) -> Result<Self> {
+        let of_the_nodes = NodeCredentials::read(node_credentials)?;
+        Ok(RegistryClient { of_the_nodes, ..Self::with(Client::new()?, Arc::new(Instant::now)) })
     }
 
     pub(super) fn with(client: Client, clock: Clock) -> Self {
@@ -58,10 +65,20 @@ impl RegistryClient {
     /// A client for the next round. It has forgotten every answer, and every host that it gave up
     /// on. A login that was refused outright keeps its verdict for 24 hours, without being sent.
     pub fn renewed(&self) -> Result<RegistryClient> {
-        Ok(Self::of(self.client.renewed()?, self.logins.renewed()))
+        let of_the_nodes = NodeCredentials::read(self.of_the_nodes.path.clone())?;
+        Ok(RegistryClient {
+            of_the_nodes,
+            ..Self::of(self.client.renewed()?, self.logins.renewed())
+        })
     }
 
     fn of(client: Client, logins: Logins) -> Self {
-        RegistryClient { client, logins, openings: Memo::default(), answers: Memo::default() }
+        RegistryClient {
+            client,
+            logins,
+            of_the_nodes: NodeCredentials::default(),
+            openings: Memo::default(),
+            answers: Memo::default(),
+        }
     }
 }

@@ -5,88 +5,66 @@ mod failed_pull;
 mod failing_program;
 mod unmet_reference;
 
-use pod_credentials_policy::{CheckId, Kind};
+use pod_credentials_policy::CheckId;
 
-pub use self::{
-    evidence::{Evidence, Explanation},
-    failing_program::{dead_token, outdated_secrets},
-};
+pub use self::evidence::{Evidence, cause_of};
+use self::evidence::{UNKNOWN, another_cause, or_else};
 use super::{
     health::{Stage, Symptom},
     wordings,
 };
-use crate::{evaluate::cluster::Presence, inventory::Key};
+use crate::report::{Cause, Finding};
 
-const NOT_ABOUT_CREDENTIALS: &str = "This is not about credentials";
-const UNKNOWN: &str =
-    "podcreds does not know these words, and cannot tell if they are about credentials.";
-const VALUE_CHECKS: [CheckId; 2] = [CheckId::SecretEnvBinary, CheckId::SecretEnvInvalid];
-
-/// Gives at least one explanation, if only that it has none.
-pub fn explain(symptom: &Symptom, evidence: &Evidence) -> Vec<Explanation> {
+/// Gives at least one cause, if only that none is known.
+pub fn explain(symptom: &Symptom, evidence: &Evidence) -> Vec<Cause> {
     let other_cause = wordings::other_cause(&symptom.reason, &symptom.message);
     let causes = match symptom.stage {
         Stage::Creation => refused_creation(&symptom.message, evidence),
-        Stage::SetUp | Stage::Config => unmet_reference::explain(&symptom.message, evidence),
+        Stage::SetUp | Stage::Config => unmet_reference::explain(symptom, evidence),
         Stage::Pull => {
-            return or_else(failed_pull::explain(symptom, evidence), Explanation::plain(UNKNOWN));
+            return or_else(failed_pull::explain(symptom, evidence), Cause::plain(UNKNOWN));
         }
         Stage::Start | Stage::Scheduling | Stage::Ended if other_cause.is_some() => Vec::new(),
-        Stage::Start => evidence.of_checks(&VALUE_CHECKS),
+        Stage::Start => evidence.causes(is_about_a_value),
         Stage::Crash | Stage::Readiness => failing_program::explain(symptom, evidence),
         Stage::Scheduling => Vec::new(),
         Stage::Ended => ended_without_a_word(evidence),
     };
-    or_else(causes, other_cause.map_or(Explanation::plain(UNKNOWN), another_cause))
+    or_else(causes, other_cause.map_or(Cause::plain(UNKNOWN), another_cause))
 }
 
-fn or_else(causes: Vec<Explanation>, otherwise: Explanation) -> Vec<Explanation> {
-    if causes.is_empty() { vec![otherwise] } else { causes }
+/// The checks that a refusal of this policy names.
+pub fn checks_named_in(message: &str) -> Vec<CheckId> {
+    CheckId::ALL.iter().copied().filter(|check| message.contains(&format!("[{check}]"))).collect()
 }
 
-fn another_cause(words: &str) -> Explanation {
-    Explanation::plain(format!("{NOT_ABOUT_CREDENTIALS}: {words}."))
+/// The runtime was given the container, so only a value that it cannot take is left.
+fn is_about_a_value(finding: &Finding) -> bool {
+    let is_about_a_key = finding.subject.as_ref().is_some_and(|subject| subject.key.is_some());
+    finding.blocks_start() && is_about_a_key && !finding.is_about_pull_credentials()
 }
 
 /// A deadline takes the pods away, and with them what they waited for.
-fn ended_without_a_word(evidence: &Evidence) -> Vec<Explanation> {
-    let stoppers = evidence.findings.iter().filter(|finding| finding.stops_a_start);
-    let advice =
-        if evidence.judge.registries.is_some() { "" } else { " Use --pull to try its logins." };
-    let unknown = format!("Nothing is left that says why, and no check finds a fault.{advice}");
-    or_else(stoppers.cloned().collect(), Explanation::plain(unknown))
+fn ended_without_a_word(evidence: &Evidence) -> Vec<Cause> {
+    let asks_registries = evidence.view.judge().registries.is_some();
+    let advice = if asks_registries { "" } else { "Use --pull to try its credentials." };
+    let unknown = Cause::plain("Nothing is left that says why, and no check finds a fault.");
+    or_else(evidence.causes(Finding::blocks_start), unknown.with_fix(advice))
 }
 
-fn refused_creation(message: &str, evidence: &Evidence) -> Vec<Explanation> {
-    let named =
-        CheckId::ALL.iter().copied().filter(|check| message.contains(&format!("[{check}]")));
-    let named: Vec<CheckId> = named.collect();
+fn refused_creation(message: &str, evidence: &Evidence) -> Vec<Cause> {
+    let named = checks_named_in(message);
     if let Some(first) = named.first() {
-        let refusal = format!("The policy refuses its pods. Run: podcreds explain {first}");
-        [vec![Explanation::blame(refusal)], evidence.of_checks(&named)].concat()
+        let refusal =
+            Cause::blame(format!("The policy refuses its pods. Run: podcreds explain {first}"));
+        [vec![refusal], evidence.causes(|finding| named.contains(&finding.check))].concat()
     } else if message.contains("error looking up service account") {
-        absent_account(evidence)
+        evidence.absent_account()
     } else if message.contains("is not allowed because service account") {
-        vec![Explanation::blame(
-            "Its account has kubernetes.io/enforce-mountable-secrets, and does not list that \
-             Secret.",
+        vec![Cause::blame(
+            "Its account has kubernetes.io/enforce-mountable-secrets, and does not list that Secret.",
         )]
     } else {
         Vec::new()
     }
-}
-
-fn absent_account(evidence: &Evidence) -> Vec<Explanation> {
-    let (namespace, name) = (evidence.namespace, evidence.pod.account.as_str());
-    let otherwise = match evidence.judge.cluster.state_of(Key {
-        kind: Kind::ServiceAccount,
-        namespace,
-        name,
-    }) {
-        Presence::Present(_) => Explanation::plain(format!(
-            "ServiceAccount {name:?} exists now, and Kubernetes tries again by itself."
-        )),
-        _ => Explanation::blame(format!("ServiceAccount {name:?} does not exist: create it.")),
-    };
-    or_else(evidence.of_checks(&[CheckId::ServiceAccountMissing]), otherwise)
 }

@@ -12,7 +12,7 @@ use k8s_openapi::{
 };
 use serde_json::value::RawValue;
 
-use super::{Events, Head, Stage, Symptom, events::Warning, spec, status, text};
+use super::{Events, Head, Stage, Symptom, spec, status, text};
 
 pub fn cannot_create(
     head: &Head,
@@ -47,29 +47,12 @@ pub fn cannot_create(
 pub fn gave_up(head: &Head, job: &RawValue, events: &Events) -> Option<Symptom> {
     let status: JobStatus = status(job)?;
     let JobCondition { reason, message, .. } = holding(&status, "Failed")?;
-    let of_its_pods = events.of_its_pods(&head.metadata).into_iter().filter_map(as_a_symptom);
+    let of_its_pods = events.of_its_pods(&head.metadata).into_iter().filter_map(|event| {
+        let symptom = Symptom::of_an_event(&format!("Pod {} (gone)", event.name), &event)?;
+        Some(Symptom { is_of_a_gone_pod: true, ..symptom })
+    });
     let own = || Symptom::new(Stage::Ended, &head.title(), text(reason), text(message));
     Some(of_its_pods.max_by_key(|symptom| symptom.last_seen).unwrap_or_else(own))
-}
-
-fn as_a_symptom(Warning { name, reason, message, last_seen }: Warning) -> Option<Symptom> {
-    let stage = match reason.as_str() {
-        "FailedMount" if !message.starts_with("Unable to attach or mount volumes") => Stage::SetUp,
-        "FailedScheduling" => Stage::Scheduling,
-        "Failed" if message.starts_with("Failed to pull image") => Stage::Pull,
-        // These only repeat the waiting reason.
-        "Failed"
-            if ["Error: ErrImagePull", "Error: ImagePullBackOff"].contains(&message.as_str()) =>
-        {
-            return None;
-        }
-        "Failed" => Stage::Config,
-        _ => return None,
-    };
-    Some(Symptom {
-        last_seen,
-        ..Symptom::new(stage, &format!("Pod {name} (gone)"), &reason, &message)
-    })
 }
 
 /// The conditions of a Deployment and of a ReplicationController have a ReplicaSet's fields.

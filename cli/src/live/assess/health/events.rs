@@ -31,9 +31,22 @@ struct Namespace {
 pub struct Warning {
     /// The name of the object that it is about.
     pub name: String,
+    /// Such as `spec.containers{app}`. It is empty if the event is about the whole object.
+    pub field_path: String,
     pub reason: String,
     pub message: String,
     pub last_seen: Option<Timestamp>,
+}
+
+impl Warning {
+    /// It lists the volumes, but not what is wrong with them.
+    pub fn is_a_mount_timeout(&self) -> bool {
+        self.message.starts_with("Unable to attach or mount volumes")
+    }
+
+    pub fn is_about(&self, container: &str) -> bool {
+        self.field_path.is_empty() || self.field_path.ends_with(&format!("{{{container}}}"))
+    }
 }
 
 impl<'a> Events<'a> {
@@ -81,6 +94,7 @@ impl<'a> Events<'a> {
             let object = event.involved_object;
             let warning = Warning {
                 name: object.name.unwrap_or_default(),
+                field_path: object.field_path.unwrap_or_default(),
                 reason: event.reason.unwrap_or_default(),
                 message: event.message.unwrap_or_default(),
                 last_seen: event.last_timestamp.map(|time| time.0).or(precise),

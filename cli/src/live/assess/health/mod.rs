@@ -1,4 +1,4 @@
-//! How a workload is doing now, by what the kubelet and the controllers say of it.
+//! The third stage: how a workload is doing now, by what the kubelet and the controllers say of it.
 
 mod controller;
 mod events;
@@ -6,7 +6,9 @@ mod pod;
 mod symptom;
 
 pub use events::Events;
-use k8s_openapi::{apimachinery::pkg::apis::meta::v1::ObjectMeta, jiff::Timestamp};
+use k8s_openapi::{
+    api::batch::v1::CronJobStatus, apimachinery::pkg::apis::meta::v1::ObjectMeta, jiff::Timestamp,
+};
 pub use pod::PodState;
 use serde::{
     Deserialize,
@@ -15,7 +17,7 @@ use serde::{
 use serde_json::value::RawValue;
 pub use symptom::{Stage, Symptom};
 
-use crate::{inventory::Workload, report::RunState};
+use crate::inventory::{OwnerTree, Workload};
 
 /// A symptom comes with the position of the member that shows it.
 pub struct Health {
@@ -23,12 +25,12 @@ pub struct Health {
     pub pods: Vec<PodHealth>,
     /// Why a controller cannot create a pod.
     creation: Option<(usize, Symptom)>,
-    /// Why the newest Job gave up, if it did.
+    /// Why the newest Job that has ended gave up, if it did.
     failed_job: Option<(usize, Symptom)>,
 }
 
 pub struct PodHealth {
-    /// Its position among the members.
+    /// Its position among the workloads.
     pub member: usize,
     pub state: PodState,
 }
@@ -40,43 +42,41 @@ struct Head {
 }
 
 impl Health {
-    /// `members` are a workload and all that it owns. What cannot be parsed shows no symptom.
-    pub fn of(members: &[&Workload], events: &Events) -> Self {
-        let (members, now): (Vec<_>, _) =
-            (members.iter().map(|one| &*one.json).collect(), Timestamp::now());
-        let mut heads: Vec<(usize, Head)> = (0..)
-            .zip(&members)
-            .filter_map(|(member, json)| Some((member, serde_json::from_str(json.get()).ok()?)))
-            .collect();
+    /// What cannot be parsed shows no symptom.
+    pub fn of(tree: &OwnerTree, workloads: &[Workload], events: &Events) -> Self {
+        let (json, now) = (|member: usize| &*workloads[member].json, Timestamp::now());
+        let head =
+            |member: &usize| Some((*member, serde_json::from_str(json(*member).get()).ok()?));
+        let mut heads: Vec<(usize, Head)> = tree.members.iter().filter_map(head).collect();
         heads.sort_by_key(|(_, head)| head.created());
         let (pods, controllers): (Vec<_>, Vec<_>) =
             heads.iter().partition(|(_, head)| head.kind == "Pod");
 
         let newest_pod = pods.last().and_then(|(_, head)| head.created());
-        let newest_job = controllers.iter().rfind(|(_, head)| head.kind == "Job");
+        let last_job = controllers
+            .iter()
+            .rfind(|(member, head)| head.kind == "Job" && workloads[*member].is_past);
         let pod = |(member, head): &&(usize, Head)| {
-            let state = pod::state(&head.metadata, members[*member], events, now)?;
+            let state = pod::state(&head.metadata, json(*member), events, now)?;
             Some(PodHealth { member: *member, state })
+        };
+        // A CronJob may keep its failed Jobs, and none that succeeded.
+        let has_succeeded_since = |job: &Head| {
+            let cron_job = controllers.iter().find(|(_, head)| head.kind == "CronJob");
+            cron_job
+                .and_then(|(member, _)| {
+                    status::<CronJobStatus>(json(*member))?.last_successful_time
+                })
+                .is_some_and(|time| Some(time.0) > job.created())
         };
         Health {
             pods: pods.iter().filter_map(pod).collect(),
             creation: controllers.iter().find_map(|(member, head)| {
-                Some((
-                    *member,
-                    controller::cannot_create(head, members[*member], newest_pod, events)?,
-                ))
+                Some((*member, controller::cannot_create(head, json(*member), newest_pod, events)?))
             }),
-            failed_job: newest_job.and_then(|(member, head)| {
-                Some((*member, controller::gave_up(head, members[*member], events)?))
-            }),
-        }
-    }
-
-    pub fn state(&self) -> RunState {
-        match (self.obstacles().next(), self.running()) {
-            (Some(_), _) => RunState::Broken,
-            (None, 0) => RunState::Idle,
-            (None, _) => RunState::Running,
+            failed_job: last_job.filter(|(_, head)| !has_succeeded_since(head)).and_then(
+                |(member, head)| Some((*member, controller::gave_up(head, json(*member), events)?)),
+            ),
         }
     }
 
@@ -94,10 +94,22 @@ impl Health {
         one_of_each(self.obstacles())
     }
 
+    pub fn distinct_unreadiness(&self) -> Vec<(usize, &Symptom)> {
+        one_of_each(self.pods.iter().filter_map(|pod| match &pod.state {
+            PodState::Unready(symptom) => Some((pod.member, symptom)),
+            _ => None,
+        }))
+    }
+
     /// How the last pod or Job failed, if nothing has taken its place.
     pub fn last_failure(&self) -> Option<(usize, &Symptom)> {
-        match self.pods.last() {
-            _ if self.live() > 0 => None,
+        if self.live() > 0 { None } else { self.last_failed_run() }
+    }
+
+    /// The same, even while another pod is starting, since that has shown nothing yet.
+    pub fn last_failed_run(&self) -> Option<(usize, &Symptom)> {
+        match self.pods.iter().rfind(|pod| pod.state.has_finished()) {
+            _ if self.running() > 0 => None,
             Some(PodHealth { member, state: PodState::Failed(symptom) }) => {
                 Some((*member, symptom))
             }
@@ -115,7 +127,7 @@ impl Health {
     }
 }
 
-pub fn one_of_each<'a>(
+fn one_of_each<'a>(
     symptoms: impl Iterator<Item = (usize, &'a Symptom)>,
 ) -> Vec<(usize, &'a Symptom)> {
     let mut distinct: Vec<(usize, &Symptom)> = Vec::new();

@@ -94,13 +94,21 @@ impl Pod<'_> {
     fn obstacle_of(&self, container: &ContainerStatus) -> Option<Symptom> {
         let state = container.state.as_ref()?;
         let last_end = container.last_state.as_ref().and_then(|last| last.terminated.as_ref());
-        let symptom = if let Some(waiting) = &state.waiting {
+        let symptom = if let Some(symptom) = self.failed_restart(container) {
+            symptom
+        } else if let Some(waiting) = &state.waiting {
             let (reason, message) = (text(&waiting.reason), text(&waiting.message));
             match (reason, last_end) {
                 ("" | "ContainerCreating" | "PodInitializing", _) => return None,
                 ("CrashLoopBackOff", Some(end)) => self.crash(reason, container, end),
                 ("CrashLoopBackOff", None) => self.symptom(Stage::Crash, reason, ""),
-                ("CreateContainerConfigError", _) => self.symptom(Stage::Config, reason, message),
+                ("CreateContainerConfigError", _) => Symptom {
+                    last_seen: self
+                        .events
+                        .newest(self.metadata, |event| event.message.ends_with(message))
+                        .and_then(|event| event.last_seen),
+                    ..self.symptom(Stage::Config, reason, message)
+                },
                 _ if PULL_REASONS.contains(&reason) => self.pull(reason, message, container),
                 // Since 1.33, the error of a pull Secret that cannot be parsed is the reason.
                 _ if reason.contains(' ') => self.symptom(Stage::Pull, "ErrImagePull", reason),
@@ -118,6 +126,35 @@ impl Pod<'_> {
         Some(symptom.in_container(&container.name))
     }
 
+    /// The status of a container that has ended still tells of that end while the kubelet fails to
+    /// start it again. Only an event says why it fails.
+    fn failed_restart(&self, container: &ContainerStatus) -> Option<Symptom> {
+        let state = container.state.as_ref()?;
+        let end = match state.waiting.as_ref().map(|waiting| text(&waiting.reason)) {
+            None => state.terminated.as_ref()?,
+            Some("CrashLoopBackOff" | "ContainerCreating" | "PodInitializing") => {
+                container.last_state.as_ref()?.terminated.as_ref()?
+            }
+            Some(_) => return None,
+        };
+        if self.unmet("Ready").is_none()
+            || has_never_run(end)
+            || text(&self.status.phase) == "Failed"
+        {
+            return None;
+        }
+        let last_start = end.started_at.as_ref().map(|time| time.0);
+        // The kubelet also complains of a volume that is mounted already, which holds nothing up.
+        let needs_its_volumes = self.unmet("PodReadyToStartContainers").is_some();
+        let event = self.events.newest(self.metadata, |event| {
+            let stage = Symptom::of_an_event(&self.title, event).map(|symptom| symptom.stage);
+            let holds_it_up = matches!(stage, Some(Stage::Pull | Stage::Config))
+                || (stage == Some(Stage::SetUp) && needs_its_volumes);
+            holds_it_up && event.is_about(&container.name) && event.last_seen > last_start
+        })?;
+        Symptom::of_an_event(&self.title, &event)
+    }
+
     fn crash(
         &self,
         reason: &str,
@@ -126,30 +163,37 @@ impl Pod<'_> {
     ) -> Symptom {
         let (code, restarts) = (end.exit_code, container.restart_count);
         match text(&end.reason) {
-            "StartError" | "ContainerCannotRun" => {
-                self.symptom(Stage::Start, reason, text(&end.message))
-            }
+            _ if has_never_run(end) => self.symptom(Stage::Start, reason, text(&end.message)),
             "OOMKilled" => {
                 self.symptom(Stage::Ended, "OOMKilled", &format!("restarts: {restarts}"))
             }
-            // Here the message is the container's own, and may be the end of its log.
-            _ => self.symptom(
-                Stage::Crash,
-                reason,
-                &format!("exit code {code}, restarts: {restarts}"),
-            ),
+            // Here the message is the container's own, and may hold a Secret's value.
+            _ => {
+                let message = if text(&end.message).is_empty() {
+                    ""
+                } else {
+                    ", and it left a termination message, which kubectl describe pod shows"
+                };
+                self.symptom(
+                    Stage::Crash,
+                    reason,
+                    &format!("exit code {code}, restarts: {restarts}{message}"),
+                )
+            }
         }
     }
 
     fn pull(&self, reason: &str, message: &str, container: &ContainerStatus) -> Symptom {
         let image = &container.image;
         let back_off = format!("Back-off pulling image {image:?}");
-        // An older kubelet says only in an event why it backs off.
         let failure = format!("Failed to pull image {image:?}");
-        let event = (message == back_off).then(|| {
-            self.events.newest(self.metadata, |event| event.message.starts_with(&failure))
-        });
-        let message = event.flatten().map_or(message.to_owned(), |event| event.message);
+        let event = self.events.newest(self.metadata, |event| event.message.starts_with(&failure));
+        let last_seen = event.as_ref().and_then(|event| event.last_seen);
+        // An older kubelet says only in an event why it backs off.
+        let message = match event {
+            Some(event) if message == back_off => event.message,
+            _ => message.to_owned(),
+        };
         // Each layer of the runtime repeats the image's name.
         let message = message
             .trim_start_matches(&format!("{back_off}: ErrImagePull: "))
@@ -159,6 +203,7 @@ impl Pod<'_> {
             .newest(self.metadata, |event| event.reason == "FailedToRetrieveImagePullSecret");
         let names = event.as_ref().and_then(|event| event.message.split(['(', ')']).nth(1));
         Symptom {
+            last_seen,
             absent_pull_secrets: names.map(str::to_owned),
             ..self.symptom(Stage::Pull, reason, &message)
         }
@@ -168,8 +213,13 @@ impl Pod<'_> {
         match self.events.newest(self.metadata, |event| event.reason == "Unhealthy") {
             // What follows is the probe's output, which is the container's own.
             Some(event) => {
-                let probe = event.message.split(':').next().unwrap_or_default();
-                self.symptom(Stage::Readiness, &event.reason, probe)
+                let (probe, output) = event.message.split_once(':').unwrap_or((&event.message, ""));
+                let output = if output.trim().is_empty() {
+                    ""
+                } else {
+                    ", with output that kubectl describe pod shows"
+                };
+                self.symptom(Stage::Readiness, &event.reason, &format!("{probe}{output}"))
             }
             None => {
                 let reason = condition.reason.as_deref().unwrap_or("NotReady");
@@ -195,13 +245,12 @@ impl Pod<'_> {
         if has_no_kubelet || has_sandbox || self.containers().any(has_begun) {
             return None;
         }
-        // The event of a time-out lists the volumes, but not what is wrong with them.
         let event = self.events.newest(self.metadata, |event| {
-            SET_UP_REASONS.contains(&event.reason.as_str())
-                && !event.message.starts_with("Unable to attach or mount volumes")
+            SET_UP_REASONS.contains(&event.reason.as_str()) && !event.is_a_mount_timeout()
         });
         if let Some(event) = event {
-            return Some(self.symptom(Stage::SetUp, &event.reason, &event.message));
+            let symptom = self.symptom(Stage::SetUp, &event.reason, &event.message);
+            return Some(Symptom { last_seen: event.last_seen, ..symptom });
         }
         let since = self.status.start_time.as_ref()?.0;
         let message = format!("no container has been created since {since}");
@@ -225,4 +274,9 @@ impl Pod<'_> {
     fn symptom(&self, stage: Stage, reason: &str, message: &str) -> Symptom {
         Symptom::new(stage, &self.title, reason, message)
     }
+}
+
+/// The runtime could not start its program, and says why in the message.
+fn has_never_run(end: &ContainerStateTerminated) -> bool {
+    matches!(text(&end.reason), "StartError" | "ContainerCannotRun")
 }

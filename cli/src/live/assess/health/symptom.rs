@@ -3,6 +3,7 @@
 use k8s_openapi::jiff::Timestamp;
 use serde::Serialize;
 
+use super::events::Warning;
 use crate::live::api::shorten;
 
 const LONGEST_QUOTE: usize = 600;
@@ -43,16 +44,19 @@ pub struct Symptom {
     pub container: Option<String>,
     pub reason: String,
     pub message: String,
-    /// It is set if the words are an event's, which may be older than a cure.
+    /// When an event last said it, which may be before a fix.
     #[serde(skip)]
     pub last_seen: Option<Timestamp>,
+    /// The pod is gone, so the kubelet will not try it again.
+    #[serde(skip)]
+    pub is_of_a_gone_pod: bool,
     /// Of a failed pull: the names of those that the kubelet could not get.
     #[serde(skip)]
     pub absent_pull_secrets: Option<String>,
 }
 
 impl Symptom {
-    pub(super) fn new(stage: Stage, object: &str, reason: &str, message: &str) -> Self {
+    pub fn new(stage: Stage, object: &str, reason: &str, message: &str) -> Self {
         let (reason, message) = (quotable(reason), quotable(message));
         let (container, last_seen, absent_pull_secrets) = Default::default();
         Symptom {
@@ -62,8 +66,29 @@ impl Symptom {
             reason,
             message,
             last_seen,
+            is_of_a_gone_pod: false,
             absent_pull_secrets,
         }
+    }
+
+    /// `None` unless the event says why a pod cannot be scheduled, or a container not be started.
+    pub(super) fn of_an_event(object: &str, event: &Warning) -> Option<Self> {
+        let Warning { reason, message, last_seen, .. } = event;
+        let stage = match reason.as_str() {
+            "FailedMount" if !event.is_a_mount_timeout() => Stage::SetUp,
+            "FailedScheduling" => Stage::Scheduling,
+            "Failed" if message.starts_with("Failed to pull image") => Stage::Pull,
+            // These only repeat the waiting reason.
+            "Failed"
+                if ["Error: ErrImagePull", "Error: ImagePullBackOff"]
+                    .contains(&message.as_str()) =>
+            {
+                return None;
+            }
+            "Failed" => Stage::Config,
+            _ => return None,
+        };
+        Some(Symptom { last_seen: *last_seen, ..Symptom::new(stage, object, reason, message) })
     }
 
     pub(super) fn in_container(self, name: &str) -> Self {

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::{propose, text};
 use crate::{
-    live::session::{Session, conclude},
-    options::Connection,
+    live::session::{Session, conclude, registries},
+    options::{Connection, Pulling},
     report::output,
 };
 
@@ -26,9 +26,11 @@ pub struct Init {
 
 impl Init {
     pub fn run(self) -> Result<ExitCode> {
-        let session = Session::with_default_settings(&self.connection, self.pull)?;
+        let session = Session::with_default_settings(&self.connection)?;
+        // The session gets none, since assessing a workload would send its credentials.
+        let registries = registries(&Pulling { pull: self.pull, node_credentials: None })?;
         let namespace = (!self.all_namespaces).then_some(session.namespace.as_str());
-        let mut draft = propose(&session.api, &session.judge(), namespace)?;
+        let mut draft = propose(&session, registries.as_deref().map(|all| all as _), namespace)?;
         session.sum_up(&mut draft.errors);
         output::print(|out| text::write(out, &draft))?;
         Ok(conclude(&draft.errors, ExitCode::SUCCESS))

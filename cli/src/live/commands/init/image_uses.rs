@@ -47,7 +47,8 @@ pub fn of<'a>(judge: &Judge, profile: &'a WorkloadProfile) -> Vec<ImageUse<'a>> 
         )
     };
     let mut image_uses = Vec::new();
-    for Pod { needs, runs, always_pulled } in &profile.pods {
+    for pod @ Pod { runs, always_pulled, .. } in &profile.pods {
+        let Some(needs) = pod.needs() else { continue };
         let has_its_secrets = needs.pull_secrets.iter().all(exists);
         for image in needs.images.iter().filter(|image| image.is_pulled && !image.is_public) {
             let supply = match (*runs, has_its_secrets) {

@@ -9,6 +9,7 @@ use crate::{
     evaluate::cluster::{Cluster, Presence},
     input,
     inventory::{Key, Workload},
+    json::tree_at,
 };
 
 const MODES: &str = include_str!("../../../../../charts/pod-credentials/modes.yaml");
@@ -81,11 +82,8 @@ fn overlay(base: &mut Value, top: &Value) {
 
 /// The Pod that would be made from a template, or in a pod's place, as the policy would get it.
 fn next_pod(cluster: &Cluster, member: &Workload) -> Option<Value> {
-    if member.repeats_its_owner() {
-        return None;
-    }
     let identity = &member.origin.identity;
-    let mut source = member.current_pod().ok()??;
+    let mut source = tree_at(member.current_pod()?, "");
     let mut take = |field| source.get_mut(field).map(Value::take).unwrap_or_default();
     let mut metadata = match take("metadata") {
         Value::Object(metadata) => metadata,

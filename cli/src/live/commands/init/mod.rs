@@ -8,7 +8,6 @@ mod images;
 mod installs;
 mod late_secrets;
 mod profile;
-mod pull_policy;
 mod text;
 mod tokens;
 mod trial;
@@ -21,13 +20,13 @@ use self::{
     profile::WorkloadProfile,
 };
 use crate::{
-    evaluate::judge::Judge,
-    inventory::family::families,
+    evaluate::{judge::Judge, registries::Registries},
+    inventory::OwnerTree,
     live::{
-        api::Api,
-        assess::health::Events,
+        assess::{ClusterView, Reach},
         bindings::Bindings,
-        snapshot::{Snapshot, scope_in_words},
+        session::Session,
+        snapshot::{OldRevisions, Snapshot, scope_in_words},
     },
     threads,
 };
@@ -36,19 +35,25 @@ use crate::{
 const SYSTEM_NAMESPACES: [&str; 4] =
     ["kube-node-lease", "kube-public", "kube-system", "kubewarden"];
 
-/// `judge` has the default settings.
-fn propose(api: &Api, judge: &Judge, namespace: Option<&str>) -> Result<Draft> {
-    let Snapshot { mut workloads, mut errors } = Snapshot::take(api, namespace)?;
+/// The session has the default settings.
+fn propose(
+    session: &Session,
+    registries: Option<&dyn Registries>,
+    namespace: Option<&str>,
+) -> Result<Draft> {
+    let Snapshot { mut workloads, mut errors } =
+        Snapshot::take(&session.api, namespace, OldRevisions::Dropped)?;
     if namespace.is_none() {
-        workloads.retain(|one| !SYSTEM_NAMESPACES.contains(&&*one.origin.identity.namespace));
+        workloads.retain(|one| !SYSTEM_NAMESPACES.contains(&&*one.identity().namespace));
     }
-    let families = families(&mut workloads);
-    let Bindings { rbac, gaps } = Bindings::read(api, namespace);
-    let events = Events::new(api);
-    let profiles = threads::map_with_progress("Reading workloads", &families, |family| {
-        WorkloadProfile::of(judge, family, &workloads, &events)
+    let trees = OwnerTree::gather(&mut workloads);
+    let view = &ClusterView::load(session, workloads, trees, Reach::Nothing)?;
+    let Bindings { rbac, gaps } = Bindings::read(&session.api, namespace);
+    let profiles = threads::map_with_progress("Reading workloads", &view.trees, |tree| {
+        WorkloadProfile::of(view, tree)
     });
 
+    let judge = &Judge { registries, rbac: &rbac, ..view.judge() };
     let image_uses = threads::map_with_progress("Sorting images", &profiles, |profile| {
         image_uses::of(judge, profile)
     });
@@ -60,8 +65,7 @@ fn propose(api: &Api, judge: &Judge, namespace: Option<&str>) -> Result<Draft> {
         tokens: tokens::required(&rbac, &profiles),
         ..Draft::default()
     };
-    let judge = Judge { rbac: &rbac, ..*judge };
-    errors.extend(trial::make_harmless(&mut draft, &judge, &profiles)?);
+    errors.extend(trial::make_harmless(&mut draft, judge, &profiles)?);
     Settings::parse(draft.settings().to_string().as_bytes())
         .map_err(Error::msg)
         .context("this cluster's names make no valid settings")?;

@@ -2,15 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use pod_credentials_policy::{Inspection, Stage as PodStage};
+use pod_credentials_policy::Inspection;
 use serde_json::{Map, Value, json};
 
-use super::pull_policy::always_pulled;
 use crate::{
-    evaluate::judge::Judge,
-    inventory::{Workload, family::Family},
-    json::fields,
-    live::assess::health::{Events, Health, Stage},
+    inventory::{OwnerTree, Workload},
+    json::{entries, fields, tree_at},
+    live::assess::{ClusterView, SharedFacts, assess, health::Stage},
     report::Identity,
 };
 
@@ -20,6 +18,7 @@ const PASSING_LABELS: [&str; 6] =
 
 pub struct WorkloadProfile<'a> {
     pub identity: &'a Identity,
+    /// Of replicas that are alike, it has only one.
     pub members: Vec<&'a Workload>,
     /// Its templates and live pods.
     pub pods: Vec<Pod>,
@@ -33,36 +32,36 @@ pub struct WorkloadProfile<'a> {
 }
 
 pub struct Pod {
-    pub needs: Inspection,
+    facts: SharedFacts,
     pub runs: bool,
     /// The images that the kubelet never takes from its cache unasked.
     pub always_pulled: Vec<String>,
 }
 
+impl Pod {
+    /// `None` if the policy cannot read it.
+    pub fn needs(&self) -> Option<&Inspection> {
+        self.facts.as_ref().as_ref().ok().map(|facts| &facts.needs)
+    }
+}
+
 impl<'a> WorkloadProfile<'a> {
-    pub fn of(
-        judge: &Judge,
-        family: &'a Family,
-        workloads: &'a [Workload],
-        events: &Events,
-    ) -> Self {
-        let members: Vec<&Workload> = family.among(workloads).collect();
-        let health = Health::of(&members, events);
+    pub fn of(view: &'a ClusterView, tree: &'a OwnerTree) -> Self {
+        let health = assess(view, tree).health;
         let running = health.pods.iter().filter(|pod| pod.state.runs());
-        let running: BTreeSet<usize> = running.map(|pod| pod.member).collect();
+        let running: BTreeSet<usize> = running.map(|pod| view.first_replica(pod.member)).collect();
 
         let (mut pods, mut labels, mut all_labels) = (Vec::new(), None, BTreeSet::new());
-        for (position, member) in members.iter().enumerate() {
-            let Ok(Some(json)) = member.current_pod() else { continue };
-            let runs = running.contains(&position);
-            let stage = if runs { PodStage::Stored } else { PodStage::Template };
-            let needs = judge.inspect_at(stage, &family.identity.namespace, &json.to_string());
-            pods.extend(needs.map(|needs| Pod {
-                needs,
-                runs,
-                always_pulled: always_pulled(&json),
-            }));
-            let own = &json["metadata"]["labels"];
+        let distinct = view.distinct_members(tree);
+        for position in distinct.iter().copied() {
+            let member = &view.workloads[position];
+            let json = member.pod().unwrap_or_default();
+            pods.push(Pod {
+                facts: view.facts_of(position),
+                runs: running.contains(&position),
+                always_pulled: always_pulled(&tree_at(json, "/spec")),
+            });
+            let own = &tree_at(json, "/metadata/labels");
             let texts = fields(own).filter_map(|(key, value)| Some((key, value.as_str()?)));
             all_labels.extend(texts.map(|(key, value)| (key.to_owned(), value.to_owned())));
             labels
@@ -74,31 +73,36 @@ impl<'a> WorkloadProfile<'a> {
             |stage| matches!(stage, Stage::SetUp | Stage::Pull | Stage::Config | Stage::Start);
         let stages: Vec<Stage> = health.obstacles().map(|(_, symptom)| symptom.stage).collect();
         WorkloadProfile {
-            identity: &family.identity,
+            identity: &tree.identity,
             pods,
             cannot_start: running.is_empty()
                 && !stages.is_empty()
                 && stages.iter().copied().all(is_kubelets),
             crashes: stages.contains(&Stage::Crash),
-            members,
+            members: distinct.into_iter().map(|member| &view.workloads[member]).collect(),
             all_labels,
             labels: labels.unwrap_or_default(),
         }
     }
 
+    /// What each of its pods needs.
+    pub fn needs(&self) -> impl Iterator<Item = &Inspection> {
+        self.pods.iter().filter_map(Pod::needs)
+    }
+
     pub fn accounts(&self) -> BTreeSet<&str> {
-        self.pods.iter().map(|pod| pod.needs.account.as_str()).collect()
+        self.needs().map(|needs| needs.account.as_str()).collect()
     }
 
     /// Each is `HOST/PATH`.
     pub fn repositories(&self) -> BTreeSet<String> {
-        let images = self.pods.iter().flat_map(|pod| &pod.needs.images);
+        let images = self.needs().flat_map(|needs| &needs.images);
         images.map(|one| format!("{}/{}", one.host, one.path)).collect()
     }
 
     pub fn secrets(&self) -> BTreeSet<&str> {
         let mut names = BTreeSet::new();
-        for Pod { needs, .. } in &self.pods {
+        for needs in self.needs() {
             let referred_to = needs.references.iter().map(|reference| &reference.secret);
             names.extend(needs.pull_secrets.iter().chain(referred_to).map(String::as_str));
         }
@@ -129,6 +133,19 @@ fn lasting_labels(workload: &Workload, of_pod: &Value) -> Map<String, Value> {
             .map(|(key, value)| (key.to_owned(), value.clone()))
             .collect()
     };
-    let selected = lasting(&workload.tree().unwrap_or_default()["spec"]["selector"]["matchLabels"]);
+    let selected = lasting(&workload.at("/spec/selector/matchLabels"));
     if selected.is_empty() { lasting(of_pod) } else { selected }
+}
+
+/// The images with the pull policy `Always`, as the pod names them.
+fn always_pulled(spec: &Value) -> Vec<String> {
+    let containers = entries(&spec["initContainers"]).chain(entries(&spec["containers"]));
+    let volumes = entries(&spec["volumes"]).map(|volume| &volume["image"]);
+    containers
+        .map(|container| (&container["image"], &container["imagePullPolicy"]))
+        .chain(volumes.map(|source| (&source["reference"], &source["pullPolicy"])))
+        // The API server fills in the default policy, so a stored pod always has one.
+        .filter(|(_, policy)| *policy == "Always")
+        .filter_map(|(image, _)| Some(image.as_str()?.to_owned()))
+        .collect()
 }

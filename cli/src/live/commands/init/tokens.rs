@@ -32,7 +32,7 @@ pub fn required(rbac: &Rbac, profiles: &[WorkloadProfile]) -> Vec<Proposal> {
         // A binding also serves what needs no token, such as OpenShift's security constraints.
         let (needy, content): (Vec<&WorkloadProfile>, Vec<&WorkloadProfile>) = users
             .into_iter()
-            .partition(|user| user.crashes || user.pods.iter().any(|pod| pod.needs.finds_a_token));
+            .partition(|user| user.crashes || user.needs().any(|needs| needs.finds_a_token));
         if content.is_empty() {
             let selector = json!({"namespaces": [namespace], "serviceAccounts": [account]});
             entries.push(Proposal::new(selector, bindings));

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Scope, scan};
 use crate::{
-    live::session::Session,
+    live::session::{GivenSettings, Session, registries},
     options::{Connection, Judging},
 };
 
@@ -17,7 +17,7 @@ Examples:
 
 Exit codes:
   0  every workload would start again
-  1  one is doomed, is broken by its credentials, or would be rejected (--fail-on warn widens that)
+  1  one is doomed, is broken by its credentials, or has a finding that rejects (--fail-on warn widens that)
   2  the call is wrong, or something could not be read";
 
 #[derive(clap::Args)]
@@ -40,9 +40,11 @@ pub struct Scan {
 
 impl Scan {
     pub fn run(self) -> Result<ExitCode> {
-        let Judging { settings, module, pull, .. } = &self.judging;
-        let mut session = Session::open(&self.connection, settings.as_deref(), module.as_deref())?;
-        session.ask_registries_if(*pull)?;
+        let Judging { settings, module, pulling, .. } = &self.judging;
+        let (given, registries) =
+            (GivenSettings::read(settings.as_deref(), module.as_deref())?, registries(pulling)?);
+        let mut session = Session::open(&self.connection, given)?;
+        session.registries = registries;
         let is_all =
             self.all_namespaces || (self.node.is_some() && self.connection.namespace.is_none());
         let scope = Scope {

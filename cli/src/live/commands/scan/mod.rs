@@ -2,7 +2,7 @@
 
 pub mod command;
 mod scope;
-mod state;
+mod verdicts;
 
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
@@ -13,19 +13,14 @@ use anyhow::Result;
 use pod_credentials_policy::{CheckId, Inspection};
 
 pub use self::scope::Scope;
-use self::state::Observer;
 use crate::{
-    evaluate::judge::{Judge, hints::TOKEN_TAKERS, survey},
-    inventory::{Workload, family::Family},
+    evaluate::judge::{Judge, survey},
+    inventory::OwnerTree,
     live::{
-        assess::{
-            health::Events,
-            outlook::{ClusterLogins, Outlook, pattern_among},
-        },
-        bindings::Bindings,
-        session::Session,
+        assess::assess,
+        session::{Session, SettingsSource},
     },
-    report::{Identity, JudgedObject, Report},
+    report::{Identity, Report},
     threads,
     words::some_of,
 };
@@ -45,115 +40,85 @@ pub struct Scanned {
     pub is_complete: bool,
     /// Those for which something could not be read.
     pub unsure: HashSet<Identity>,
-    /// When each login in use ends, by its namespace, Secret and registry.
-    pub expiries: BTreeMap<[String; 3], SystemTime>,
+    /// When the credentials that are in use expire.
+    pub expiries: BTreeMap<RegistryCredentials, SystemTime>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct RegistryCredentials {
+    pub namespace: String,
+    pub secret: String,
+    pub registry: String,
 }
 
 pub fn scan(session: &Session, scope: &Scope) -> Result<Scanned> {
     let mut scanned = Scanned::default();
-    let report = &mut scanned.report;
-    let (workloads, mut families) = scope.take(&session.api, report)?;
-    scanned.is_complete = report.errors.is_empty();
-    let spared = scope::apply_namespace_selector(session, &mut families, report)?;
-    let policy = &session.judge().policy.sparing(&spared)?;
-    let judge = &Judge { policy, ..session.judge() };
-    report.notes.extend(
-        session.note_on_settings().into_iter().chain(note_on_idle_checks(judge)).map(Into::into),
-    );
+    let view = &scope.load(session, &mut scanned.report)?;
+    scanned.is_complete = scanned.report.errors.is_empty();
+    let (judge, workloads) = (view.judge(), &view.workloads);
+    let objects = survey(&judge, workloads, &view.trees, &mut scanned.report.errors, |member| {
+        verdicts::of_a_member(view, member)
+    })?;
 
-    let objects = verdicts(session, scope, judge, &workloads, &families, report)?;
-    let members: HashMap<&Identity, Vec<&Workload>> = families
-        .iter()
-        .map(|family| (&family.identity, family.among(&workloads).collect()))
-        .collect();
-    let patterns: Vec<Option<Inspection>> =
-        threads::map(&objects, |JudgedObject { identity, .. }| {
-            judge.inspect(
-                &identity.namespace,
-                &pattern_among(&members[identity])?.current_pod().ok()??,
-            )
+    let trees: HashMap<&Identity, &OwnerTree> =
+        view.trees.iter().map(|tree| (&tree.identity, tree)).collect();
+    let assessments =
+        threads::map_with_progress("Asking how workloads are doing", &objects, |object| {
+            assess(view, trees[&object.identity])
         });
-    let pods = || {
-        let all = objects.iter().zip(&patterns);
-        all.filter_map(|(object, pod)| Some((object.identity.namespace.as_str(), pod.as_ref()?)))
-    };
-    scanned.expiries = expiries(pods());
-    let logins = &ClusterLogins::new(
-        *judge,
-        pods(),
-        scope.may_ask_other_pods().then(|| session.api.clone()),
-    );
-    let is_repaired = session.expects_repairs();
-    let observer = Observer::new(Outlook { judge, logins, is_repaired }, Events::new(&session.api));
-
-    let pairs = Vec::from_iter(objects.iter().zip(&patterns));
-    let observations =
-        threads::map_with_progress("Asking how workloads are doing", &pairs, |(object, pod)| {
-            observer.observe(object, &members[&object.identity], pod.as_ref())
-        });
-    for (mut object, observation) in objects.into_iter().zip(observations) {
-        let observation = observation?;
-        scanned.unsure.extend(observation.is_unsure.then(|| object.identity.clone()));
-        observation.add_to(&mut object);
-        report.add(object);
+    for (mut object, assessment) in objects.into_iter().zip(assessments) {
+        let tree = trees[&object.identity];
+        verdicts::add_the_state(&mut object, &assessment);
+        scanned.report.notes.extend(verdicts::note_on_a_needless_annotation(
+            &object,
+            &assessment,
+            view,
+            tree,
+        ));
+        for facts in assessment.next_pods.iter().filter_map(|facts| facts.as_ref().as_ref().ok()) {
+            scanned.add_expiries(&object.identity.namespace, &facts.needs);
+        }
+        if assessment.is_unsure {
+            scanned.unsure.insert(object.identity.clone());
+        }
+        scanned.report.add(object);
     }
-    report.notes.extend(observer.events.note().map(Into::into));
-    report.add_remarks(judge.cluster.notes(), judge.cluster.errors());
+    let notes = notes_on_the_settings(session, &judge).into_iter().chain(view.notes());
+    scanned.report.notes.extend(notes.map(Into::into));
+    judge.add_remarks_to(&mut scanned.report);
     Ok(scanned)
 }
 
-fn verdicts(
-    session: &Session,
-    scope: &Scope,
-    judge: &Judge,
-    workloads: &[Workload],
-    families: &[Family],
-    report: &mut Report,
-) -> Result<Vec<JudgedObject>> {
-    let objects = survey(judge, workloads, families, &mut report.errors, |member| {
-        judge.judge(&workloads[member])
-    })?;
-
-    // The bindings are read only if a finding's hint could name one. The rest is remembered.
-    let mut findings = objects.iter().flat_map(|object| &object.findings);
-    if scope.is_a_watchers || !findings.any(|finding| TOKEN_TAKERS.contains(&finding.check)) {
-        return Ok(objects);
-    }
-    let bindings = Bindings::read(&session.api, scope.namespaces.first().map(String::as_str));
-    report.notes.extend(bindings.notes().map(Into::into));
-    let judge = Judge { rbac: &bindings.rbac, ..*judge };
-    survey(&judge, workloads, families, &mut Vec::new(), |member| judge.judge(&workloads[member]))
-}
-
 /// A check is taken to be wanted if the settings name it.
-fn note_on_idle_checks(judge: &Judge) -> Vec<String> {
-    let note = |checks: &[CheckId], need: &str| {
-        let wanted: Vec<&CheckId> =
-            checks.iter().filter(|check| judge.policy.turns_on(**check)).collect();
-        (!wanted.is_empty()).then(|| {
-            format!("The settings turn on {}, which cannot run without {need}.", some_of(wanted))
-        })
-    };
-    let of_pulls = note(&[CheckId::PullDenied], "--pull").filter(|_| judge.registries.is_none());
-    note(&CHECKS_OF_FILES, "manifests: use `podcreds check`").into_iter().chain(of_pulls).collect()
+fn notes_on_the_settings(session: &Session, judge: &Judge) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let SettingsSource::Defaults(reason) = session.settings_source {
+        notes.push(format!("The settings are the defaults: {reason}."));
+    }
+    let wanted: Vec<&CheckId> =
+        CHECKS_OF_FILES.iter().filter(|check| judge.policy.turns_on(**check)).collect();
+    if !wanted.is_empty() {
+        let wanted = some_of(wanted);
+        notes.push(format!("The settings turn on {wanted}, which cannot run without manifests: use `podcreds check`."));
+    }
+    notes.extend(session.note_on_untried_credentials());
+    notes
 }
 
-fn expiries<'a>(
-    pods: impl Iterator<Item = (&'a str, &'a Inspection)>,
-) -> BTreeMap<[String; 3], SystemTime> {
-    let mut expiries = BTreeMap::new();
-    for (namespace, pod) in pods {
+impl Scanned {
+    fn add_expiries(&mut self, namespace: &str, pod: &Inspection) {
         for image in pod.images.iter().filter(|image| image.is_pulled) {
             for (login, end) in
                 image.logins.iter().filter_map(|login| Some((login, login.expires?)))
             {
-                let key = [namespace, &login.secret, &image.host].map(str::to_owned);
-                expiries
-                    .entry(key)
-                    .and_modify(|first: &mut SystemTime| *first = end.min(*first))
-                    .or_insert(end);
+                let credentials = RegistryCredentials {
+                    namespace: namespace.to_owned(),
+                    secret: login.secret.clone(),
+                    registry: image.host.clone(),
+                };
+                let first = self.expiries.entry(credentials).or_insert(end);
+                *first = end.min(*first);
             }
         }
     }
-    expiries
 }

@@ -19,7 +19,7 @@ use crate::{
     json::{annotation, entries, name_of, text_at},
     live::{
         api::{Api, Filter, Resource},
-        installed,
+        installed_policy,
     },
 };
 
@@ -73,7 +73,7 @@ impl Install {
     fn read(api: &Api, namespace: Option<&str>) -> Result<Self> {
         let mut servers: HashMap<String, Server> = HashMap::new();
         let mut policies = Vec::new();
-        for policy in installed::policies(api)? {
+        for policy in installed_policy::policies(api)? {
             let server_name = text_at(&policy, "/spec/policyServer").unwrap_or("default");
             if !servers.contains_key(server_name) {
                 servers.insert(server_name.to_owned(), Server::read(api, server_name, namespace)?);

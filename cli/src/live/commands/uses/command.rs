@@ -34,7 +34,7 @@ pub struct Uses {
 impl Uses {
     pub fn run(self) -> Result<ExitCode> {
         let wanted = Wanted::of(&Target::parse(&self.target, "secret")?)?;
-        let session = Session::with_default_settings(&self.connection, false)?;
+        let session = Session::with_default_settings(&self.connection)?;
         let namespace = (!self.all_namespaces).then_some(session.namespace.as_str());
         let mut users = Users::find(&session.api, &session.judge(), namespace, &wanted)?;
         session.sum_up(&mut users.errors);

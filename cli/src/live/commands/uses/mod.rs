@@ -19,11 +19,11 @@ use self::{
 };
 use crate::{
     evaluate::{cluster::Presence, judge::Judge},
-    inventory::{Key, family::families},
+    inventory::{Key, OwnerTree},
     live::{
         api::{Api, Filter, Resource},
         bindings::Bindings,
-        snapshot::{Snapshot, scope_in_words},
+        snapshot::{OldRevisions, Snapshot, scope_in_words},
     },
     threads,
 };
@@ -69,11 +69,12 @@ pub struct Use {
 impl Users {
     /// `namespace` is `None` for all.
     fn find(api: &Api, judge: &Judge, namespace: Option<&str>, wanted: &Wanted) -> Result<Self> {
-        let Snapshot { mut workloads, errors } = Snapshot::take(api, namespace)?;
-        let families = families(&mut workloads);
-        let users = threads::map_with_progress("Searching workloads", &families, |family| {
+        let Snapshot { mut workloads, errors } =
+            Snapshot::take(api, namespace, OldRevisions::Kept)?;
+        let trees = OwnerTree::gather(&mut workloads);
+        let users = threads::map_with_progress("Searching workloads", &trees, |tree| {
             let (identity, uses) =
-                (&family.identity, workloads::uses_by(judge, wanted, family.among(&workloads)));
+                (&tree.identity, workloads::uses_by(judge, wanted, tree.among(&workloads)));
             User::if_any(&identity.kind, Some(&identity.namespace), &identity.name, uses)
         });
         let (kind, name) = wanted.title();

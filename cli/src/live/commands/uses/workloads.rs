@@ -1,15 +1,12 @@
 //! The pods and workloads among the users.
 
 use pod_credentials_policy::Inspection;
-use serde_json::Value;
 
 use super::{
     Use,
     wanted::{INHERITS, PULLS, Wanted},
 };
-use crate::{
-    evaluate::judge::Judge, inventory::Workload, json::entries, live::assess::times::LivePod,
-};
+use crate::{evaluate::judge::Judge, inventory::Workload, live::assess::changes::LivePod};
 
 /// Each way once. One that only an old revision has comes last.
 pub fn uses_by<'a>(
@@ -19,14 +16,15 @@ pub fn uses_by<'a>(
 ) -> Vec<Use> {
     let (mut current, mut old) = (Vec::new(), Vec::new());
     for member in members {
-        let namespace = &member.origin.identity.namespace;
-        let (pod, is_old) = match member.current_pod() {
-            Ok(Some(pod)) => (pod, false),
-            _ if let Some(template) = old_revision(member) => (template, true),
-            _ => continue,
+        // A rollback would bring an old revision's template back.
+        let is_old =
+            member.is_past && member.owner.as_ref().is_some_and(|owner| owner.kind == "Deployment");
+        let pod = if is_old { member.pod() } else { member.current_pod() };
+        let Some(needs) = pod.and_then(|pod| judge.inspect(&member.identity().namespace, pod))
+        else {
+            continue;
         };
-        let Some(needs) = judge.inspect(namespace, &pod) else { continue };
-        let uses = uses_in(judge, wanted, namespace, &pod, &needs);
+        let uses = uses_in(judge, wanted, member, &needs);
         if is_old { &mut old } else { &mut current }
             .extend(uses.into_iter().map(|way| Use { old_revision: is_old, ..way }));
     }
@@ -47,30 +45,18 @@ pub fn uses_by<'a>(
 }
 
 /// Only the Secrets of a user are read, to learn when they changed.
-fn uses_in(
-    judge: &Judge,
-    wanted: &Wanted,
-    namespace: &str,
-    json: &Value,
-    needs: &Inspection,
-) -> Vec<Use> {
-    let cluster = judge.cluster;
+fn uses_in(judge: &Judge, wanted: &Wanted, member: &Workload, needs: &Inspection) -> Vec<Use> {
+    let (cluster, namespace) = (judge.cluster, &member.identity().namespace);
     let uses = wanted.uses_in(cluster, namespace, needs, &[]);
-    if uses.is_empty() || entries(&json["status"]["containerStatuses"]).next().is_none() {
+    if uses.is_empty() || !member.is_a_pod() {
         return uses;
     }
     let is_wanted = |name: &str| wanted.use_of(cluster, namespace, name, Use::plain("")).is_some();
-    let outdated = LivePod { cluster, namespace, json, needs }.outdated_secrets(is_wanted);
+    let outdated = LivePod { cluster, pod: member, needs }.outdated_secrets(is_wanted);
     wanted.uses_in(
         cluster,
         namespace,
         needs,
         &Vec::from_iter(outdated.iter().map(|(name, _)| *name)),
     )
-}
-
-/// A rollback would bring its template back.
-fn old_revision(member: &Workload) -> Option<Value> {
-    let is_a_deployments = member.owner.as_ref().is_some_and(|owner| owner.kind == "Deployment");
-    Some(member.tree().ok().filter(|_| is_a_deployments)?.pointer_mut("/spec/template")?.take())
 }

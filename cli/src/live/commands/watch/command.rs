@@ -11,23 +11,22 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 use tokio::sync::watch::{self, Sender};
 
 use super::{metrics, pulls::NamedRegistries, results::Results, server};
 use crate::{
-    evaluate::judge::Policy,
     live::{
         commands::scan::{Scanned, Scope, scan},
         session,
-        session::Session,
+        session::{GivenSettings, Session},
     },
-    options::{Connection, namespace},
+    options::{Connection, Pulling, namespace},
     report::text::{complain, remark},
 };
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  podcreds watch -A --listen 0.0.0.0:9464")]
+#[command(mut_arg("pull", |arg| arg.requires("registry")))]
 pub struct Watch {
     /// Watch every namespace
     #[arg(short = 'A', long)]
@@ -45,9 +44,8 @@ pub struct Watch {
     /// The policy's settings, or a ClusterAdmissionPolicy that holds them [default: the installed policy's]
     #[arg(short, long, value_name = "FILE")]
     settings: Option<PathBuf>,
-    /// Try each pod's logins on the registries that --registry names
-    #[arg(long, requires = "registry")]
-    pull: bool,
+    #[command(flatten)]
+    pulling: Pulling,
     /// A host that --pull may ask, with its port if it has one, and with * and ?
     #[arg(long, value_name = "GLOB", value_delimiter = ',', requires = "pull", value_parser = host)]
     registry: Vec<String>,
@@ -71,8 +69,7 @@ fn host(glob: &str) -> Result<String> {
 
 struct Watcher {
     options: Watch,
-    /// The settings of `-s`, with their policy's `namespaceSelector`.
-    given: Option<(Policy, Value)>,
+    given: GivenSettings,
     registries: Option<Arc<NamedRegistries>>,
     /// A note is logged only when it is new.
     notes: BTreeSet<String>,
@@ -80,9 +77,11 @@ struct Watcher {
 
 impl Watch {
     pub fn run(self) -> Result<ExitCode> {
-        let given = self.settings.as_deref().map(|path| session::read_policy(Some(path), None));
-        let registries = self.pull.then(|| NamedRegistries::new(&self.registry).map(Arc::new));
-        let (given, registries) = (given.transpose()?, registries.transpose()?);
+        let given = GivenSettings::read(self.settings.as_deref(), None)?;
+        let Pulling { pull, node_credentials } = &self.pulling;
+        let registries =
+            pull.then(|| NamedRegistries::new(&self.registry, node_credentials.clone()));
+        let registries = registries.transpose()?.map(Arc::new);
         // No later round would mend a bad kubeconfig.
         session::connect(&self.connection)?;
         let listener = TcpListener::bind(self.listen)
@@ -118,10 +117,7 @@ impl Watcher {
     /// Each round connects anew, and so reads a rotated token or runs the exec plugin again.
     fn round(&mut self) -> Result<Scanned> {
         let Watch { connection, all_namespaces, namespaces, pull_interval, .. } = &self.options;
-        let mut session = match self.given.clone() {
-            Some((policy, selector)) => Session::with_policy(connection, policy, selector)?,
-            None => Session::open(connection, None, None)?,
-        };
+        let mut session = Session::open(connection, self.given.clone())?;
         if let Some(registries) = &mut self.registries {
             *registries = Arc::new(registries.for_the_next_round(*pull_interval)?);
             session.registries = Some(registries.clone());

@@ -12,8 +12,11 @@ use prometheus_client::{
     registry::Registry,
 };
 
-use super::results::Results;
-use crate::report::{Identity, RunState};
+use super::results::{CredentialFault, Results};
+use crate::{
+    live::commands::scan::RegistryCredentials,
+    report::{Identity, RunState},
+};
 
 pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 const STATES: [RunState; 4] =
@@ -41,8 +44,10 @@ pub fn page(results: &Results) -> Result<String, fmt::Error> {
             let finding = labels([("check", check.name()), ("level", level.name())]);
             findings.get_or_create(&[workload.clone(), finding].concat()).set(1);
         }
-        if let Some(fault) = standing.credential_fault {
-            faults.get_or_create(&[workload, labels([("state", fault.name())])].concat()).set(1);
+        if let Some(CredentialFault { state, check, subject }) = &standing.credential_fault {
+            let fault =
+                labels([("state", state.name()), ("check", check.name()), ("subject", subject)]);
+            faults.get_or_create(&[workload, fault].concat()).set(1);
         }
         for state in STATES {
             let count = workloads
@@ -50,8 +55,8 @@ pub fn page(results: &Results) -> Result<String, fmt::Error> {
             count.inc_by(i64::from(state == standing.state));
         }
     }
-    for ([namespace, secret, host], end) in &results.expiries {
-        let login = labels([("namespace", namespace), ("secret", secret), ("registry", host)]);
+    for (RegistryCredentials { namespace, secret, registry }, end) in &results.expiries {
+        let login = labels([("namespace", namespace), ("secret", secret), ("registry", registry)]);
         expiries.get_or_create(&login).set(seconds(*end));
     }
 

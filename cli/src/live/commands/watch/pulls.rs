@@ -1,6 +1,9 @@
 //! Asking only the registries that the user has named, and seldom.
 
-use std::time::{Duration, Instant};
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant, SystemTime},
+};
 
 use anyhow::Result;
 use wildmatch::WildMatch;
@@ -20,9 +23,9 @@ pub struct NamedRegistries {
 }
 
 impl NamedRegistries {
-    pub fn new(hosts: &[String]) -> Result<Self> {
+    pub fn new(hosts: &[String], node_credentials: Option<PathBuf>) -> Result<Self> {
         Ok(NamedRegistries {
-            client: RegistryClient::new()?,
+            client: RegistryClient::new(node_credentials)?,
             hosts: hosts.iter().map(|glob| WildMatch::new(glob)).collect(),
             answers: Memo::default(),
             since: Instant::now(),
@@ -48,6 +51,14 @@ impl NamedRegistries {
 impl Registries for NamedRegistries {
     fn ask(&self, manifest: &Manifest, login: Option<&Login>) -> RegistryAnswer {
         self.answers.get(&(manifest.clone(), login.cloned()), || self.client.ask(manifest, login))
+    }
+
+    fn node_credentials(&self, image: &str) -> Vec<pod_credentials_policy::Login> {
+        self.client.node_credentials(image)
+    }
+
+    fn answers_since(&self) -> SystemTime {
+        SystemTime::now() - self.since.elapsed()
     }
 
     fn may_ask(&self, host: &str) -> bool {

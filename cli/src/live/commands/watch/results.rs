@@ -9,15 +9,14 @@ use std::{
 use pod_credentials_policy::{CheckId, Level};
 
 use crate::{
-    live::commands::scan::Scanned,
+    live::commands::scan::{RegistryCredentials, Scanned},
     report::{Identity, JudgedObject, RunState},
 };
 
 #[derive(Default)]
 pub struct Results {
     pub workloads: BTreeMap<Identity, Standing>,
-    /// By namespace, Secret and registry.
-    pub expiries: BTreeMap<[String; 3], SystemTime>,
+    pub expiries: BTreeMap<RegistryCredentials, SystemTime>,
     pub last_success: Option<SystemTime>,
     /// Those of the last round.
     pub errors: usize,
@@ -26,8 +25,15 @@ pub struct Results {
 
 pub struct Standing {
     pub state: RunState,
-    pub credential_fault: Option<RunState>,
+    pub credential_fault: Option<CredentialFault>,
     pub findings: BTreeSet<(CheckId, Level)>,
+}
+
+pub struct CredentialFault {
+    pub state: RunState,
+    pub check: CheckId,
+    /// The name of the Secret or account at fault, or else of the image.
+    pub subject: String,
 }
 
 impl Results {
@@ -52,7 +58,7 @@ impl Results {
             self.workloads.insert(object.identity, standing);
         }
         let unsure: BTreeSet<&String> = unsure.iter().map(|workload| &workload.namespace).collect();
-        self.expiries.retain(|[namespace, ..], _| unsure.contains(namespace));
+        self.expiries.retain(|credentials, _| unsure.contains(&credentials.namespace));
         self.expiries.extend(expiries);
         if self.errors == 0 {
             self.last_success = Some(SystemTime::now());
@@ -64,7 +70,13 @@ impl Standing {
     fn of(object: &JudgedObject) -> Self {
         Standing {
             state: object.state.unwrap_or(RunState::Idle),
-            credential_fault: object.credential_fault,
+            credential_fault: object.credential_fault.zip(object.credential_cause.as_ref()).map(
+                |(state, cause)| CredentialFault {
+                    state,
+                    check: cause.check.unwrap_or(CheckId::PodStuck),
+                    subject: cause.culprit().to_owned(),
+                },
+            ),
             findings: object
                 .findings
                 .iter()

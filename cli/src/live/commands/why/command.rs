@@ -4,13 +4,14 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 
-use super::{Condition, Diagnosis, text::write_diagnosis};
+use super::{diagnose, text::write_diagnosis};
 use crate::{
     live::{
+        assess::State,
         commands::target::Target,
-        session::{Format, Session, conclude},
+        session::{Format, GivenSettings, Session, conclude, registries},
     },
-    options::{Connection, WOULD_FAIL},
+    options::{Connection, Pulling, WOULD_FAIL},
 };
 
 const AFTER_HELP: &str = "\
@@ -28,9 +29,8 @@ pub struct Why {
     /// A pod or workload, such as deploy/web
     #[arg(required = true, num_args = 1..=2, value_name = "KIND/NAME")]
     target: Vec<String>,
-    /// Try the pod's logins on its registries
-    #[arg(long)]
-    pull: bool,
+    #[command(flatten)]
+    pulling: Pulling,
     /// The policy's settings, or a ClusterAdmissionPolicy that holds them [default: the installed policy's]
     #[arg(short, long, value_name = "FILE")]
     settings: Option<PathBuf>,
@@ -44,11 +44,13 @@ pub struct Why {
 impl Why {
     pub fn run(self) -> Result<ExitCode> {
         let target = Target::parse(&self.target, "pod")?;
-        let mut session = Session::open(&self.connection, self.settings.as_deref(), None)?;
-        session.ask_registries_if(self.pull)?;
-        let diagnosis = Diagnosis::of(&session, &target)?;
+        let (given, registries) =
+            (GivenSettings::read(self.settings.as_deref(), None)?, registries(&self.pulling)?);
+        let mut session = Session::open(&self.connection, given)?;
+        session.registries = registries;
+        let diagnosis = diagnose(&session, &target)?;
         self.output.print(&diagnosis, write_diagnosis)?;
-        let is_well = matches!(diagnosis.state, Condition::Healthy | Condition::Starting);
+        let is_well = matches!(diagnosis.state, State::Healthy | State::Starting);
         Ok(conclude(&diagnosis.errors, if is_well { ExitCode::SUCCESS } else { WOULD_FAIL.into() }))
     }
 }
