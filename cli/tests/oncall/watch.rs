@@ -13,14 +13,14 @@ use std::{
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
     objects::*,
     run::{Cluster, SECRET},
     servers::{
         api::status,
-        http::{Response, Server},
+        http::{Request, Response, Server},
         registry::{self, PULLER},
     },
 };
@@ -146,7 +146,7 @@ fn before_its_first_success_it_shows_no_clean_cluster() {
 }
 
 #[test]
-fn only_named_registries_are_asked_and_a_wrong_password_is_sent_once() {
+fn only_named_registries_are_asked_and_a_wrong_password_is_sent_seldom() {
     let [named, other] = [(); 2].map(|()| Server::tls(registry::basic));
     let [host, other_host] = [&named, &other].map(|server| server.address.to_string());
     let cluster = Cluster::new([
@@ -164,14 +164,60 @@ fn only_named_registries_are_asked_and_a_wrong_password_is_sent_once() {
         (true, 2),
         "{page}"
     );
-    assert_eq!((named.count(|request| request.login().is_some()), other.requests().len()), (1, 0));
-
-    let watcher = Watcher::start(&cluster, &format!(" --pull --registry {host}"));
-    watcher.after_rounds(1);
-    let asked = named.requests().len();
-    watcher.after_rounds(3);
-    assert_eq!(named.requests().len(), asked);
+    let (sent, rounds) =
+        (named.count(|request| request.login().is_some()), value(&page, "podcreds_rounds_total"));
+    // One more round may have begun since that page.
+    assert!((3..=(rounds + 2).ilog2() as usize).contains(&sent), "{sent} in {rounds} rounds");
+    assert_eq!(other.requests().len(), 0);
     cluster.run("watch --pull").exits(2).says("--registry");
+}
+
+/// A watcher of one Deployment, whose registry answers as `fault` says for as long as it says anything.
+fn watcher_of_a_registry(
+    pod_state: fn(Value) -> Value,
+    fault: impl Fn(&Request) -> Option<Response> + Send + Sync + 'static,
+) -> (Watcher, Server, Cluster) {
+    let server = Server::tls(move |request: &Request| {
+        fault(request).unwrap_or_else(|| registry::basic(request))
+    });
+    let host = server.address.to_string();
+    let web = deployed(pod_state(pod("web", &format!("{host}/app:1"), &["login"])));
+    let cluster = Cluster::new(web.into_iter().chain([pull_secret("login", &[(&host, PULLER)])]));
+    (Watcher::start(&cluster, &format!(" --pull --registry {host}")), server, cluster)
+}
+
+#[test]
+fn a_yes_is_kept_but_does_not_overrule_the_kubelet() {
+    let refused = |pod| waiting("ErrImagePull", "401 Unauthorized", pod);
+    let (watcher, server, _cluster) = watcher_of_a_registry(refused, |_| None);
+    watcher.after_rounds(1);
+    let asked = server.requests().len();
+    let page = watcher.after_rounds(3);
+    assert_eq!(server.requests().len(), asked);
+    assert!(
+        page.contains(r#"name="web",state="broken",check="pull-denied",subject="login"} 1"#),
+        "{page}"
+    );
+}
+
+#[test]
+fn a_short_fault_of_the_registry_is_soon_forgotten() {
+    let refuses_all: fn(&Request) -> Option<Response> = |_| Some(registry::basic_challenge());
+    let denies_the_image = |request: &Request| {
+        (request.login().is_some() && request.path != "/v2/").then(|| Response::empty(403))
+    };
+    for fault in [refuses_all, denies_the_image] {
+        let is_down = Arc::new(AtomicBool::new(true));
+        let is_down_now = Arc::clone(&is_down);
+        let (watcher, _server, _cluster) = watcher_of_a_registry(running, move |request| {
+            fault(request).filter(|_| is_down_now.load(SeqCst))
+        });
+        assert!(watcher.after_rounds(1).contains("podcreds_credential_fault{"));
+        is_down.store(false, SeqCst);
+        // The wait is never longer than the fault has lasted, and one round more.
+        let rounds = value(&watcher.get("/metrics"), "podcreds_rounds_total");
+        assert!(!watcher.after_rounds(rounds + 2).contains("podcreds_credential_fault{"));
+    }
 }
 
 #[test]

@@ -10,10 +10,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use reqwest::{StatusCode, Url};
 
 use super::{
+    back_off::{BackOff, Clock},
     challenge::Challenge,
     client::{Call, Client, Credential, Reply},
     exchange::{self, Challenged},
-    memory::{Clock, Memory},
+    password_turns::PasswordTurns,
 };
 use crate::{
     evaluate::registries::{Login, RegistryAnswer},
@@ -21,8 +22,9 @@ use crate::{
 };
 
 pub struct Logins {
-    /// It is shared with every renewal.
-    memory: Arc<Memory<Attempt, Reception>>,
+    /// These two are shared with every renewal.
+    memory: Arc<BackOff<Attempt, Reception>>,
+    passwords: Arc<PasswordTurns>,
     anonymous_trials: Memo<Gate, AnonymousTrial>,
     trials: Memo<Attempt, Reception>,
     /// The tags of a repository take turns, so that only the first meets with a refusal.
@@ -73,17 +75,24 @@ enum AnonymousTrial {
 
 impl Logins {
     pub fn new(clock: Clock) -> Self {
-        Self::remembering(Arc::new(Memory::new(clock)))
+        Self::remembering(
+            Arc::new(BackOff::new(clock.clone())),
+            Arc::new(PasswordTurns::new(clock)),
+        )
     }
 
     pub fn renewed(&self) -> Self {
-        self.memory.forget_what_is_old();
-        Self::remembering(Arc::clone(&self.memory))
+        self.memory.begin_a_round();
+        Self::remembering(Arc::clone(&self.memory), Arc::clone(&self.passwords))
     }
 
-    fn remembering(memory: Arc<Memory<Attempt, Reception>>) -> Self {
+    fn remembering(
+        memory: Arc<BackOff<Attempt, Reception>>,
+        passwords: Arc<PasswordTurns>,
+    ) -> Self {
         Logins {
             memory,
+            passwords,
             anonymous_trials: Memo::default(),
             trials: Memo::default(),
             turns: Memo::default(),
@@ -116,7 +125,7 @@ struct Asking<'a> {
 impl Asking<'_> {
     fn answer(&self) -> RegistryAnswer {
         match self.entry() {
-            Reception::Accepted => match self.challenged.meet(self.client, self.login) {
+            Reception::Accepted => match self.meet() {
                 RegistryAnswer::LoginRefused => RegistryAnswer::Denied,
                 answer => answer,
             },
@@ -133,7 +142,7 @@ impl Asking<'_> {
         let is_fair = match (self.anonymous_trial(), &self.gate.challenge) {
             // A passing fault must not set a refused login free.
             (AnonymousTrial::Failed, _) => {
-                let known = self.logins.memory.recall(&self.attempt(Goal::Entry));
+                let known = self.logins.memory.last_answer(&self.attempt(Goal::Entry));
                 return known.unwrap_or(Reception::Unclear);
             }
             (AnonymousTrial::Meaningless, _) => false,
@@ -170,11 +179,20 @@ impl Asking<'_> {
         if self.logins.memory.recall(&attempt).is_some() {
             return RegistryAnswer::LoginRefused;
         }
-        let answer = self.challenged.meet(self.client, self.login);
-        if answer == RegistryAnswer::LoginRefused {
-            self.logins.memory.keep(attempt, Reception::Refused);
+        let answer = self.meet();
+        match answer {
+            RegistryAnswer::LoginRefused => self.logins.memory.keep(attempt, Reception::Refused),
+            RegistryAnswer::Unknown(_) => {}
+            _ => self.logins.memory.forget(&attempt),
         }
         answer
+    }
+
+    fn meet(&self) -> RegistryAnswer {
+        let request = || self.challenged.meet(self.client, self.login);
+        let is_no =
+            |answer: &_| matches!(answer, RegistryAnswer::LoginRefused | RegistryAnswer::Denied);
+        self.logins.passwords.send(&self.gate.origin, self.login, request, is_no)
     }
 
     fn trial(&self, goal: Goal) -> Reception {
@@ -183,16 +201,15 @@ impl Asking<'_> {
         trials.get(&attempt, || {
             memory.recall(&attempt).unwrap_or_else(|| {
                 let reception = self.reception(&attempt.asks_for);
-                let is_kept = match reception {
-                    Reception::Refused | Reception::Forbidden => true,
-                    // A good login may be revoked at any time, and is tried in each round.
-                    Reception::Accepted => {
-                        memory.recall(&self.attempt(Goal::Entry)) == Some(Reception::Refused)
+                let has_no_entry =
+                    || memory.last_answer(&self.attempt(Goal::Entry)) == Some(Reception::Refused);
+                match reception {
+                    Reception::Unclear => {}
+                    // Good credentials may be revoked at any time, and are tried in each round.
+                    Reception::Accepted if attempt.asks_for == Goal::Entry || !has_no_entry() => {
+                        memory.forget(&attempt);
                     }
-                    Reception::Unclear => false,
-                };
-                if is_kept {
-                    memory.keep(attempt.clone(), reception);
+                    _ => memory.keep(attempt.clone(), reception),
                 }
                 reception
             })
@@ -200,7 +217,14 @@ impl Asking<'_> {
     }
 
     fn reception(&self, goal: &Goal) -> Reception {
-        let reply = self.send(goal, Some(self.login)).ok();
+        let request = || self.send(goal, Some(self.login)).ok();
+        // Harbor gives a free token for a wrong password too.
+        let may_be_a_refusal = |reply: &Option<Reply>| {
+            *goal == Goal::FreeToken
+                || reply.as_ref().is_none_or(|reply| !reply.status.is_success())
+        };
+        let reply =
+            self.logins.passwords.send(&self.gate.origin, self.login, request, may_be_a_refusal);
         let Some(reply) = reply.filter(|reply| !reply.has_left && !reply.is_web_page()) else {
             return Reception::Unclear;
         };

@@ -1,13 +1,14 @@
 //! The client that asks registries the questions of `--pull`.
 
+mod back_off;
 mod challenge;
 mod client;
 mod exchange;
 mod logins;
-mod memory;
 mod node_credentials;
+mod password_turns;
 mod protocol;
 #[cfg(test)]
 mod tests;
 
-pub use protocol::RegistryClient;
+pub use self::{back_off::BackOff, protocol::RegistryClient};

@@ -9,10 +9,10 @@ use std::{path::PathBuf, sync::Arc, time::Instant};
 use anyhow::Result;
 
 use super::{
+    back_off::Clock,
     client::Client,
     exchange::{self, Opening},
     logins::Logins,
-    memory::Clock,
     node_credentials::NodeCredentials,
 };
 use crate::{
@@ -63,7 +63,7 @@ impl RegistryClient {
     }
 
     /// A client for the next round. It has forgotten every answer, and every host that it gave up
-    /// on. A login that was refused outright keeps its verdict for 24 hours, without being sent.
+    /// on. Credentials that were refused outright are sent again ever more seldom.
     pub fn renewed(&self) -> Result<RegistryClient> {
         let of_the_nodes = NodeCredentials::read(self.of_the_nodes.path.clone())?;
         Ok(RegistryClient {

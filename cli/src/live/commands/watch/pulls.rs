@@ -2,6 +2,7 @@
 
 use std::{
     path::PathBuf,
+    sync::Arc,
     time::{Duration, Instant, SystemTime},
 };
 
@@ -10,14 +11,18 @@ use wildmatch::WildMatch;
 
 use crate::{
     evaluate::registries::{Login, Manifest, Registries, RegistryAnswer},
-    live::registry::RegistryClient,
+    live::registry::{BackOff, RegistryClient},
     threads::Memo,
 };
+
+type Question = (Manifest, Option<Login>);
 
 pub struct NamedRegistries {
     client: RegistryClient,
     hosts: Vec<WildMatch>,
-    answers: Memo<(Manifest, Option<Login>), RegistryAnswer>,
+    answers: Memo<Question, RegistryAnswer>,
+    /// A registry with a short fault can deny an image, or call it unknown.
+    denials: Arc<BackOff<Question, RegistryAnswer>>,
     /// No answer is older than this.
     since: Instant,
 }
@@ -28,29 +33,48 @@ impl NamedRegistries {
             client: RegistryClient::new(node_credentials)?,
             hosts: hosts.iter().map(|glob| WildMatch::new(glob)).collect(),
             answers: Memo::default(),
+            denials: no_denials(),
             since: Instant::now(),
         })
     }
 
-    /// It keeps the answers for `interval`. A failure is not kept, or a short one would raise the alarm.
+    /// It keeps each yes for `interval`, and no other answer for longer.
     pub fn for_the_next_round(&self, interval: Duration) -> Result<Self> {
-        let (answers, since) = match self.since.elapsed() < interval {
-            true => (self.answers.entries(), self.since),
-            false => (Vec::new(), Instant::now()),
+        let (mut answers, denials, since) = match self.since.elapsed() < interval {
+            true => (self.answers.entries(), Arc::clone(&self.denials), self.since),
+            false => (Vec::new(), no_denials(), Instant::now()),
         };
-        let is_an_answer = |answer: &RegistryAnswer| !matches!(answer, RegistryAnswer::Unknown(_));
+        answers.retain(|(_, answer)| *answer == RegistryAnswer::Given);
+        denials.begin_a_round();
         Ok(NamedRegistries {
             client: self.client.renewed()?,
             hosts: self.hosts.clone(),
-            answers: answers.into_iter().filter(|(_, answer)| is_an_answer(answer)).collect(),
+            answers: answers.into_iter().collect(),
+            denials,
             since,
+        })
+    }
+
+    /// The client backs off by itself from credentials that were refused.
+    fn ask_unless_denied(&self, question: &Question) -> RegistryAnswer {
+        self.denials.recall(question).unwrap_or_else(|| {
+            let answer = self.client.ask(&question.0, question.1.as_ref());
+            if matches!(answer, RegistryAnswer::Denied | RegistryAnswer::NoSuchManifest) {
+                self.denials.keep(question.clone(), answer.clone());
+            }
+            answer
         })
     }
 }
 
+fn no_denials() -> Arc<BackOff<Question, RegistryAnswer>> {
+    Arc::new(BackOff::new(Arc::new(Instant::now)))
+}
+
 impl Registries for NamedRegistries {
     fn ask(&self, manifest: &Manifest, login: Option<&Login>) -> RegistryAnswer {
-        self.answers.get(&(manifest.clone(), login.cloned()), || self.client.ask(manifest, login))
+        let question = (manifest.clone(), login.cloned());
+        self.answers.get(&question, || self.ask_unless_denied(&question))
     }
 
     fn node_credentials(&self, image: &str) -> Vec<pod_credentials_policy::Login> {

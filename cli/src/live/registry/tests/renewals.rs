@@ -70,7 +70,7 @@ impl Rounds {
 }
 
 #[test]
-fn a_wrong_password_is_sent_once_a_day() {
+fn a_wrong_password_is_sent_ever_more_seldom_but_at_least_once_a_day() {
     let members_only = |request: &Request| match request.login() {
         Some(_) => registry::token_service(request),
         None => Response::empty(401),
@@ -83,10 +83,13 @@ fn a_wrong_password_is_sent_once_a_day() {
         Rounds::bearer("test", registry::wanting_a_scope(400)),
         Rounds::bearer(registry::HARBOR, registry::harbor_token_service),
     ] {
-        for hour in 0..=24 {
-            assert_eq!(rounds.round(WRONG, &PRIVATE), [const { LoginRefused }; 4]);
-            assert_eq!(rounds.times_sent(WRONG), if hour < 24 { 1 } else { 2 });
-        }
+        let sends = |_: &u32| {
+            let before = rounds.times_sent(WRONG);
+            assert_eq!(rounds.round(WRONG, &PRIVATE[..2]), [const { LoginRefused }; 2]);
+            assert!(rounds.times_sent(WRONG) <= before + 1);
+            rounds.times_sent(WRONG) > before
+        };
+        assert_eq!(Vec::from_iter((1..=55).filter(sends)), [1, 3, 7, 15, 31, 55]);
         assert_eq!(rounds.round(PULLER, &PRIVATE), [const { Given }; 4]);
     }
 }
@@ -97,7 +100,7 @@ fn a_refused_login_is_sent_once_more_for_all_that_is_public() {
         (Rounds::bearer("test", registry::token_service), LoginRefused),
         (Rounds::bearer(registry::HARBOR, registry::harbor_token_service), Given),
     ] {
-        for _ in 0..3 {
+        for _ in 0..2 {
             let answers = rounds.round(WRONG, &["public/a", "public/b", "c"]);
             assert_eq!(answers, [public.clone(), public.clone(), LoginRefused]);
         }
@@ -111,7 +114,7 @@ fn with_no_fair_trial_a_wrong_password_is_sent_once_for_each_repository() {
         "/v2/" => Response::empty(200),
         _ => registry::basic(request),
     });
-    for _ in 0..3 {
+    for _ in 0..2 {
         assert_eq!(rounds.round(WRONG, &PRIVATE), [const { LoginRefused }; 4]);
     }
     assert_eq!(rounds.times_sent(WRONG), PRIVATE.len());
@@ -133,5 +136,21 @@ fn a_renewal_forgets_a_lack_of_rights_and_a_limit() {
         assert_eq!(rounds.round(LIMITED, &["team/a"]), [first]);
         is_mended.store(true, SeqCst);
         assert_eq!(rounds.round(LIMITED, &["team/a"]), [Given]);
+    }
+}
+
+#[test]
+fn credentials_that_were_refused_in_an_outage_get_the_short_wait_again_in_the_next() {
+    let is_down = Arc::new(AtomicBool::new(false));
+    let is_down_now = Arc::clone(&is_down);
+    let mut rounds = Rounds::basic(move |request: &Request| match is_down_now.load(SeqCst) {
+        true => registry::basic_challenge(),
+        false => registry::basic(request),
+    });
+    for _ in 0..3 {
+        is_down.store(true, SeqCst);
+        assert_eq!(rounds.round(PULLER, &["a"]), [LoginRefused]);
+        is_down.store(false, SeqCst);
+        assert_eq!([(); 2].map(|()| rounds.round(PULLER, &["a"])), [[LoginRefused], [Given]]);
     }
 }
