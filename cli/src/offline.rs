@@ -26,8 +26,16 @@ pub fn connect(_: &Connection) -> Result<Arc<dyn ClusterReader>> {
     bail!(NO_CLUSTER)
 }
 
-pub fn judge_users(_: &Arc<dyn ClusterReader>, _: &Judge, _: &mut Report) -> Result<()> {
-    bail!(NO_CLUSTER)
+pub struct SecretUsers;
+
+impl SecretUsers {
+    pub fn new(_: Arc<dyn ClusterReader>) -> Self {
+        SecretUsers
+    }
+
+    pub fn judge(&self, _: &Judge, _: &mut Report) -> Result<()> {
+        bail!(NO_CLUSTER)
+    }
 }
 
 pub fn registries(pulling: &Pulling) -> Result<Option<Arc<dyn Registries + Send>>> {

@@ -73,8 +73,9 @@ impl Check {
             policy,
             registries: registries.as_deref().map(|all| all as _),
         };
+        let users = api.map(live::SecretUsers::new);
         let judge_users = |judge: &Judge, report: &mut Report| {
-            api.iter().try_for_each(|api| live::judge_users(api, judge, report))
+            users.iter().try_for_each(|users| users.judge(judge, report))
         };
         Review::new(judge, input, guessed_namespace, &mut report).run(&mut report, judge_users)?;
         judge.add_remarks_to(&mut report);

@@ -2,6 +2,8 @@
 
 pub mod kinds;
 pub mod makers;
+pub mod managers;
 pub mod other_kinds;
 pub mod references;
+pub mod status;
 pub mod timing;

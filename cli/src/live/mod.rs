@@ -7,10 +7,11 @@ mod commands;
 mod installed_policy;
 mod namespace_selector;
 mod registry;
+mod secret_makers;
 mod session;
 mod snapshot;
 
 pub use self::{
-    commands::{Command, changed_secrets::judge_users},
+    commands::{Command, changed_secrets::SecretUsers},
     session::{connect, registries},
 };

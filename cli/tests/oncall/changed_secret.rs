@@ -63,3 +63,17 @@ fn without_the_right_to_list_it_is_an_error_only_if_nothing_else_was_checked() {
     check(&cluster, &[secret("db", &[])]).exits(2).says("cannot list");
     check(&cluster, &[secret("db", &[]), pod("new", IMAGE, &[])]).exits(0).says("cannot list");
 }
+
+#[test]
+fn a_namespace_is_listed_once_for_all_builds() {
+    let cluster = Cluster::new(shop());
+    for name in ["db", "queue", "cache"] {
+        let application = object("argoproj.io/v1alpha1", "Application", name)
+            .with("spec/source/path", json!(format!("apps/{name}")))
+            .with("spec/destination/namespace", json!("shop"));
+        cluster.home.write(&format!("repository/argo/{name}.yaml"), application);
+        cluster.home.write(&format!("repository/apps/{name}/secret.yaml"), secret(name, &["user"]));
+    }
+    cluster.run("check --live repository").says("[secret-key-missing]");
+    assert_eq!(cluster.api.count(|request| request.path.ends_with("/pods")), 1);
+}

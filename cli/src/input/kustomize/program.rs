@@ -19,8 +19,10 @@ const DEADLINE: Duration = Duration::from_secs(120);
 const MOST_COMPLAINT_BYTES: u64 = 1 << 20;
 
 /// Should the walk ever miss a remote path, git refuses every protocol, and Go finds no proxy at
-/// port 0.
-const OFFLINE: [(&str, &str); 3] = [
+/// port 0. The kubectl of Google's SDK would ask the current context's server for its version.
+const OFFLINE: [(&str, &str); 5] = [
+    ("KUBECONFIG", "/dev/null"),
+    ("KUBERNETES_SERVICE_HOST", ""),
     ("GIT_ALLOW_PROTOCOL", "none"),
     ("HTTP_PROXY", "http://127.0.0.1:0"),
     ("HTTPS_PROXY", "http://127.0.0.1:0"),

@@ -26,6 +26,11 @@ pub fn is_known(group: &str, kind: &str) -> bool {
     table::MAKERS.iter().any(|maker| maker.names(group, kind))
 }
 
+/// The groups that the rows name.
+pub fn groups() -> impl Iterator<Item = &'static str> {
+    table::MAKERS.iter().map(|maker| maker.group)
+}
+
 pub fn promises(group: &str, kind: &str, object: &MakerObject) -> Vec<Promise> {
     let rows = table::MAKERS.iter().filter(|maker| maker.is_for(group, kind));
     let mut promises: Vec<Promise> = rows.flat_map(|maker| (maker.secrets)(object)).collect();

@@ -8,7 +8,7 @@ use super::{
 const ANY: &str = "*";
 
 pub struct Maker {
-    group: &'static str,
+    pub group: &'static str,
     kinds: &'static [&'static str],
     pub secrets: fn(&MakerObject) -> Vec<Promise>,
 }

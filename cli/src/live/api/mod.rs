@@ -4,6 +4,7 @@ mod answer;
 mod breaker;
 mod client;
 mod credential;
+mod discovery;
 mod error;
 mod exec_plugin;
 mod impersonation;
@@ -17,17 +18,16 @@ mod proxy;
 mod room;
 mod transport;
 
-use std::collections::HashMap;
-
 use answer::Limits;
 use anyhow::{Context, Result};
+pub use discovery::ServedKind;
 pub use error::{Error, shorten};
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroup, APIGroupList};
 pub use kubeconfig::Kubeconfig;
 pub use list::{Filter, Listing};
 use pod_credentials_policy::{Kind, PodKind, is_object_name, slim_secret};
 pub use room::Room;
 use serde::Deserialize;
+use serde_json::Value;
 use transport::Transport;
 
 use crate::{
@@ -70,11 +70,15 @@ impl Resource<'_> {
         Self::new(kind.group, kind.name, kind.plural)
     }
 
-    fn path(&self, namespace: Option<&str>) -> String {
-        let root = match self.group {
+    fn root(&self) -> String {
+        match self.group {
             "" => format!("/api/{}", self.version),
             group => format!("/apis/{group}/{}", self.version),
-        };
+        }
+    }
+
+    fn path(&self, namespace: Option<&str>) -> String {
+        let root = self.root();
         let scope = namespace.map(|name| format!("/namespaces/{name}")).unwrap_or_default();
         format!("{root}{scope}/{}", self.plural)
     }
@@ -95,6 +99,15 @@ impl Api {
     /// everything. It makes the errors of single reads needless.
     pub fn fatal_error(&self) -> Option<Error> {
         self.transport.fatal_error()
+    }
+
+    pub fn get_tree(
+        &self,
+        resource: Resource,
+        namespace: Option<&str>,
+        name: &str,
+    ) -> Result<Option<Value>, Error> {
+        Ok(self.get(resource, namespace, name)?.and_then(|json| serde_json::from_slice(&json).ok()))
     }
 
     /// The object's JSON, or `None` if the API server itself says that there is no such object.
@@ -123,25 +136,6 @@ impl Api {
             Err(Error::NotFound { .. }) => Ok(None),
             Err(error) => Err(error),
         }
-    }
-
-    /// The versions of each group that the server has, the preferred one first.
-    pub fn versions(&self) -> Result<HashMap<String, Vec<String>>, Error> {
-        let groups: APIGroupList = serde_json::from_slice(&self.transport.get("/apis")?.bytes)
-            .map_err(|_| Error::Unexpected("the answer is not a list of groups".to_owned()))?;
-        let versions = |group: APIGroup| {
-            let all =
-                group.preferred_version.into_iter().chain(group.versions).map(|one| one.version);
-            let mut all: Vec<String> = all.filter(|one| is_object_name(one)).collect();
-            all.dedup();
-            (group.name, all)
-        };
-        Ok(groups
-            .groups
-            .into_iter()
-            .map(versions)
-            .chain([(String::new(), vec!["v1".to_owned()])])
-            .collect())
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
     blockers::Blockers,
     causes::{self, Evidence, cause_of},
     changes::LivePod,
-    fixes::{Succession, for_an_immutable_secret},
+    fixes::{Succession, for_a_controllers_secret, for_an_immutable_secret},
     health::{Health, Symptom},
     next_pods::{self, NextPod, Source},
     stale,
@@ -139,6 +139,17 @@ impl Assessment {
         self
     }
 
+    /// Leads from each faulty Secret to the object for which a controller creates it.
+    pub fn with_secret_makers(mut self, view: &ClusterView, tree: &OwnerTree) -> Self {
+        let of_problems = self.problems.iter_mut().flat_map(|problem| &mut problem.causes);
+        for cause in of_problems.chain(&mut self.blockers).chain(&mut self.remarks) {
+            let better_fix = cause.better_fix.take();
+            cause.better_fix = better_fix
+                .or_else(|| for_a_controllers_secret(view, &tree.identity.namespace, cause));
+        }
+        self
+    }
+
     /// The state in the words of `scan` and `watch`.
     pub fn run_state(&self) -> RunState {
         match self.state {
@@ -186,11 +197,6 @@ impl Assessment {
     pub fn causes(&self) -> impl Iterator<Item = &Cause> {
         let of_problems = self.problems.iter().flat_map(|problem| &problem.causes);
         of_problems.chain(&self.blockers).chain(&self.remarks)
-    }
-
-    pub fn causes_mut(&mut self) -> impl Iterator<Item = &mut Cause> {
-        let of_problems = self.problems.iter_mut().flat_map(|problem| &mut problem.causes);
-        of_problems.chain(&mut self.blockers).chain(&mut self.remarks)
     }
 }
 

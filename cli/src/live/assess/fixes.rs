@@ -1,6 +1,6 @@
 //! Fixes that take the place of a finding's own, since the cluster shows that those would not work.
 
-use pod_credentials_policy::{Inspection, Subject, SubjectKind};
+use pod_credentials_policy::{CheckId, Inspection, Subject, SubjectKind};
 
 use super::{
     blockers::Blockers,
@@ -41,6 +41,34 @@ pub fn for_an_immutable_secret(view: &ClusterView, namespace: &str, cause: Cause
         }
         _ => cause,
     }
+}
+
+/// A Secret that is written by hand would be overwritten, or would stand in its controller's way.
+pub fn for_a_controllers_secret(
+    view: &ClusterView,
+    namespace: &str,
+    cause: &Cause,
+) -> Option<String> {
+    let secret =
+        cause.secret.as_ref().filter(|_| cause.blames_credentials && cause.check.is_some())?;
+    let exists = match view.judge().cluster.state_of(Key::secret(namespace, secret)) {
+        Presence::Present(_) => true,
+        Presence::Missing => false,
+        // The kubelet's words are all that is known.
+        _ => !matches!(cause.check?, CheckId::SecretMissing | CheckId::PullSecretMissing),
+    };
+    let maker = view.secret_makers()?.of(namespace, secret, exists)?;
+    let (role, command) = (maker.describe(exists), maker.command_that_shows_it());
+    Some(if exists {
+        let (words, _its_command) = cause.fix.split_once(" Run: ").unwrap_or((&cause.fix, ""));
+        format!(
+            "{words} {role} Make any change there or at its source, not by hand. Run: {command}"
+        )
+        .trim_start()
+        .to_owned()
+    } else {
+        format!("{role} Do not create it by hand. Run: {command}")
+    })
 }
 
 impl<'a> Succession<'a> {

@@ -16,5 +16,6 @@ mod wordings;
 
 pub use self::{
     assessment::{Assessment, Problem, State, assess},
+    causes::refusal_in,
     view::{ClusterView, Reach, SharedFacts},
 };

@@ -15,7 +15,7 @@ use crate::{
         judge::{Judge, PodFacts, Policy},
     },
     inventory::{OwnerTree, Workload},
-    live::{bindings::Bindings, session::Session},
+    live::{bindings::Bindings, secret_makers::SecretMakers, session::Session},
     threads,
 };
 
@@ -35,6 +35,7 @@ pub struct ClusterView<'a> {
     facts: Vec<Option<SharedFacts>>,
     other_pods: OtherPods,
     bindings: OnceLock<Bindings>,
+    secret_makers: OnceLock<SecretMakers>,
 }
 
 pub type SharedFacts = Arc<Result<PodFacts, Unreadable>>;
@@ -44,9 +45,10 @@ pub type SharedFacts = Arc<Result<PodFacts, Unreadable>>;
 pub enum Reach {
     /// A watcher has only the rights that it needs.
     Nothing,
-    /// The trees are the whole cluster's, so only the bindings are left.
-    Bindings,
-    BindingsAndOtherPods,
+    /// The bindings, and the objects for which a controller creates a Secret.
+    Related,
+    /// For trees that are not the whole cluster's.
+    RelatedAndOtherPods,
 }
 
 impl<'a> ClusterView<'a> {
@@ -94,6 +96,7 @@ impl<'a> ClusterView<'a> {
             facts,
             other_pods: OtherPods::default(),
             bindings: OnceLock::new(),
+            secret_makers: OnceLock::new(),
         })
     }
 
@@ -128,7 +131,7 @@ impl<'a> ClusterView<'a> {
         namespace: &str,
     ) -> Result<Option<String>, String> {
         match self.credentials.in_use_for(realm, namespace) {
-            None if self.reach == Reach::BindingsAndOtherPods => {
+            None if self.reach == Reach::RelatedAndOtherPods => {
                 self.other_pods.secret_for(realm, namespace, self.session, &self.workloads)
             }
             found => Ok(found),
@@ -141,9 +144,21 @@ impl<'a> ClusterView<'a> {
         (self.reach != Reach::Nothing).then(|| self.bindings.get_or_init(read))
     }
 
+    /// They too are listed when they are first wanted, which must not be in parallel work.
+    pub fn secret_makers(&self) -> Option<&SecretMakers> {
+        let read = || {
+            let mut namespaces = self.trees.iter().map(|tree| tree.identity.namespace.as_str());
+            let the_only_one =
+                namespaces.next().filter(|first| namespaces.all(|other| other == *first));
+            SecretMakers::read(&self.session.api, the_only_one)
+        };
+        (self.reach != Reach::Nothing).then(|| self.secret_makers.get_or_init(read))
+    }
+
     /// What was wanted and could not be read, though the answers stand without it.
     pub fn notes(&self) -> Vec<String> {
         let of_bindings = self.bindings.get().into_iter().flat_map(Bindings::notes);
-        self.events.note().into_iter().chain(of_bindings).collect()
+        let of_makers = self.secret_makers.get().and_then(SecretMakers::note);
+        self.events.note().into_iter().chain(of_bindings).chain(of_makers).collect()
     }
 }

@@ -1,6 +1,9 @@
 //! `check --live`: what the input's Secrets would do to the workloads that use them now.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashSet},
+    sync::Arc,
+};
 
 use anyhow::Result;
 use pod_credentials_policy::Kind;
@@ -13,62 +16,85 @@ use crate::{
         snapshot::{OldRevisions, Snapshot},
     },
     report::{Identity, Report},
-    threads,
+    threads::{self, Memo},
     words::some_of,
 };
 
-/// The input has been judged already, and takes the place of its namesakes in the cluster.
-pub fn judge_users(api: &Api, judge: &Judge, report: &mut Report) -> Result<()> {
-    let mut namespaces: BTreeMap<&str, BTreeSet<&String>> = BTreeMap::new();
-    for listed in
-        judge.cluster.input.objects.all_listed().iter().filter(|one| one.kind == Kind::Secret)
-    {
-        let Identity { namespace, name, .. } = &listed.origin.identity;
-        namespaces.entry(namespace).or_default().insert(name);
-    }
-    let replaced: HashSet<&Identity> = judge
-        .cluster
-        .inventories()
-        .flat_map(|part| &part.workloads)
-        .map(|one| &one.origin.identity)
-        .collect();
-    for (namespace, secrets) in namespaces {
-        let Snapshot { mut workloads, errors } =
-            Snapshot::list(api, Some(namespace), Filter::All, OldRevisions::Dropped)
-                .unwrap_or_else(|error| Snapshot {
-                    workloads: Vec::new(),
-                    errors: vec![error.to_string()],
-                });
-        let names = some_of(secrets.iter().map(|name| format!("{namespace}/{name}")));
-        // A pipeline that may only get Secrets still has its own workloads checked.
-        match replaced.is_empty() {
-            true => report.errors.extend(errors.into_iter().map(Into::into)),
-            false => report.notes.extend(errors.iter().map(|error| {
-                format!("Users of Secret {names} may be overlooked: {error}.").into()
-            })),
-        }
+/// Each namespace is listed once, however many builds have a Secret there.
+pub struct SecretUsers {
+    api: Arc<Api>,
+    namespaces: Memo<String, Arc<Listed>>,
+}
 
-        let mut trees = OwnerTree::gather(&mut workloads);
-        trees.retain(|tree| !replaced.contains(&tree.identity));
-        let are_users = threads::map(&trees, |tree| uses_any(judge, tree, &workloads, &secrets));
-        let users: Vec<OwnerTree> = trees
-            .into_iter()
-            .zip(are_users)
-            .filter(|(_, uses)| *uses)
-            .map(|(tree, _)| tree)
-            .collect();
-        if !users.is_empty() {
-            let note = format!(
-                "The cluster's users of Secret {names} are judged only for what it changes."
-            );
-            report.notes.push(note.into());
-        }
-        let objects = survey(judge, &workloads, &users, &mut report.errors, |one| {
-            changes(judge, &workloads[one])
-        })?;
-        objects.into_iter().for_each(|object| report.add(object));
+struct Listed {
+    workloads: Vec<Workload>,
+    trees: Vec<OwnerTree>,
+    errors: Vec<String>,
+}
+
+impl SecretUsers {
+    pub fn new(api: Arc<Api>) -> Self {
+        SecretUsers { api, namespaces: Memo::default() }
     }
-    Ok(())
+
+    fn list(&self, namespace: &str) -> Arc<Listed> {
+        self.namespaces.get(&namespace.to_owned(), || {
+            let Snapshot { mut workloads, errors } =
+                Snapshot::list(&self.api, Some(namespace), Filter::All, OldRevisions::Dropped)
+                    .unwrap_or_else(|error| Snapshot {
+                        workloads: Vec::new(),
+                        errors: vec![error.to_string()],
+                    });
+            let trees = OwnerTree::gather(&mut workloads);
+            Arc::new(Listed { workloads, trees, errors })
+        })
+    }
+
+    /// The input has been judged already, and takes the place of its namesakes in the cluster.
+    pub fn judge(&self, judge: &Judge, report: &mut Report) -> Result<()> {
+        let mut namespaces: BTreeMap<&str, BTreeSet<&String>> = BTreeMap::new();
+        for listed in
+            judge.cluster.input.objects.all_listed().iter().filter(|one| one.kind == Kind::Secret)
+        {
+            let Identity { namespace, name, .. } = &listed.origin.identity;
+            namespaces.entry(namespace).or_default().insert(name);
+        }
+        let replaced: HashSet<&Identity> = judge
+            .cluster
+            .inventories()
+            .flat_map(|part| &part.workloads)
+            .map(|one| &one.origin.identity)
+            .collect();
+        for (namespace, secrets) in namespaces {
+            let Listed { workloads, trees, errors } = &*self.list(namespace);
+            let names = some_of(secrets.iter().map(|name| format!("{namespace}/{name}")));
+            // A pipeline that may only get Secrets still has its own workloads checked.
+            match replaced.is_empty() {
+                true => report.errors.extend(errors.iter().cloned().map(Into::into)),
+                false => report.notes.extend(errors.iter().map(|error| {
+                    format!("Users of Secret {names} may be overlooked: {error}.").into()
+                })),
+            }
+
+            let users = threads::map(trees, |tree| {
+                let is_a_user = !replaced.contains(&tree.identity)
+                    && uses_any(judge, tree, workloads, &secrets);
+                is_a_user.then(|| tree.clone())
+            });
+            let users: Vec<OwnerTree> = users.into_iter().flatten().collect();
+            if !users.is_empty() {
+                let note = format!(
+                    "The cluster's users of Secret {names} are judged only for what it changes."
+                );
+                report.notes.push(note.into());
+            }
+            let objects = survey(judge, workloads, &users, &mut report.errors, |one| {
+                changes(judge, &workloads[one])
+            })?;
+            objects.into_iter().for_each(|object| report.add(object));
+        }
+        Ok(())
+    }
 }
 
 fn uses_any(

@@ -33,8 +33,20 @@ impl Target {
         }
     }
 
+    /// In small letters.
+    pub fn kind_without_group(&self) -> String {
+        self.kind.split('.').next().unwrap_or_default().to_lowercase()
+    }
+
+    /// kubectl takes `KIND.GROUP` and `KIND.VERSION.GROUP`, and the start of a group's name.
+    pub fn may_be_of_group(&self, group: &str) -> bool {
+        let Some((_, typed)) = self.kind.split_once('.') else { return true };
+        let without_version = typed.split_once('.').filter(|(version, _)| version.starts_with('v'));
+        group.starts_with(typed) || without_version.is_some_and(|(_, rest)| rest == group)
+    }
+
     pub fn is_of_kind(&self, kind: &str) -> bool {
-        let typed = self.kind.split('.').next().unwrap_or_default().to_lowercase();
+        let typed = self.kind_without_group();
         let kind = kind.to_lowercase();
         typed == kind || typed == format!("{kind}s") || SHORT_NAMES.contains(&(&typed, &kind))
     }

@@ -33,8 +33,13 @@ pub fn explain(symptom: &Symptom, evidence: &Evidence) -> Vec<Cause> {
     or_else(causes, other_cause.map_or(Cause::plain(UNKNOWN), another_cause))
 }
 
-/// The checks that a refusal of this policy names.
-pub fn checks_named_in(message: &str) -> Vec<CheckId> {
+/// The cause, if the message quotes a refusal of this policy.
+pub fn refusal_in(message: &str) -> Option<Cause> {
+    let check = *checks_named_in(message).first()?;
+    Some(Cause::blame(format!("The policy refuses its pods. Run: podcreds explain {check}")))
+}
+
+fn checks_named_in(message: &str) -> Vec<CheckId> {
     CheckId::ALL.iter().copied().filter(|check| message.contains(&format!("[{check}]"))).collect()
 }
 
@@ -54,9 +59,7 @@ fn ended_without_a_word(evidence: &Evidence) -> Vec<Cause> {
 
 fn refused_creation(message: &str, evidence: &Evidence) -> Vec<Cause> {
     let named = checks_named_in(message);
-    if let Some(first) = named.first() {
-        let refusal =
-            Cause::blame(format!("The policy refuses its pods. Run: podcreds explain {first}"));
+    if let Some(refusal) = refusal_in(message) {
         [vec![refusal], evidence.causes(|finding| named.contains(&finding.check))].concat()
     } else if message.contains("error looking up service account") {
         evidence.absent_account()

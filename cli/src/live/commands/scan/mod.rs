@@ -68,6 +68,7 @@ pub fn scan(session: &Session, scope: &Scope) -> Result<Scanned> {
         });
     for (mut object, assessment) in objects.into_iter().zip(assessments) {
         let tree = trees[&object.identity];
+        let assessment = assessment.with_secret_makers(view, tree);
         verdicts::add_the_state(&mut object, &assessment);
         scanned.report.notes.extend(verdicts::note_on_a_needless_annotation(
             &object,

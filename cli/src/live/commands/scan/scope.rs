@@ -61,8 +61,8 @@ impl Scope {
             && trees.len() == listed;
         let reach = match (self.is_a_watchers, is_the_whole_cluster) {
             (true, _) => Reach::Nothing,
-            (false, true) => Reach::Bindings,
-            (false, false) => Reach::BindingsAndOtherPods,
+            (false, true) => Reach::Related,
+            (false, false) => Reach::RelatedAndOtherPods,
         };
         ClusterView::load(session, all, trees, reach)
     }

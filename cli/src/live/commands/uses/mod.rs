@@ -23,6 +23,7 @@ use crate::{
     live::{
         api::{Api, Filter, Resource},
         bindings::Bindings,
+        secret_makers::{SecretMaker, SecretMakers},
         snapshot::{OldRevisions, Snapshot, scope_in_words},
     },
     threads,
@@ -32,6 +33,7 @@ const UNSEARCHED: &str =
     "Only the kinds that podcreds knows were searched. A controller may still read it.";
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Users {
     pub kind: &'static str,
     /// `None` for all.
@@ -39,6 +41,8 @@ pub struct Users {
     pub name: String,
     /// `None` if it could not be read, or if it is not one object.
     pub exists: Option<bool>,
+    /// The object for which a controller creates the Secret.
+    pub created_by: Option<SecretMaker>,
     pub users: Vec<User>,
     pub notes: Vec<String>,
     pub errors: Vec<String>,
@@ -57,6 +61,8 @@ pub struct User {
 #[serde(rename_all = "camelCase")]
 pub struct Use {
     pub how: String,
+    /// Of a pull, the one whose credentials are tried first. `None` if it takes none.
+    pub secret: Option<String>,
     /// Empty for all of them, and `None` if it is not a matter of keys.
     pub keys: Option<Vec<String>>,
     pub optional: bool,
@@ -83,6 +89,7 @@ impl Users {
             namespace: namespace.map(str::to_owned),
             name: name.to_owned(),
             exists: namespace.and_then(|namespace| exists(judge, namespace, wanted)),
+            created_by: None,
             users: users.into_iter().flatten().collect(),
             notes: Vec::new(),
             errors,
@@ -96,6 +103,11 @@ impl Users {
             answer.notes.extend(
                 notes.into_iter().chain(answer.users.is_empty().then(|| UNSEARCHED.to_owned())),
             );
+        }
+        if let (Wanted::Secret(name), Some(namespace)) = (wanted, namespace) {
+            let makers = SecretMakers::read(api, Some(namespace));
+            answer.created_by = makers.of(namespace, name, answer.exists != Some(false)).cloned();
+            answer.notes.extend(makers.note().filter(|_| answer.created_by.is_none()));
         }
         answer.errors.extend(judge.cluster.errors());
         Ok(answer)
@@ -185,6 +197,7 @@ impl Use {
     fn plain(how: &str) -> Self {
         Use {
             how: how.to_owned(),
+            secret: None,
             keys: None,
             optional: false,
             outdated: false,

@@ -9,7 +9,7 @@ use crate::{
 };
 
 pub fn write_users(out: &mut dyn Write, answer: &Users) -> io::Result<()> {
-    let Users { kind, namespace, name, exists, users, notes, errors } = answer;
+    let Users { kind, namespace, name, exists, created_by, users, notes, errors } = answer;
     let (identity, scope) = match namespace {
         Some(namespace) if *kind != "Registry" => {
             (format!("{kind} {namespace}/{name}"), String::new())
@@ -24,6 +24,9 @@ pub fn write_users(out: &mut dyn Write, answer: &Users) -> io::Result<()> {
     };
     let doubt = if errors.is_empty() { "" } else { ", in what could be read" };
     writeln!(out, "{BOLD}{}{BOLD:#} {absence}has {count}{scope}{doubt}.", inert(&identity))?;
+    if let Some(maker) = created_by {
+        writeln!(out, "{}", inert(&maker.describe(*exists != Some(false))))?;
+    }
 
     let title = |user: &User| {
         let is_told = |own: &&String| {
@@ -43,7 +46,7 @@ pub fn write_users(out: &mut dyn Write, answer: &Users) -> io::Result<()> {
     write_notes(out, notes)
 }
 
-fn describe(Use { how, keys, optional, outdated, old_revision }: &Use) -> String {
+fn describe(Use { how, keys, optional, outdated, old_revision, .. }: &Use) -> String {
     let keys = match keys.as_deref() {
         None => String::new(),
         Some([]) => ": every key".to_owned(),
@@ -52,7 +55,7 @@ fn describe(Use { how, keys, optional, outdated, old_revision }: &Use) -> String
     };
     let marks = [
         (optional, ", optional"),
-        (outdated, ", read before it last changed: restart to get the new value"),
+        (outdated, ", read before it last changed, so the pod has the old value"),
         (old_revision, ", only in an old revision"),
     ];
     let marks: String =

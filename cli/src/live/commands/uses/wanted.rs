@@ -47,6 +47,7 @@ impl Wanted {
 
     /// The use of a Secret, if that is the one, or has a login for the registry.
     pub fn use_of(&self, cluster: &Cluster, namespace: &str, name: &str, way: Use) -> Option<Use> {
+        let way = Use { secret: Some(name.to_owned()), ..way };
         match self {
             Wanted::Secret(own) => (own == name).then_some(way),
             Wanted::Account(_) => None,
@@ -87,7 +88,10 @@ impl Wanted {
             }
             Wanted::Secret(name) => {
                 let how = if pod.inherits_pull_secrets { INHERITS } else { PULLS };
-                Vec::from_iter(pod.pull_secrets.contains(name).then(|| Use::plain(how)))
+                let listed = pod.pull_secrets.iter().find(|own| *own == name);
+                Vec::from_iter(
+                    listed.and_then(|name| self.use_of(cluster, namespace, name, Use::plain(how))),
+                )
             }
             Wanted::Registry(host) => pod
                 .images
@@ -115,7 +119,8 @@ fn pull(image: &InspectedImage, pod: &Inspection) -> Use {
         (true, true) => "no login".to_owned(),
         (true, false) => "a pull Secret that cannot be read".to_owned(),
     };
-    Use::plain(&format!("pulls {:?} with {login}", image.name))
+    let secret = image.logins.first().map(|login| login.secret.clone());
+    Use { secret, ..Use::plain(&format!("pulls {:?} with {login}", image.name)) }
 }
 
 fn way_of(Reference { usage, named_by, keys, optional, .. }: &Reference) -> Use {

@@ -15,8 +15,9 @@ use crate::{
 };
 
 const AFTER_HELP: &str = "\
-Example:
+Examples:
   podcreds why deploy/web -n shop --pull
+  podcreds why kustomization/apps -n flux-system
 
 Exit codes:
   0  it is healthy, or is starting
@@ -26,7 +27,7 @@ Exit codes:
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Why {
-    /// A pod or workload, such as deploy/web
+    /// A pod, a workload or any other object, such as deploy/web. A Helm release is helm/NAME
     #[arg(required = true, num_args = 1..=2, value_name = "KIND/NAME")]
     target: Vec<String>,
     #[command(flatten)]

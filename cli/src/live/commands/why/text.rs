@@ -9,7 +9,14 @@ use crate::{
 };
 
 pub fn write_diagnosis(out: &mut dyn Write, diagnosis: &Diagnosis) -> io::Result<()> {
-    let Diagnosis { identity, state, summary, problems, also, notes, .. } = diagnosis;
+    write_one(out, diagnosis)?;
+    let has_news = |part: &&Diagnosis| part.state != State::Healthy || !part.also.is_empty();
+    diagnosis.parts.iter().filter(has_news).try_for_each(|part| write_one(out, part))?;
+    write_notes(out, &diagnosis.notes)
+}
+
+fn write_one(out: &mut dyn Write, diagnosis: &Diagnosis) -> io::Result<()> {
+    let Diagnosis { identity, state, summary, problems, also, managed_by, .. } = diagnosis;
     let colour = match state {
         State::Stuck | State::Unready | State::Failed => RED,
         State::Doomed | State::Stale | State::Starting | State::Unknown => YELLOW,
@@ -24,5 +31,14 @@ pub fn write_diagnosis(out: &mut dyn Write, diagnosis: &Diagnosis) -> io::Result
         problem.causes.iter().try_for_each(|cause| write_cause(out, RED, "cause ", cause))?;
     }
     also.iter().try_for_each(|cause| write_cause(out, YELLOW, "also  ", cause))?;
-    write_notes(out, notes)
+    match managed_by {
+        Some(manager) if !problems.is_empty() || !also.is_empty() => {
+            writeln!(
+                out,
+                "  {CYAN}from{CYAN:#}   {} manages it, so make any change to it there.",
+                inert(manager)
+            )
+        }
+        _ => Ok(()),
+    }
 }
