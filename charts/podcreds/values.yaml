@@ -1,4 +1,4 @@
-# The policy's settings, which docs/settings.md describes. If you run the policy, give both the same.
+# The settings, which docs/settings.md describes. With none, it reads those of the installed policy.
 settings: {}
 #  images:
 #    private: [{match: registry.example.com/*}]
@@ -11,12 +11,20 @@ namespaces: []
 # How often the cluster is scanned, as a whole number of ms, s, m or h.
 interval: 5m
 
-# Asks registries whether they still take each login, and still have each image.
+# Asks registries whether they still accept each Secret's credentials, and still have each image.
 pull:
   enabled: false
   # Globs for the hosts that may be asked. There is no default, since tenants choose the images.
   registries: []
   interval: 1h
+  # A pull Secret in the release's namespace that stands for the nodes' own credentials.
+  nodeCredentialsSecret: ""
+
+# The metrics name workloads and Secrets. This lets only the peers under `from` read them.
+networkPolicy:
+  enabled: false
+  from: []
+#    - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: monitoring}}
 
 # Both need the Prometheus Operator. Give them the labels by which your Prometheus selects them.
 serviceMonitor:
@@ -39,6 +47,7 @@ imagePullSecrets: []
 #  - name: regcred
 env: []
 #  - {name: HTTPS_PROXY, value: "http://proxy.example.com:3128"}
+#  - {name: NO_PROXY, value: "$(KUBERNETES_SERVICE_HOST)"}
 volumes: []
 volumeMounts: []
 resources:

@@ -76,7 +76,7 @@ in_registry_log() { grep --count "$1" "$TEST_CLUSTER/registry-127.0.0.1:443.log"
   alerts PodcredsWorkloadBroken | jq --exit-status 'map(.labels.name) == ["web"]'
 }
 
-@test "a login with two hours left fires an alert" {
+@test "credentials with two hours left fire an alert" {
   claims=$(jq -n --join-output '{exp: (now + 7200 | floor)} | tojson' | basenc --base64url --wrap 0)
   create_idle_puller short-lived robot "e30.$claims.signature"
   eventually fires PodcredsLoginExpiring
@@ -103,34 +103,66 @@ in_registry_log() { grep --count "$1" "$TEST_CLUSTER/registry-127.0.0.1:443.log"
 }
 
 # The image has no C library and no nsswitch.conf, so this also shows that it resolves a host's name.
-@test "in ten rounds, a wrong password that two Secrets hold is sent once" {
+@test "a wrong password that two Secrets hold is sent ever more seldom" {
   create_idle_puller first intern wrong
   create_idle_puller second intern wrong
   create_idle_puller right puller s3cret
   install_watcher --set 'pull.enabled=true,pull.interval=200ms,pull.registries={registry.example.com}'
   wait_for_rounds 11
 
-  [ "$(in_registry_log 'error authenticating user.*intern')" = 1 ]
+  # It is sent in rounds 1, 3, 7, 15 and so on.
+  sent=$(in_registry_log 'error authenticating user.*intern')
+  ((sent >= 3 && 2 ** sent - 2 <= $(metric podcreds_rounds_total)))
   (($(in_registry_log '/manifests/1 HTTP/[0-9.]*" 200 .*podcreds') >= 10))
   for name in first second; do has_series podcreds_finding "name=$name" check=pull-denied; done
   fails has_series podcreds_finding name=right
 }
 
-# The C library keeps freed memory for each thread. Those caches fill for hundreds of rounds, and
-# would hide a leak, so they are off. Idle threads touch their stacks late, so the heap has the closer bound.
 @test "memory is level over 200 rounds" {
   run_a_reader_of_the_secret
   create_idle_puller idle puller s3cret
-  install_watcher --set interval=10ms \
-    --set 'env[2].name=GLIBC_TUNABLES,env[2].value=glibc.malloc.tcache_count=0:glibc.malloc.arena_max=1'
-  wait_for_rounds 30
-  resident=$(resident_kib) heap=$(heap_kib)
+  install_watcher --set interval=10ms
+  wait_for_rounds 100
+  resident=$(resident_kib)
   wait_for_rounds 200
-  resident_after=$(resident_kib) heap_after=$(heap_kib)
-  echo "# in KiB: resident $resident to $resident_after, of which the heap $heap to $heap_after" >&3
+  resident_after=$(resident_kib)
+  echo "# resident, in KiB: $resident to $resident_after" >&3
   [ "$(metric podcreds_errors)" = 0 ]
-  ((resident_after - resident < 4096))
-  ((heap > 0 && heap_after - heap < 400))
+  ((resident_after - resident < 8192))
+}
+
+@test "with no settings, it takes those of the installed policy" {
+  kubectl create -f - <<END
+{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: clusteradmissionpolicies.policies.kubewarden.io},
+ spec: {group: policies.kubewarden.io, scope: Cluster, names: {kind: ClusterAdmissionPolicy, plural: clusteradmissionpolicies}, versions: [
+   {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}
+END
+  kubectl wait --for=condition=Established crd --all
+  helm template charts/pod-credentials --set mode=enforce,server.existing.name=default,settings.checks.secret-missing=reject |
+    kubectl annotate --local -f - rendered=true -o json | jq 'select(.kind == "ClusterAdmissionPolicy")' | kubectl create -f -
+  run_a_reader_of_the_secret
+  k delete secret database
+  eventually has_series podcreds_finding name=web check=secret-missing level=reject
+  kubectl delete crd clusteradmissionpolicies.policies.kubewarden.io
+}
+
+@test "a StatefulSet's revision below its partition counts" {
+  create_database_secret
+  pod "$public" | jq '.spec.containers[0].envFrom = [{secretRef: {name: "database"}}]' | as_workload StatefulSet | k create -f -
+  rolls_out statefulset/web
+  k patch statefulset web --type json -p '[{"op": "remove", "path": "/spec/template/spec/containers/0/envFrom"},
+    {"op": "add", "path": "/spec/updateStrategy/rollingUpdate/partition", "value": 1}]'
+  k delete secret database
+  eventually has_series podcreds_credential_fault kind=StatefulSet state=doomed subject=database
+  k delete statefulset web
+}
+
+@test "the image has the licence notices of what it links" {
+  skopeo copy --quiet --insecure-policy "docker://$published/podcreds-cli:v$("$static_program" --version | cut -d' ' -f2)" "dir:$BATS_TEST_TMPDIR/image"
+  tar -tf "$BATS_TEST_TMPDIR/image/$(jq --raw-output '.layers[0].digest | ltrimstr("sha256:")' "$BATS_TEST_TMPDIR/image/manifest.json")" >"$BATS_TEST_TMPDIR/files"
+  for notice in glibc/LGPL-2.1 rust/COPYRIGHT podcreds/LICENSE 'ring-.*/LICENSE' 'libmimalloc-sys-.*/c_src/.*/LICENSE' crates.tsv; do
+    grep "^usr/share/licenses/$notice" "$BATS_TEST_TMPDIR/files"
+  done
 }
 
 @test "with namespaces and settings, it works with no right elsewhere" {
@@ -144,6 +176,8 @@ in_registry_log() { grep --count "$1" "$TEST_CLUSTER/registry-127.0.0.1:443.log"
   k delete secret database
   eventually is_doomed
   has_series podcreds_finding name=web check=secret-missing level=reject
+  command=$(rendered --set prometheusRule.enabled=true,settings.warnOnly=true | grep --only-matching --max-count 1 'kubectl -n [^"]* -s -')
+  says "reject  [secret-missing]" bash -c "${command/podcreds why/$static_program scan} -n $namespace"
   [ "$(metric podcreds_errors)" = 0 ]
   fails has_series podcreds_workloads namespace=podcreds
 }

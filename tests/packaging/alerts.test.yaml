@@ -5,56 +5,139 @@ tests:
   - name: a fault fires after two rounds, under the alert of its state, and ends with it
     interval: 1m
     input_series:
-      - series: podcreds_credential_fault{job="podcreds", pod="a", namespace="shop", kind="Deployment", name="web", state="doomed"}
+      - series: &doomed podcreds_credential_fault{job="podcreds", pod="a", namespace="shop", kind="Deployment", name="web", state="doomed", check="secret-missing", subject="db"}
         values: 1x20 stale
-      - series: podcreds_credential_fault{job="podcreds", pod="a", namespace="pay", kind="CronJob", name="bill", state="broken"}
+      - series: &broken podcreds_credential_fault{job="podcreds", pod="a", namespace="pay", kind="CronJob", name="bill", state="broken", check="pull-denied", subject="regcred"}
         values: 1x20 stale
-      - series: podcreds_workloads{job="podcreds", namespace="out-of-memory", state="broken"}
+      - series: &has_results podcreds_workloads{job="podcreds", pod="a", namespace="out-of-memory", state="broken"}
         values: 1x30
     alert_rule_test:
       - {eval_time: 9m, alertname: PodcredsWorkloadDoomed}
       - {eval_time: 9m, alertname: PodcredsWorkloadBroken}
       - eval_time: 10m
         alertname: PodcredsWorkloadDoomed
-        exp_alerts:
-          - exp_labels: {severity: warning, namespace: shop, kind: Deployment, name: web}
-            exp_annotations:
+        exp_alerts: &web_is_doomed
+          - exp_labels: &web {severity: warning, job: podcreds, namespace: shop, kind: Deployment, name: web, check: secret-missing, subject: db}
+            exp_annotations: &why_web
               summary: Deployment shop/web would not start again.
-              description: "A new pod of it would lack its credentials. Run: podcreds why Deployment/web -n shop"
+              description: "A new pod of it would fail: secret-missing. Run: podcreds why Deployment/web -n shop"
+              runbook_url: &doomed_runbook https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredsworkloaddoomed
       - eval_time: 10m
         alertname: PodcredsWorkloadBroken
-        exp_alerts:
-          - exp_labels: {severity: critical, namespace: pay, kind: CronJob, name: bill}
-            exp_annotations:
+        exp_alerts: &bill_is_broken
+          - exp_labels: &bill {severity: critical, job: podcreds, namespace: pay, kind: CronJob, name: bill, check: pull-denied, subject: regcred}
+            exp_annotations: &why_bill
               summary: CronJob pay/bill is broken by its credentials.
-              description: "A pod of it cannot start. Run: podcreds why CronJob/bill -n pay"
+              description: "A pod of it cannot start: pull-denied. Run: podcreds why CronJob/bill -n pay --pull"
+              runbook_url: &broken_runbook https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredsworkloadbroken
       - {eval_time: 21m, alertname: PodcredsWorkloadDoomed}
       - {eval_time: 21m, alertname: PodcredsWorkloadBroken}
+
+  - name: a workload that moves between the states fires as soon as one that stays doomed
+    interval: 1m
+    input_series:
+      - {series: *doomed, values: 1x3 stale _x3 1x3 stale _x3 1x3}
+      - series: podcreds_credential_fault{job="podcreds", pod="a", namespace="shop", kind="Deployment", name="web", state="broken", check="secret-missing", subject="db"}
+        values: _x4 1x3 stale _x3 1x3 stale
+      - {series: *has_results, values: 1x30}
+    alert_rule_test:
+      - {eval_time: 10m, alertname: PodcredsWorkloadDoomed, exp_alerts: *web_is_doomed}
+      - {eval_time: 14m, alertname: PodcredsWorkloadDoomed, exp_alerts: *web_is_doomed}
+      - {eval_time: 14m, alertname: PodcredsWorkloadBroken}
+
+  - name: alerts outlast a restart of the watcher, and one whose fault was fixed meanwhile then ends
+    interval: 1m
+    input_series:
+      - {series: *doomed, values: 1x14 stale}
+      - {series: *broken, values: 1x14 stale}
+      - {series: *has_results, values: 1x14 stale}
+      - {series: 'podcreds_last_success_timestamp_seconds{job="podcreds", pod="b"}', values: _x17 0x3 1260x10}
+      - {series: 'podcreds_workloads{job="podcreds", pod="b", namespace="shop", state="doomed"}', values: _x21 1x10}
+      - series: podcreds_credential_fault{job="podcreds", pod="b", namespace="shop", kind="Deployment", name="web", state="doomed", check="secret-missing", subject="db"}
+        values: _x21 1x10
+    alert_rule_test:
+      - {eval_time: 20m, alertname: PodcredsWorkloadDoomed, exp_alerts: *web_is_doomed}
+      - {eval_time: 20m, alertname: PodcredsWorkloadBroken, exp_alerts: *bill_is_broken}
+      - {eval_time: 22m, alertname: PodcredsWorkloadDoomed, exp_alerts: *web_is_doomed}
+      - {eval_time: 22m, alertname: PodcredsWorkloadBroken}
+
+  - name: a watcher that stays away holds no alert for ever, and revives none that had ended
+    interval: 1m
+    input_series:
+      - {series: *doomed, values: 1x14 stale}
+      - {series: *broken, values: 1x12 stale}
+      - {series: *has_results, values: 1x14 stale}
+    alert_rule_test:
+      - {eval_time: 26m, alertname: PodcredsWorkloadBroken}
+      - {eval_time: 26m, alertname: PodcredsWorkloadDoomed, exp_alerts: *web_is_doomed}
+      - {eval_time: 31m, alertname: PodcredsWorkloadDoomed}
+
+  - name: where honor_labels is ignored, as on OpenShift, the alerts name the workload's namespace
+    interval: 1m
+    input_series:
+      - series: podcreds_credential_fault{job="podcreds", namespace="podcreds", exported_namespace="shop", kind="Deployment", name="web", state="doomed", check="secret-missing", subject="db"}
+        values: 1x20
+      - series: podcreds_credential_fault{job="podcreds", namespace="podcreds", exported_namespace="pay", kind="CronJob", name="bill", state="broken", check="pull-denied", subject="regcred"}
+        values: 1x20
+      - series: podcreds_login_expiry_timestamp_seconds{job="podcreds", namespace="podcreds", exported_namespace="shop", secret="regcred", registry="registry.example.com"}
+        values: 1x20
+    alert_rule_test:
+      - eval_time: 12m
+        alertname: PodcredsWorkloadDoomed
+        exp_alerts: [{exp_labels: {<<: *web, exported_namespace: shop}, exp_annotations: *why_web}]
+      - eval_time: 12m
+        alertname: PodcredsWorkloadBroken
+        exp_alerts: [{exp_labels: {<<: *bill, exported_namespace: pay}, exp_annotations: *why_bill}]
+      - eval_time: 12m
+        alertname: PodcredsLoginExpiring
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: shop, exported_namespace: shop, secret: regcred, registry: registry.example.com}
+            exp_annotations: &expired
+              summary: The credentials for registry.example.com in Secret shop/regcred have expired.
+              <<: &renew
+                description: "Renew them, or fix the job that should. Run: podcreds uses secret/regcred -n shop"
+                runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredsloginexpiring
 
   - name: an owner's made-up name cannot add to the command
     interval: 1m
     input_series:
-      - series: podcreds_credential_fault{job="podcreds", namespace="shop", kind="$(id)", name="a; ls", state="doomed"}
+      - series: podcreds_credential_fault{job="podcreds", namespace="shop", kind="$(id)", name="a; ls", state="doomed", check="pod-stuck"}
         values: 1x20
-      - series: podcreds_credential_fault{job="podcreds", namespace="shop", kind="Rollout", name="b|ls", state="broken"}
+      - series: podcreds_credential_fault{job="podcreds", namespace="shop", kind="Rollout", name="b|ls", state="broken", check="pod-stuck"}
         values: 1x20
     alert_rule_test:
       - eval_time: 10m
         alertname: PodcredsWorkloadDoomed
         exp_alerts:
-          - exp_labels: {severity: warning, namespace: shop, kind: $(id), name: a; ls}
+          - exp_labels: {severity: warning, job: podcreds, namespace: shop, kind: $(id), name: a; ls, check: pod-stuck}
             exp_annotations:
               summary: $(id) shop/a; ls would not start again.
-              description: "A new pod of it would lack its credentials. Run: podcreds why __id_/a__ls -n shop"
+              description: "A new pod of it would fail: pod-stuck. Run: podcreds why __id_/a__ls -n shop"
+              runbook_url: *doomed_runbook
       - eval_time: 10m
         alertname: PodcredsWorkloadBroken
         exp_alerts:
-          - exp_labels: {severity: critical, namespace: shop, kind: Rollout, name: b|ls}
+          - exp_labels: {severity: critical, job: podcreds, namespace: shop, kind: Rollout, name: b|ls, check: pod-stuck}
             exp_annotations:
               summary: Rollout shop/b|ls is broken by its credentials.
-              description: "A pod of it cannot start. Run: podcreds why Rollout/b_ls -n shop"
+              description: "A pod of it cannot start: pod-stuck. Run: podcreds why Rollout/b_ls -n shop"
+              runbook_url: *broken_runbook
 
-  - name: a login fires in its last day, though it was replaced once, and after its end
+  - name: the alert for expired credentials outlasts a restart too
+    interval: 1m
+    input_series:
+      - series: podcreds_login_expiry_timestamp_seconds{job="podcreds", namespace="shop", secret="regcred", registry="registry.example.com"}
+        values: 1x14 stale
+      - {series: 'podcreds_last_success_timestamp_seconds{job="podcreds"}', values: 1x14 0x5 1260x5}
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: PodcredsLoginExpiring
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: shop, secret: regcred, registry: registry.example.com}
+            exp_annotations: *expired
+      - {eval_time: 22m, alertname: PodcredsLoginExpiring}
+
+  - name: credentials fire in their last day, though they were replaced once, and after their end
     interval: 5m
     input_series:
       # It expires at 2 hours, and from 5 minutes on at 30 hours.
@@ -67,17 +150,15 @@ tests:
         exp_alerts:
           - exp_labels: &regcred {severity: warning, namespace: shop, secret: regcred, registry: registry.example.com}
             exp_annotations:
-              summary: The login for registry.example.com in Secret shop/regcred expires in 23h 0m 0s.
-              description: &renew "Renew it, or mend the job that should. Run: podcreds uses secret/regcred -n shop"
+              <<: *renew
+              summary: The credentials for registry.example.com in Secret shop/regcred expire in 23h 0m 0s.
       - eval_time: 31h
         alertname: PodcredsLoginExpiring
         exp_alerts:
           - exp_labels: *regcred
-            exp_annotations:
-              summary: The login for registry.example.com in Secret shop/regcred has expired.
-              description: *renew
+            exp_annotations: *expired
 
-  - name: a login for ECR fires only in its last half hour
+  - name: credentials for ECR fire only in their last half hour
     interval: 5m
     input_series:
       - series: podcreds_login_expiry_timestamp_seconds{job="podcreds", namespace="shop", secret="regcred", registry="1.dkr.ecr.eu-west-1.amazonaws.com"}
@@ -95,10 +176,10 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, namespace: shop, secret: regcred, registry: 1.dkr.ecr.eu-west-1.amazonaws.com}
             exp_annotations:
-              summary: The login for 1.dkr.ecr.eu-west-1.amazonaws.com in Secret shop/regcred expires in 15m 0s.
-              description: *renew
+              <<: *renew
+              summary: The credentials for 1.dkr.ecr.eu-west-1.amazonaws.com in Secret shop/regcred expire in 15m 0s.
 
-  - name: any login that was renewed twice is silent until its job stops
+  - name: credentials that were renewed twice are silent until their job stops
     interval: 5m
     input_series:
       # It lives 3 hours, and is renewed after the first hour and the second.
@@ -112,8 +193,8 @@ tests:
         exp_alerts:
           - exp_labels: *regcred
             exp_annotations:
-              summary: The login for registry.example.com in Secret shop/regcred expires in 15m 0s.
-              description: *renew
+              <<: *renew
+              summary: The credentials for registry.example.com in Secret shop/regcred expire in 15m 0s.
 
   - name: one round with errors is silent, and many are not
     interval: 5m
@@ -130,6 +211,7 @@ tests:
             exp_annotations:
               summary: podcreds watch cannot check everything.
               description: "Its other alerts may be out of date. Run: kubectl logs deployment/podcreds -n podcreds"
+              runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredswatchfailing
       - {eval_time: 40m, alertname: PodcredsWatchFailing}
 
   - name: a round that hangs fires
@@ -155,3 +237,4 @@ tests:
             exp_annotations:
               summary: Prometheus gets no metrics from podcreds watch.
               description: "None of its other alerts can fire. Run: kubectl describe deployment/podcreds -n podcreds"
+              runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredswatchabsent

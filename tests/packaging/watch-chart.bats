@@ -21,17 +21,35 @@ is() { jq --exit-status "$1"; }
 }
 
 @test "as it comes, it needs no custom resource" {
-  chart | is 'map(.kind) | sort == ["ClusterRole", "ClusterRoleBinding", "ConfigMap", "Deployment", "Service", "ServiceAccount"]'
+  chart | is 'map(.kind) | unique == ["ClusterRole", "ClusterRoleBinding", "Deployment", "Service", "ServiceAccount"]'
 }
 
 @test "it may list workloads and events, get Secrets and accounts, and do nothing else" {
-  chart | the ClusterRole | is '[.rules[] | "\(.verbs[]) \(.resources[])"] | sort == [
-    "get secrets", "get serviceaccounts", "list cronjobs", "list daemonsets", "list deployments", "list events",
+  chart --set settings.warnOnly=true | the ClusterRole | is '[.rules[] | "\(.verbs[]) \(.resources[])"] | sort == [
+    "get controllerrevisions", "get secrets", "get serviceaccounts", "list cronjobs", "list daemonsets", "list deployments", "list events",
     "list jobs", "list pods", "list replicasets", "list replicationcontrollers", "list statefulsets"]'
 }
 
-@test "with namespaces, it has rights only there" {
-  chart --set 'namespaces={shop,pay}' | is 'map(select(.kind | contains("Role")) | "\(.kind) \(.metadata.namespace)")
+@test "with no settings, it may read the installed policy's, and is given no file" {
+  chart --set 'namespaces={shop}' | the ClusterRole |
+    is '[.rules[] | "\(.verbs[]) \(.resources[])"] == ["list clusteradmissionpolicies", "list namespaces"]'
+  template | is '.spec | .volumes == null and all(.containers[0].args[]; startswith("--settings") | not)'
+}
+
+@test "a NetworkPolicy lets only the given peers reach the watcher's pod" {
+  objects=$(chart --set networkPolicy.enabled=true,networkPolicy.from[0].podSelector.matchLabels.app=prometheus)
+  the NetworkPolicy <<<"$objects" | jq --exit-status --argjson selector "$(the Deployment <<<"$objects" | jq .spec.selector)" '
+    .spec | .podSelector == $selector and .ingress == [{from: [{podSelector: {matchLabels: {app: "prometheus"}}}], ports: [{port: "metrics"}]}]'
+}
+
+@test "the nodes' credentials are mounted where the watcher is told to read them" {
+  template --set 'pull.enabled=true,pull.registries={a},pull.nodeCredentialsSecret=ecr' | is '.spec
+    | .volumes[0].secret.secretName == "ecr"
+      and (.containers[0] | ["--node-credentials=\(.volumeMounts[0].mountPath)/.dockerconfigjson"] - .args == [])'
+}
+
+@test "with namespaces and settings, it has rights only there" {
+  chart --set 'namespaces={shop,pay},settings.warnOnly=true' | is 'map(select(.kind | contains("Role")) | "\(.kind) \(.metadata.namespace)")
     | sort == ["Role pay", "Role shop", "RoleBinding pay", "RoleBinding shop"]'
 }
 
@@ -66,7 +84,8 @@ is() { jq --exit-status "$1"; }
 
 @test "values that could not work are refused by name" {
   for value in interval=5 interval=0s pull.enabled=true 'pull.registries={https://example.com}' \
-    'namespaces={Shop}' settings.lateSecret=a settings.phase=mutate listenAddress=0.0.0.0:80 intervall=5m; do
+    'namespaces={Shop}' settings.lateSecret=a settings.phase=mutate listenAddress=0.0.0.0:80 intervall=5m \
+    networkPolicy.enabled=true; do
     run -1 render --set "$value"
     name=${value%%[.=]*}
     [[ $output == *"$name"* ]]

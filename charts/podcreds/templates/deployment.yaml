@@ -36,12 +36,17 @@ spec:
             {{- else }}
             - -A
             {{- end }}
+            {{- if .Values.settings }}
             - --settings=/etc/podcreds/settings.json
+            {{- end }}
             - {{ printf (contains ":" .Values.listenAddress | ternary "--listen=[%s]:9464" "--listen=%s:9464") .Values.listenAddress | quote }}
             - {{ printf "--interval=%s" .Values.interval | quote }}
             {{- if .Values.pull.enabled }}
             - --pull
             - {{ printf "--pull-interval=%s" .Values.pull.interval | quote }}
+            {{- if .Values.pull.nodeCredentialsSecret }}
+            - --node-credentials=/etc/podcreds-node/.dockerconfigjson
+            {{- end }}
             {{- range .Values.pull.registries }}
             - {{ printf "--registry=%s" . | quote }}
             {{- end }}
@@ -59,7 +64,12 @@ spec:
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
           volumeMounts:
+            {{- if .Values.settings }}
             - {name: settings, mountPath: /etc/podcreds, readOnly: true}
+            {{- end }}
+            {{- if .Values.pull.nodeCredentialsSecret }}
+            - {name: node-credentials, mountPath: /etc/podcreds-node, readOnly: true}
+            {{- end }}
             {{- range .Values.volumeMounts }}
             - {{ toJson . }}
             {{- end }}
@@ -69,8 +79,14 @@ spec:
           {{- end }}
           {{- end }}
       volumes:
+        {{- if .Values.settings }}
         - name: settings
           configMap: {name: {{ include "podcreds.name" . | quote }}}
+        {{- end }}
+        {{- with .Values.pull.nodeCredentialsSecret }}
+        - name: node-credentials
+          secret: {secretName: {{ quote . }}}
+        {{- end }}
         {{- range .Values.volumes }}
         - {{ toJson . }}
         {{- end }}

@@ -17,6 +17,7 @@ metadata:
 rules:
   - {apiGroups: [""], resources: [pods, replicationcontrollers, events], verbs: [list]}
   - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets, replicasets], verbs: [list]}
+  - {apiGroups: [apps], resources: [controllerrevisions], verbs: [get]}
   - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [list]}
   - {apiGroups: [""], resources: [secrets, serviceaccounts], verbs: [get]}
 ---
@@ -32,4 +33,26 @@ subjects:
   - kind: ServiceAccount
     name: {{ include "podcreds.name" $ | quote }}
     namespace: {{ quote $.Release.Namespace }}
+{{- end }}
+{{- if not .Values.settings }}
+{{- $role := printf "%s:installed-policy" $role }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ quote $role }}
+rules:
+  - {apiGroups: [policies.kubewarden.io], resources: [clusteradmissionpolicies], verbs: [list]}
+  # Their labels say which of them the policy is asked about.
+  - {apiGroups: [""], resources: [namespaces], verbs: [list]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ quote $role }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ quote $role }}}
+subjects:
+  - kind: ServiceAccount
+    name: {{ include "podcreds.name" . | quote }}
+    namespace: {{ quote .Release.Namespace }}
 {{- end }}

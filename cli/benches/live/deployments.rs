@@ -18,6 +18,8 @@ const VARIABLES: usize = 20;
 pub struct Deployments {
     pub count: usize,
     pub replicas: usize,
+    /// The ReplicaSets without replicas that each keeps.
+    pub old_revisions: usize,
     /// So many read a binary value into a variable, for which `init` writes an override.
     pub faulty: usize,
 }
@@ -29,7 +31,9 @@ impl Deployments {
             [.., "secrets", name] => Response::json(200, &secret(name)),
             [.., "serviceaccounts", name] => Response::json(200, &named("ServiceAccount", name)),
             [.., "deployments"] => page(request, self.count, |n| self.deployment(n)),
-            [.., "replicasets"] => page(request, self.count, |n| self.replica_set(n)),
+            [.., "replicasets"] => {
+                page(request, self.count * (1 + self.old_revisions), |n| self.replica_set(n))
+            }
             [.., "pods"] => page(request, self.count * self.replicas, |n| self.pod(n)),
             [.., "rolebindings"] => page(request, self.count, binding),
             _ => page(request, 0, |_| Value::Null),
@@ -49,9 +53,13 @@ impl Deployments {
         })
     }
 
-    fn replica_set(self, n: usize) -> Value {
+    fn replica_set(self, position: usize) -> Value {
+        let (n, revision) = (position % self.count, 1 + position / self.count);
         let mut set = self.deployment(n);
-        set["metadata"]["name"] = json!(format!("app-{n}-1"));
+        if revision > 1 {
+            (set["spec"]["replicas"], set["status"]) = (json!(0), json!({"replicas": 0}));
+        }
+        set["metadata"]["name"] = json!(format!("app-{n}-{revision}"));
         set["metadata"]["ownerReferences"] = owner("Deployment", &format!("app-{n}"));
         set
     }

@@ -32,7 +32,7 @@ pub fn run() -> Result<bool> {
 }
 
 fn scan_and_init(count: usize) -> Result<[Run; 2]> {
-    let cluster = Deployments { count, replicas: REPLICAS, faulty: count / 5 };
+    let cluster = Deployments { count, replicas: REPLICAS, old_revisions: 0, faulty: count / 5 };
     let api = Server::tls(move |request: &Request| cluster.answer(request));
     let scan = Run::of("scan -A", &api)?.summed_up_as(&format!("{count} checked"))?;
     let init = Run::of("init -A", &api)?;

@@ -101,7 +101,7 @@ pub fn many_secrets() -> Result<bool> {
 
 /// Whether the goal holds. Replicas need the same Secret, and must not all wait for that one read.
 pub fn many_replicas() -> Result<bool> {
-    let cluster = Deployments { count: 300, replicas: 32, faulty: 0 };
+    let cluster = Deployments { count: 300, replicas: 32, old_revisions: 0, faulty: 0 };
     let Deployments { count, replicas, .. } = cluster;
     println!(
         "\n{count} Deployments of {replicas} pods, {LATENCY:?} of latency (goal: {GOAL_IN_FLIGHT} \

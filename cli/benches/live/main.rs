@@ -6,8 +6,9 @@ mod large_cluster;
 mod latency;
 mod measure;
 #[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../../tests/oncall/servers/mod.rs"]
+#[path = "../../tests/cli/live/servers/mod.rs"]
 mod servers;
+mod watch;
 
 use std::{env, process::ExitCode};
 
@@ -19,6 +20,7 @@ fn main() -> Result<ExitCode> {
     {
         return measure::as_the_parent(arguments).map(|()| ExitCode::SUCCESS);
     }
-    let goals = [latency::many_secrets()?, latency::many_replicas()?, large_cluster::run()?];
+    let goals =
+        [latency::many_secrets()?, latency::many_replicas()?, large_cluster::run()?, watch::run()?];
     Ok(if goals.contains(&false) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

@@ -1,6 +1,6 @@
 //! The time and memory of one run of `podcreds`.
 
-use std::{env, fs, process::Command, time::Instant};
+use std::{env, ffi::OsStr, fs, process::Command, time::Instant};
 
 use anyhow::{Result, ensure};
 use nix::sys::{
@@ -9,6 +9,7 @@ use nix::sys::{
 };
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use tempfile::TempDir;
 
 use crate::servers::{
     api::kubeconfig,
@@ -29,18 +30,8 @@ impl Run {
     /// This takes a process of its own, since a child's peak memory starts from its parent's, and
     /// the servers are large.
     pub fn of(call: &str, api: &Server) -> Result<Self> {
-        let folder = tempfile::tempdir()?;
-        let [config, trusted] = ["kubeconfig", "trusted.pem"].map(|name| folder.path().join(name));
-        let cluster = json!({"server": format!("https://{}", api.address)});
-        fs::write(&config, kubeconfig(cluster, json!({})).to_string())?;
-        fs::write(&trusted, IDENTITY.cert.pem())?;
-        let output = Command::new(env::current_exe()?)
-            .arg(FLAG)
-            .args(call.split(' '))
-            .env_clear()
-            .env("KUBECONFIG", &config)
-            .env("SSL_CERT_FILE", &trusted)
-            .output()?;
+        let (mut command, _files) = command_for(api, env::current_exe()?)?;
+        let output = command.arg(FLAG).args(call.split(' ')).output()?;
         ensure!(output.status.success(), "{call}: {}", String::from_utf8_lossy(&output.stderr));
         Ok(serde_json::from_slice(&output.stdout)?)
     }
@@ -51,6 +42,18 @@ impl Run {
         ensure!(summary.contains(words), "{words:?} is not in {summary:?}");
         Ok(self)
     }
+}
+
+/// Its environment has only the way to this server, in files that last as long as the folder.
+pub fn command_for(api: &Server, program: impl AsRef<OsStr>) -> Result<(Command, TempDir)> {
+    let folder = tempfile::tempdir()?;
+    let [config, trusted] = ["kubeconfig", "trusted.pem"].map(|name| folder.path().join(name));
+    let cluster = json!({"server": format!("https://{}", api.address)});
+    fs::write(&config, kubeconfig(cluster, json!({})).to_string())?;
+    fs::write(&trusted, IDENTITY.cert.pem())?;
+    let mut command = Command::new(program);
+    command.env_clear().env("KUBECONFIG", &config).env("SSL_CERT_FILE", &trusted);
+    Ok((command, folder))
 }
 
 /// Runs `podcreds`, and prints the [`Run`] in JSON.

@@ -149,3 +149,19 @@ fn no_plugin_is_run_but_the_built_in_ones() {
     assert!(run("helmCharts: [{name: a}]").notes()[0].contains("build --enable-helm . |"));
     assert_eq!(run("transformers: [renamer.yaml]").verdicts(), ["Pod default/my-web: accepted"]);
 }
+
+#[test]
+fn the_program_that_builds_finds_no_cluster() {
+    let script = "#!/bin/sh\necho \"$KUBECONFIG,$KUBERNETES_SERVICE_HOST\" >\"$0.saw\"\n";
+    let repository =
+        folder(&[("app/kustomization.yaml", "resources: []"), ("bin/kubectl", script)]);
+    let programs = repository.path().join("bin");
+    fs::set_permissions(programs.join("kubectl"), fs::Permissions::from_mode(0o755)).unwrap();
+    let mut command = crate::podcreds();
+    command
+        .env("PATH", &programs)
+        .env("KUBECONFIG", "config")
+        .env("KUBERNETES_SERVICE_HOST", "127.0.0.1");
+    crate::finish(command.current_dir(&repository).args(["check", "app"]), "");
+    assert_eq!(fs::read_to_string(programs.join("kubectl.saw")).unwrap(), "/dev/null,\n");
+}

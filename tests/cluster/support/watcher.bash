@@ -52,4 +52,3 @@ has_series() { # METRIC LABEL=VALUE...
 }
 
 resident_kib() { awk '$1 == "VmRSS:" { print $2 }' "/proc/$(pgrep --exact podcreds)/status"; }
-heap_kib() { awk '/\[heap\]/ { inside = 1 } inside && $1 == "Rss:" { sum += $2; inside = 0 } END { print sum }' "/proc/$(pgrep --exact podcreds)/smaps"; }

@@ -1,13 +1,13 @@
-//! What needs a short deadline or a clock of its own. `tests/oncall/pull/` has the rest.
+//! What needs a short deadline or a clock of its own. `tests/cli/live/pull/` has the rest.
 
 mod deadlines;
 mod renewals;
 
 #[allow(dead_code, reason = "the tests of the commands use the rest")]
-#[path = "../../../../tests/oncall/servers/http.rs"]
+#[path = "../../../../tests/cli/live/servers/http.rs"]
 mod http;
 #[allow(dead_code, reason = "the tests of the commands use the rest")]
-#[path = "../../../../tests/oncall/servers/registry.rs"]
+#[path = "../../../../tests/cli/live/servers/registry.rs"]
 mod registry;
 
 use std::time::Duration;
