@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Run, run};
+use crate::{Run, run, run::text};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,6 +15,9 @@ struct Case {
     makes: Vec<String>,
     #[serde(default)]
     finds: BTreeMap<String, String>,
+    /// The Secret is only excused by an object of an unknown kind.
+    #[serde(default)]
+    is_guessed: bool,
 }
 
 /// A Pod named after its use of a Secret: `NAME/KEY` as a variable, or `NAME` to pull with.
@@ -48,19 +51,65 @@ fn findings(run: &Run) -> BTreeMap<String, String> {
     found
 }
 
+impl Case {
+    fn objects(&self) -> Vec<Value> {
+        self.input.as_array().cloned().unwrap_or(vec![self.input.clone()])
+    }
+
+    /// An object of an unknown kind excuses the Secret of its name, which must not pass for a row.
+    fn holds_for(&self, objects: Vec<Value>) -> Result<(), String> {
+        let run = check(self.makes.iter().chain(self.finds.keys()).map(|usage| user(usage)).chain(objects));
+        let is_guessed = run.out.contains("a kind that podcreds does not know");
+        if run.err.is_empty() && findings(&run) == self.finds && is_guessed == self.is_guessed {
+            return Ok(());
+        }
+        Err(format!("{}\n{:?} {:?}\n{}", self.input, findings(&run), run.notes(), run.err))
+    }
+}
+
+fn cases(yaml: &str) -> Vec<Case> {
+    serde_saphyr::from_str(yaml).unwrap()
+}
+
 /// A case of several objects must hold in either order.
 fn assert_cases(yaml: &str) {
-    let cases: Vec<Case> = serde_saphyr::from_str(yaml).unwrap();
-    for Case { input, makes, finds } in cases {
-        let makers = input.as_array().cloned().unwrap_or(vec![input.clone()]);
-        let mut orders = vec![makers.clone(), makers.into_iter().rev().collect()];
+    for case in cases(yaml) {
+        let mut orders = vec![case.objects(), case.objects().into_iter().rev().collect()];
         orders.dedup();
-        for makers in orders {
-            let run =
-                check(makes.iter().chain(finds.keys()).map(|usage| user(usage)).chain(makers));
-            assert_eq!((run.err.as_str(), &findings(&run)), ("", &finds), "{input}");
-        }
+        orders.into_iter().for_each(|objects| case.holds_for(objects).unwrap());
     }
+}
+
+/// Under a group that no row names, an object is read as it would be without its row.
+#[test]
+fn each_named_row_has_a_case_that_fails_without_it() {
+    let files = [
+        include_str!("makers.yaml"),
+        include_str!("makers/copies.yaml"),
+        include_str!("makers/kyverno.yaml"),
+        include_str!("makers/operators.yaml"),
+    ];
+    let all: Vec<Case> = files.into_iter().flat_map(cases).collect();
+    let table = include_str!("../../src/knowledge/makers/table.rs");
+    let rows: Vec<&str> = table.lines().filter_map(|line| line.trim().strip_prefix("row(\"")).collect();
+    assert!(rows.len() > 50);
+
+    let is_held = |row: &&str| {
+        let (group, kinds) = row.split_once(']').unwrap().0.split_once('"').unwrap();
+        let is_of_the_row = |object: &Value| {
+            text(&object["apiVersion"]).rsplit_once('/').unwrap_or_default().0 == group
+                && kinds.contains(&object["kind"].to_string())
+        };
+        let disguised = |mut object: Value| {
+            if is_of_the_row(&object) {
+                object["apiVersion"] = json!("unknown.example.com/v1");
+            }
+            object
+        };
+        let mut own = all.iter().filter(|case| case.objects().iter().any(is_of_the_row));
+        own.any(|case| case.holds_for(case.objects().into_iter().map(disguised).collect()).is_err())
+    };
+    assert_eq!(Vec::from_iter(rows.into_iter().filter(|row| !is_held(row))), [""; 0]);
 }
 
 #[test]
