@@ -6,12 +6,12 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::{
+    add_hints::add_hints,
     checks,
     checks::referrers,
     cluster::{Cluster, Neighbour},
-    judge::{Judge, survey},
-    refine::refine,
-    whole::{Census, Surroundings, Unapplied},
+    judge::{Judge, evaluate_all},
+    whole::{CheckContext, Unapplied, UsageIndex},
 };
 use crate::{
     inventory::{
@@ -78,11 +78,11 @@ impl<'a> Review<'a> {
             };
             _ = part.inventory.creators.set(Creators::find(&part.inventory, inspect));
         }
-        let censuses: Vec<Census> =
-            positions.clone().map(|position| self.census_of(position)).collect();
+        let usages: Vec<UsageIndex> =
+            positions.clone().map(|position| self.usage_of(position)).collect();
         for position in positions {
             match self.parts[position].state {
-                State::Whole => self.judge_part(position, &censuses, report, &then)?,
+                State::Whole => self.judge_part(position, &usages, report, &then)?,
                 State::Unbuilt => report.summary.leave_unchecked("kustomization", false),
                 State::Failed | State::Unlisted => {}
             }
@@ -104,26 +104,26 @@ impl<'a> Review<'a> {
     }
 
     /// Mere sources are not judged, so nothing is looked up or noted for them.
-    fn census_of(&self, position: usize) -> Census {
+    fn usage_of(&self, position: usize) -> UsageIndex {
         let Reviewed { inventory, state, .. } = &self.parts[position];
         let cluster = &match state {
             State::Whole => self.cluster_of(position),
             _ => Cluster::default().with_input(inventory.clone(), Vec::new()),
         };
-        Census::of(&Judge { cluster, ..self.judge }, inventory.clone(), &inventory.workloads)
+        UsageIndex::of(&Judge { cluster, ..self.judge }, inventory.clone(), &inventory.workloads)
     }
 
     fn judge_part(
         &self,
         position: usize,
-        censuses: &[Census],
+        usages: &[UsageIndex],
         report: &mut Report,
         then: impl Fn(&Judge, &mut Report) -> Result<()>,
     ) -> Result<()> {
         let Reviewed { inventory, trees, .. } = &self.parts[position];
-        let (cluster, pods) = (&self.cluster_of(position), &censuses[position].pods);
+        let (cluster, pods) = (&self.cluster_of(position), &usages[position].pods);
         let judge = Judge { cluster, rbac: &inventory.rbac, ..self.judge };
-        let around = &self.surroundings(position, judge, censuses);
+        let around = &self.context(position, judge, usages);
         let workloads = &inventory.workloads;
 
         // What was only guessed to be a pod, or is yet to be filled in, is no fault of the input.
@@ -134,10 +134,10 @@ impl<'a> Review<'a> {
         let (unreadable, readable): (Vec<&OwnerTree>, Vec<&OwnerTree>) =
             trees.iter().partition(is_unreadable);
         let readable: Vec<OwnerTree> = readable.into_iter().cloned().collect();
-        let objects = survey(&judge, workloads, &readable, &mut report.errors, |member| {
+        let objects = evaluate_all(&judge, workloads, &readable, &mut report.errors, |member| {
             let mut judgement = judge.judge(&workloads[member])?;
             if let Some(pod) = &pods[member] {
-                refine(&mut judgement, around, &workloads[member], pod);
+                add_hints(&mut judgement, around, &workloads[member], pod);
                 checks::add_to(&mut judgement.findings, around, &workloads[member], pod);
             }
             Ok(judgement)
@@ -160,14 +160,14 @@ impl<'a> Review<'a> {
         then(&judge, report)
     }
 
-    fn surroundings<'b>(
+    fn context<'b>(
         &'b self,
         position: usize,
         judge: Judge<'b>,
-        censuses: &'b [Census],
-    ) -> Surroundings<'b> {
+        usages: &'b [UsageIndex],
+    ) -> CheckContext<'b> {
         let (vouching, others) = self.alternatives.around(position);
-        let censuses = [position].into_iter().chain(vouching).map(|one| &censuses[one]).collect();
+        let usages = [position].into_iter().chain(vouching).map(|one| &usages[one]).collect();
         let unapplied = others.into_iter().map(|other| {
             let Reviewed { inventory, state, folder, .. } = &self.parts[other];
             Unapplied {
@@ -176,7 +176,7 @@ impl<'a> Review<'a> {
                 is_unlisted: *state == State::Unlisted,
             }
         });
-        Surroundings::new(judge, censuses, unapplied.collect(), self.guessed_namespace)
+        CheckContext::new(judge, usages, unapplied.collect(), self.guessed_namespace)
     }
 }
 

@@ -1,5 +1,6 @@
 //! All that was read, sorted by what it is to the policy.
 
+mod classify;
 pub mod creators;
 mod credentials;
 mod listed_item;
@@ -11,7 +12,6 @@ pub mod parts;
 pub mod provider_classes;
 pub mod rbac;
 mod rights;
-mod sorting;
 pub mod unfilled;
 mod workload;
 
@@ -20,17 +20,17 @@ use std::{
     sync::OnceLock,
 };
 
-use self::{creators::Creators, provider_classes::ProviderClasses};
 pub use self::{
+    classify::Reading,
     credentials::Credential,
     objects::{Found, Key, Listed, Objects},
     origin::Origin,
     owner_tree::OwnerTree,
     rbac::Rbac,
     rights::Rights,
-    sorting::Reading,
     workload::{Form, Workload},
 };
+use self::{creators::Creators, provider_classes::ProviderClasses};
 pub use crate::knowledge::{kinds::shows_a_checked_kind, timing::Timing};
 use crate::{
     knowledge::references::Reference,

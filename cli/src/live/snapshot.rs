@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::{Result, bail};
 use pod_credentials_policy::PodKind;
 
-use super::api::{Api, Error, Filter, Resource, Room};
+use super::api::{Api, Error, Filter, MemoryBudget, Resource};
 use crate::{inventory::Workload, progress::Progress, report::Identity, threads, words::some_of};
 
 pub struct Snapshot {
@@ -49,15 +49,17 @@ impl Snapshot {
         filter: Filter,
         old_revisions: OldRevisions,
     ) -> Result<Self> {
-        let (progress, room) = (Progress::of("Listing pods and workloads", None), Room::default());
+        let (progress, memory_budget) =
+            (Progress::of("Listing pods and workloads", None), MemoryBudget::default());
         let list = |kind: &'static PodKind, is_kept: &dyn Fn(&Workload) -> bool| {
-            let listing = api.list_as(Resource::of(kind), namespace, filter, &room, |item| {
-                progress.advance(1);
-                let workload =
-                    Workload::of_a_listed_item(kind, item).map_err(|_| Error::not_a_list())?;
-                let bytes = workload.json.get().len();
-                Ok(is_kept(&workload).then_some((workload, bytes)))
-            });
+            let listing =
+                api.list_as(Resource::of(kind), namespace, filter, &memory_budget, |item| {
+                    progress.advance(1);
+                    let workload =
+                        Workload::of_a_listed_item(kind, item).map_err(|_| Error::not_a_list())?;
+                    let bytes = workload.json.get().len();
+                    Ok(is_kept(&workload).then_some((workload, bytes)))
+                });
             Listed { kind, workloads: listing.items, error: listing.error }
         };
 

@@ -58,7 +58,9 @@ impl Case {
 
     /// An object of an unknown kind excuses the Secret of its name, which must not pass for a row.
     fn holds_for(&self, objects: Vec<Value>) -> Result<(), String> {
-        let run = check(self.makes.iter().chain(self.finds.keys()).map(|usage| user(usage)).chain(objects));
+        let run = check(
+            self.makes.iter().chain(self.finds.keys()).map(|usage| user(usage)).chain(objects),
+        );
         let is_guessed = run.out.contains("a kind that podcreds does not know");
         if run.err.is_empty() && findings(&run) == self.finds && is_guessed == self.is_guessed {
             return Ok(());
@@ -91,7 +93,8 @@ fn each_named_row_has_a_case_that_fails_without_it() {
     ];
     let all: Vec<Case> = files.into_iter().flat_map(cases).collect();
     let table = include_str!("../../src/knowledge/makers/table.rs");
-    let rows: Vec<&str> = table.lines().filter_map(|line| line.trim().strip_prefix("row(\"")).collect();
+    let rows: Vec<&str> =
+        table.lines().filter_map(|line| line.trim().strip_prefix("row(\"")).collect();
     assert!(rows.len() > 50);
 
     let is_held = |row: &&str| {

@@ -41,8 +41,8 @@ enum Gap<'a> {
 }
 
 pub fn check(manifest: &Manifest) -> Vec<Defect> {
-    let Manifest { workload, pod, around, .. } = manifest;
-    let (user, cluster) = (&workload.origin, around.judge.cluster);
+    let Manifest { workload, pod, context, .. } = manifest;
+    let (user, cluster) = (&workload.origin, context.judge.cluster);
     let account = (pod.account != "default").then_some(&pod.account);
     let references = pod.references.iter().filter(|reference| !reference.optional);
     let secrets: BTreeSet<&String> = references.map(|reference| &reference.secret).collect();

@@ -17,7 +17,7 @@ use serde_json::Value;
 
 use super::{
     judge::{Judge, pulls::PULL_DENIED},
-    whole::Surroundings,
+    whole::CheckContext,
 };
 use crate::{
     inventory::{Form, Key, Listed, Workload},
@@ -62,7 +62,7 @@ struct Manifest<'a> {
     pointer: &'a str,
     pod: &'a Inspection,
     findings: &'a [Finding],
-    around: &'a Surroundings<'a>,
+    context: &'a CheckContext<'a>,
 }
 
 impl Manifest<'_> {
@@ -78,20 +78,20 @@ impl Manifest<'_> {
 /// Adds to the policy's findings. One about the same subject takes the place of the policy's.
 pub fn add_to(
     findings: &mut Vec<Finding>,
-    around: &Surroundings,
+    context: &CheckContext,
     workload: &Workload,
     pod: &Inspection,
 ) {
     let namespace = &workload.origin.identity.namespace;
     if let Form::Stored(_) = workload.form {
-        let secret_for = |image: &_| around.secret_for(image, namespace);
-        let find = || pull_secret_unattached::defects(&around.judge, pod, findings, secret_for);
+        let secret_for = |image: &_| context.secret_for(image, namespace);
+        let find = || pull_secret_unattached::defects(&context.judge, pod, findings, secret_for);
         return findings.extend(verdicts(CheckId::PullSecretUnattached, &pod.actions, find));
     }
     let Some(pointer) = workload.form.pod_to_apply() else { return };
     let object = &workload.at("");
     for (id, find) in OF_MANIFESTS {
-        let manifest = Manifest { workload, namespace, object, pointer, pod, findings, around };
+        let manifest = Manifest { workload, namespace, object, pointer, pod, findings, context };
         let new = verdicts(id, &pod.actions, || find(&manifest));
         let replaced: HashSet<_> = new.iter().map(Finding::gist).collect();
         findings.retain(|old| !replaced.contains(&old.gist()));

@@ -8,16 +8,16 @@ use super::Manifest;
 use crate::inventory::provider_classes::{Aliased, Class, mounted_by};
 
 pub fn check(manifest: &Manifest) -> Vec<Defect> {
-    let Manifest { object, pointer, namespace, around, .. } = manifest;
-    let cluster = around.judge.cluster;
+    let Manifest { object, pointer, namespace, context, .. } = manifest;
+    let cluster = context.judge.cluster;
     let classes = || cluster.inventories().map(|part| &part.provider_classes);
     let mut defects = Vec::new();
     for (volume, name) in object.pointer(pointer).into_iter().flat_map(mounted_by) {
         if let Some(class) = classes().find_map(|all| all.get(namespace, name)) {
             defects.extend(never_synced(manifest, name, class));
         } else if let Some((other, class)) = classes().find_map(|all| all.anywhere(name))
-            && !around.is_a_guess(namespace)
-            && !around.is_a_guess(other)
+            && !context.is_a_guess(namespace)
+            && !context.is_a_guess(other)
         {
             defects.extend(out_of_reach(manifest, volume, name, other, class));
         }
@@ -27,7 +27,7 @@ pub fn check(manifest: &Manifest) -> Vec<Defect> {
 
 /// The Secrets of the class that the pod cannot start without, and that nothing else provides.
 fn awaited<'a>(manifest: &'a Manifest, class: &Class) -> BTreeSet<&'a str> {
-    let cluster = manifest.around.judge.cluster;
+    let cluster = manifest.context.judge.cluster;
     let is_provided = |name| {
         let key = manifest.key(Kind::Secret, name);
         cluster.is_assumed(key)

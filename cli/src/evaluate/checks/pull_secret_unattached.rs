@@ -16,8 +16,8 @@ use crate::{
     report::Finding,
 };
 
-pub(super) fn check(Manifest { namespace, pod, around, findings, .. }: &Manifest) -> Vec<Defect> {
-    defects(&around.judge, pod, findings, |image| around.secret_for(image, namespace))
+pub(super) fn check(Manifest { namespace, pod, context, findings, .. }: &Manifest) -> Vec<Defect> {
+    defects(&context.judge, pod, findings, |image| context.secret_for(image, namespace))
 }
 
 /// It is silent if one of the pod's `findings` says why the credentials are lacking.

@@ -11,7 +11,7 @@ use super::verdicts;
 use crate::{
     evaluate::{
         cluster::Presence,
-        whole::{Surroundings, clues},
+        whole::{CheckContext, hints},
     },
     inventory::{Key, Referrer},
     json::keys,
@@ -21,7 +21,7 @@ use crate::{
 };
 
 pub fn judge(
-    around: &Surroundings,
+    context: &CheckContext,
     Referrer { origin, references }: &Referrer,
 ) -> Option<JudgedObject> {
     let mut findings: Vec<Finding> = Vec::new();
@@ -29,9 +29,9 @@ pub fn judge(
     for reference in references.iter().filter(|reference| reference.need != Need::Optional) {
         let namespace = reference.namespace.as_ref().unwrap_or(&origin.identity.namespace);
         let named = Key { kind: Kind::Secret, namespace, name: &reference.secret };
-        let Some(secret) = located(around, named) else { continue };
+        let Some(secret) = located(context, named) else { continue };
         for mut finding in
-            check(around, reference, secret).into_iter().filter(|one| seen.insert(one.gist()))
+            check(context, reference, secret).into_iter().filter(|one| seen.insert(one.gist()))
         {
             // The report takes an absent object to be of its user's namespace.
             finding.absent.take_if(|_| secret.namespace != origin.identity.namespace);
@@ -42,25 +42,25 @@ pub fn judge(
 }
 
 /// A Secret that may be in any namespace is the input's only one of that name.
-fn located<'a>(around: &Surroundings<'a>, secret: Key<'a>) -> Option<Key<'a>> {
+fn located<'a>(context: &CheckContext<'a>, secret: Key<'a>) -> Option<Key<'a>> {
     if secret.namespace != ANY_NAMESPACE {
         return Some(secret);
     }
-    let cluster = around.judge.cluster;
+    let cluster = context.judge.cluster;
     let found = Key { namespace: cluster.other_namespace(secret)?, ..secret };
     cluster.other_namespace(found).is_none().then_some(found)
 }
 
-fn check(around: &Surroundings, reference: &Reference, secret: Key) -> Vec<Finding> {
+fn check(context: &CheckContext, reference: &Reference, secret: Key) -> Vec<Finding> {
     let Reference { field, keys: wanted, need, .. } = reference;
     let Key { namespace, name, .. } = secret;
     let is_reported_if_absent =
-        || *need == Need::BeforeTheChart || clues::evidence(around, secret).is_some();
+        || *need == Need::BeforeTheChart || hints::evidence(context, secret).is_some();
     // With `--live`, this spares the cluster a read that could show nothing.
-    if wanted.is_empty() && around.judge.cluster.is_live() && !is_reported_if_absent() {
+    if wanted.is_empty() && context.judge.cluster.is_live() && !is_reported_if_absent() {
         return Vec::new();
     }
-    let known: BTreeSet<String> = match around.judge.cluster.state_of(secret) {
+    let known: BTreeSet<String> = match context.judge.cluster.state_of(secret) {
         Presence::Missing if is_reported_if_absent() => {
             let problem = format!(
                 "{field} names Secret {name:?}, which does not exist in namespace {namespace:?}."
@@ -70,9 +70,9 @@ fn check(around: &Surroundings, reference: &Reference, secret: Key) -> Vec<Findi
                 absent,
                 ..Defect::new(Subject::secret(name), problem, "Create it, or correct the name.")
             };
-            let mut findings = as_for_a_pod(around, secret, CheckId::SecretMissing, vec![defect]);
+            let mut findings = as_for_a_pod(context, secret, CheckId::SecretMissing, vec![defect]);
             for finding in &mut findings {
-                finding.hint = clues::on_an_absence(around, secret);
+                finding.hint = hints::on_an_absence(context, secret);
             }
             return findings;
         }
@@ -96,17 +96,17 @@ fn check(around: &Surroundings, reference: &Reference, secret: Key) -> Vec<Findi
         };
         Defect::new(Subject::secret(name).with_key(key), problem, cure)
     };
-    as_for_a_pod(around, secret, CheckId::SecretKeyMissing, lacking.map(defect).collect())
+    as_for_a_pod(context, secret, CheckId::SecretKeyMissing, lacking.map(defect).collect())
 }
 
 /// Overrides choose pods, so the defects get the action that a bare pod beside the Secret would.
 fn as_for_a_pod(
-    around: &Surroundings,
+    context: &CheckContext,
     secret: Key,
     id: CheckId,
     defects: Vec<Defect>,
 ) -> Vec<Finding> {
-    let (settings, Key { namespace, name, .. }) = (&around.judge.policy.settings, secret);
+    let (settings, Key { namespace, name, .. }) = (&context.judge.policy.settings, secret);
     let is_late = settings.is_late(namespace, "default", name);
     let standing = if is_late { Standing::Late } else { Standing::Firm };
     let defects = defects.into_iter().map(|defect| Defect { standing, ..defect });

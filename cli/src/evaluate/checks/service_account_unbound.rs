@@ -14,11 +14,11 @@ pub const CHECK: Check = Check {
 };
 
 pub fn check(manifest: &Manifest) -> Vec<Defect> {
-    let Manifest { namespace, pod, around, .. } = manifest;
+    let Manifest { namespace, pod, context, .. } = manifest;
     let may_explain = [CheckId::ServiceAccountMissing, CheckId::FieldMisplaced];
     if !pod.finds_a_token
         || manifest.has_a_finding_of(&may_explain)
-        || around.bindings_of(namespace, &pod.account).next().is_some()
+        || context.bindings_of(namespace, &pod.account).next().is_some()
     {
         return Vec::new();
     }
@@ -26,29 +26,29 @@ pub fn check(manifest: &Manifest) -> Vec<Defect> {
 }
 
 fn unnamed(manifest: &Manifest) -> Option<Defect> {
-    let Manifest { workload, namespace, around, .. } = manifest;
+    let Manifest { workload, namespace, context, .. } = manifest;
     let name = &workload.origin.identity.name;
-    let binding = around.bindings_of(namespace, name).next()?;
+    let binding = context.bindings_of(namespace, name).next()?;
     let key = manifest.key(Kind::ServiceAccount, name);
     let exists =
-        around.judge.cluster.inventories().any(|part| !part.objects.origins(key).is_empty());
+        context.judge.cluster.inventories().any(|part| !part.objects.origins(key).is_empty());
     let subject = Subject::account(name);
     let problem = format!(
         "The pod runs as \"default\", while {binding} gives its rights to {subject}, which nothing uses."
     );
     let cure = format!("Set serviceAccountName: {name:?}.");
-    (exists && !around.is_used(key)).then(|| Defect::new(subject, problem, cure))
+    (exists && !context.is_used(key)).then(|| Defect::new(subject, problem, cure))
 }
 
-fn missed(Manifest { namespace, pod, around, .. }: &Manifest) -> Option<Defect> {
-    let (strays, account) = (around.strays(), pod.account.as_str());
-    let elsewhere = strays.namespaces.get(account).filter(|_| !around.is_a_guess(namespace));
+fn missed(Manifest { namespace, pod, context, .. }: &Manifest) -> Option<Defect> {
+    let (strays, account) = (context.strays(), pod.account.as_str());
+    let elsewhere = strays.namespaces.get(account).filter(|_| !context.is_a_guess(namespace));
     let like = || strays.by_namespace.get(*namespace)?.of(account).next();
     let (there, name) = match elsewhere {
         Some(other) => (other.as_str(), account),
         None => (*namespace, like()?),
     };
-    let (binding, subject) = (around.bindings_of(there, name).next()?, Subject::account(account));
+    let (binding, subject) = (context.bindings_of(there, name).next()?, Subject::account(account));
     let problem = format!(
         "{subject} has no binding: {binding} names {name:?} in namespace {there:?}, which the input lacks."
     );

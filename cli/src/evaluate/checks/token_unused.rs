@@ -14,8 +14,8 @@ pub const CHECK: Check = Check {
     ..Check::new(CheckId::TokenUnused, Impact::None)
 };
 
-pub fn check(Manifest { namespace, pod, around, .. }: &Manifest) -> Vec<Defect> {
-    let parts = around.judge.cluster.inventories();
+pub fn check(Manifest { namespace, pod, context, .. }: &Manifest) -> Vec<Defect> {
+    let parts = context.judge.cluster.inventories();
     let mut bindings = parts.flat_map(|part| part.rbac.bindings_of(namespace, &pod.account));
     if !pod.has_automounted_token || pod.shows_a_need_for_the_api || bindings.next().is_some() {
         return Vec::new();

@@ -2,11 +2,11 @@
 
 mod case;
 mod changes;
+mod evaluate_all;
 mod facts;
 pub mod hints;
 mod policy;
 pub mod pulls;
-mod survey;
 
 use std::collections::BTreeSet;
 
@@ -15,7 +15,7 @@ use pod_credentials_policy::{CheckId, Inspection, Level, Stage, Unreadable, insp
 use serde_json::value::RawValue;
 
 use self::{case::Case, pulls::Pulls};
-pub use self::{facts::PodFacts, policy::Policy, survey::survey};
+pub use self::{evaluate_all::evaluate_all, facts::PodFacts, policy::Policy};
 use super::{cluster::Cluster, registries::Registries};
 use crate::{
     inventory::{Form, Rbac, Workload},

@@ -1,13 +1,13 @@
 //! What only the whole input shows: who uses what, which names are alike, and which logins are at
 //! hand.
 
-mod census;
-pub mod clues;
+mod context;
+pub mod hints;
 mod like_names;
-mod surroundings;
+mod usage;
 
 pub use self::{
-    census::Census,
+    context::{CheckContext, Unapplied},
     like_names::LikeNames,
-    surroundings::{Surroundings, Unapplied},
+    usage::UsageIndex,
 };

@@ -8,7 +8,7 @@ use std::{
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::{Api, Error, Resource, Room, page::Page};
+use super::{Api, Error, MemoryBudget, Resource, page::Page};
 
 /// kubectl asks for pages of this size too.
 const PAGE_SIZE: &str = "500";
@@ -40,7 +40,7 @@ impl Api {
         namespace: Option<&str>,
         filter: Filter,
     ) -> Listing<T> {
-        self.list_as(resource, namespace, filter, &Room::default(), |item| {
+        self.list_as(resource, namespace, filter, &MemoryBudget::default(), |item| {
             let object = serde_json::from_str(item.get()).map_err(|_| Error::not_a_list())?;
             Ok(Some((object, item.get().len())))
         })
@@ -53,7 +53,7 @@ impl Api {
         resource: Resource,
         namespace: Option<&str>,
         filter: Filter,
-        room: &Room,
+        memory_budget: &MemoryBudget,
         convert: impl Fn(&RawValue) -> Result<Option<(T, usize)>, Error>,
     ) -> Listing<T> {
         let mut restarts = 0..MOST_RESTARTS;
@@ -61,7 +61,7 @@ impl Api {
             let (mut items, mut taken) = (Vec::new(), 0);
             let read = self.read_pages(&resource.path(namespace), filter, |item| {
                 let Some((kept, bytes)) = convert(item)? else { return Ok(()) };
-                room.take(bytes + ITEM_OVERHEAD)?;
+                memory_budget.take(bytes + ITEM_OVERHEAD)?;
                 taken += bytes + ITEM_OVERHEAD;
                 items.push(kept);
                 Ok(())
@@ -69,7 +69,7 @@ impl Api {
             if read != Err(Error::Expired) || restarts.next().is_none() {
                 return Listing { items, error: read.err() };
             }
-            room.give_back(taken);
+            memory_budget.give_back(taken);
         }
     }
 

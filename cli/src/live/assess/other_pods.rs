@@ -13,7 +13,7 @@ use crate::{
     },
     inventory::Workload,
     live::{
-        api::{Error, Filter, Resource, Room},
+        api::{Error, Filter, MemoryBudget, Resource},
         session::Session,
     },
     threads::Memo,
@@ -84,7 +84,7 @@ impl Candidates {
                 Resource::of(kind),
                 None,
                 Filter::All,
-                &Room::default(),
+                &MemoryBudget::default(),
                 |item| {
                     if let Ok(workload) = Workload::of_a_listed_item(kind, item) {
                         all.borrow_mut().add(&offline, &workload);

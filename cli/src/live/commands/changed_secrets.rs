@@ -9,7 +9,7 @@ use anyhow::Result;
 use pod_credentials_policy::Kind;
 
 use crate::{
-    evaluate::judge::{Judge, Judgement, survey},
+    evaluate::judge::{Judge, Judgement, evaluate_all},
     inventory::{OwnerTree, Workload},
     live::{
         api::{Api, Filter},
@@ -88,7 +88,7 @@ impl SecretUsers {
                 );
                 report.notes.push(note.into());
             }
-            let objects = survey(judge, workloads, &users, &mut report.errors, |one| {
+            let objects = evaluate_all(judge, workloads, &users, &mut report.errors, |one| {
                 changes(judge, &workloads[one])
             })?;
             objects.into_iter().for_each(|object| report.add(object));

@@ -13,7 +13,7 @@ use super::{
     answer::{Answer, Limits, NoAnswer, Receiver},
     breaker::Breaker,
     login::Login,
-    pace::Pace,
+    rate_limiter::RateLimiter,
 };
 
 /// The pauses before the second and the third try.
@@ -29,7 +29,7 @@ pub struct Transport {
     /// Dropping it ends its thread, and closes every connection.
     runtime: Runtime,
     server: String,
-    pace: Pace,
+    rate_limiter: RateLimiter,
     receiver: Receiver,
     breaker: Breaker,
 }
@@ -53,7 +53,7 @@ impl Transport {
             login: runtime.block_on(Login::new(config, Timestamp::now()))?,
             runtime,
             server,
-            pace: Pace::new(),
+            rate_limiter: RateLimiter::new(),
             receiver: Receiver::new(limits),
             breaker: Breaker::default(),
         })
@@ -74,14 +74,14 @@ impl Transport {
         let (mut retries, mut throttles) = (RETRIES.into_iter(), 0..MOST_THROTTLES);
         let mut new_logins = 0..MOST_NEW_LOGINS;
         loop {
-            match self.pace.run(self.try_once(path)).await {
+            match self.rate_limiter.run(self.try_once(path)).await {
                 Ok(answer) => return Ok(answer),
                 Err(Setback::Final(error)) => return Err(error),
                 Err(Setback::Passing(error)) => sleep(retries.next().ok_or(error)?).await,
                 Err(Setback::LoginReplaced(error)) => _ = new_logins.next().ok_or(error)?,
                 Err(Setback::Throttled(pause, error)) => {
                     throttles.next().ok_or(error)?;
-                    self.pace.hold_back(pause);
+                    self.rate_limiter.hold_back(pause);
                 }
             }
         }

@@ -10,7 +10,7 @@ use std::{
 use serde_json::Value;
 
 use super::*;
-use crate::live::api::{Api, Filter, Resource, Room};
+use crate::live::api::{Api, Filter, MemoryBudget, Resource};
 
 const SMALL: Limits = Limits { share: 1 << 10, largest: 1 << 20, ..Limits::USUAL };
 
@@ -83,7 +83,7 @@ fn endless_pages_end_when_their_room_is_full() {
     });
     let api = Api { transport, namespace: String::new() };
     let keep = |_: &_| Ok((Value::Null, 1 << 20));
-    let listing = api.list_as(Resource::EVENT, None, Filter::All, &Room::of(4 << 20), keep);
+    let listing = api.list_as(Resource::EVENT, None, Filter::All, &MemoryBudget::of(4 << 20), keep);
     assert_eq!(listing.items.len(), 3);
     assert!(listing.error.unwrap().to_string().contains("more than 4 MiB"));
 }

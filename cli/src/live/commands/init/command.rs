@@ -30,9 +30,9 @@ impl Init {
         // The session gets none, since assessing a workload would send its credentials.
         let registries = registries(&Pulling { pull: self.pull, node_credentials: None })?;
         let namespace = (!self.all_namespaces).then_some(session.namespace.as_str());
-        let mut draft = propose(&session, registries.as_deref().map(|all| all as _), namespace)?;
-        session.sum_up(&mut draft.errors);
-        output::print(|out| text::write(out, &draft))?;
-        Ok(conclude(&draft.errors, ExitCode::SUCCESS))
+        let mut proposed = propose(&session, registries.as_deref().map(|all| all as _), namespace)?;
+        session.sum_up(&mut proposed.errors);
+        output::print(|out| text::write(out, &proposed))?;
+        Ok(conclude(&proposed.errors, ExitCode::SUCCESS))
     }
 }

@@ -1,6 +1,6 @@
-//! The entries of a draft that can concern one workload.
+//! The entries of the proposed settings that can concern one workload.
 //!
-//! The policy reads all its settings for each pod, and a draft grows with the cluster. So each
+//! The policy reads all its settings for each pod, and the proposed settings grows with the cluster. So each
 //! workload is tried under an excerpt, which may hold more than what matches its pods.
 
 use std::collections::{BTreeSet, HashMap};
@@ -8,13 +8,13 @@ use std::collections::{BTreeSet, HashMap};
 use serde_json::Value;
 
 use super::{
-    draft::{Draft, List},
     profile::WorkloadProfile,
+    proposed::{List, ProposedSettings},
 };
 use crate::json::{fields, texts};
 
 pub struct Excerpts<'a> {
-    draft: &'a Draft,
+    proposed: &'a ProposedSettings,
     public: Patterns<'a>,
     private: Patterns<'a>,
     late_secrets: Patterns<'a>,
@@ -22,7 +22,7 @@ pub struct Excerpts<'a> {
     overrides: Selectors<'a>,
 }
 
-/// The positions of patterns. Those of a draft have at most one `*`, at either end.
+/// The positions of patterns. Those of the proposed settings have at most one `*`, at either end.
 #[derive(Default)]
 struct Patterns<'a> {
     whole: HashMap<&'a str, usize>,
@@ -43,20 +43,20 @@ enum Mark<'a> {
 }
 
 impl<'a> Excerpts<'a> {
-    pub fn of(draft: &'a Draft) -> Self {
+    pub fn of(proposed: &'a ProposedSettings) -> Self {
         Excerpts {
-            draft,
-            public: Patterns::of(draft.images.public.iter().map(|one| &one.value)),
-            private: Patterns::of(draft.images.private.iter().map(|one| &one.value["match"])),
-            late_secrets: Patterns::of(draft.late_secrets.iter().map(|one| &one.value)),
-            tokens: Selectors::of(draft.tokens.iter().map(|one| &one.value)),
-            overrides: Selectors::of(draft.overrides.iter().map(|one| &one.value["match"])),
+            proposed,
+            public: Patterns::of(proposed.images.public.iter().map(|one| &one.value)),
+            private: Patterns::of(proposed.images.private.iter().map(|one| &one.value["match"])),
+            late_secrets: Patterns::of(proposed.late_secrets.iter().map(|one| &one.value)),
+            tokens: Selectors::of(proposed.tokens.iter().map(|one| &one.value)),
+            overrides: Selectors::of(proposed.overrides.iter().map(|one| &one.value["match"])),
         }
     }
 
     pub fn settings_for(&self, profile: &WorkloadProfile) -> Value {
         let repositories = profile.repositories();
-        self.draft.settings_with(|list, entries| {
+        self.proposed.settings_with(|list, entries| {
             let positions = match list {
                 List::Public => self.public.matching(repositories.iter().map(String::as_str)),
                 List::Private => self.private.matching(repositories.iter().map(String::as_str)),
@@ -135,7 +135,7 @@ impl<'a> Selectors<'a> {
     }
 }
 
-/// A pod meets a condition if it has any of its marks. A draft's selectors have no wildcards.
+/// A pod meets a condition if it has any of its marks. The proposed selectors have no wildcards.
 fn conditions(selector: &Value) -> Vec<Vec<Mark<'_>>> {
     let labels = fields(&selector["labels"])
         .filter_map(|(key, value)| Some(vec![Mark::Label(key, value.as_str()?)]));

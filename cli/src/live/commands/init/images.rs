@@ -9,8 +9,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use serde_json::json;
 
 use super::{
-    draft::{Images, Proposal},
     image_uses::{ImageUse, Supply},
+    proposed::{Images, Proposal},
 };
 use crate::{
     evaluate::{

@@ -37,9 +37,9 @@ impl Installs {
 
     /// A restart needs no question of its own: an update is not refused for what the old template
     /// had too, so it comes down to the new pods.
-    pub fn ask(&self, cluster: &Cluster, draft: &Value, profile: &WorkloadProfile) -> Answers {
+    pub fn ask(&self, cluster: &Cluster, proposed: &Value, profile: &WorkloadProfile) -> Answers {
         let namespace = &profile.identity.namespace;
-        let [enforce, hardened] = ["enforce", "hardened"].map(|mode| self.settings(mode, draft));
+        let [enforce, hardened] = ["enforce", "hardened"].map(|mode| self.settings(mode, proposed));
         let mut answers = Answers::default();
         for pod in profile.members.iter().filter_map(|member| next_pod(cluster, member)) {
             let request = serde_json::to_string(&PodKind::POD.request(namespace, PERSON, &pod));
@@ -58,10 +58,10 @@ impl Installs {
     }
 
     /// The settings that the chart would install, in JSON.
-    fn settings(&self, mode: &str, draft: &Value) -> String {
+    fn settings(&self, mode: &str, proposed: &Value) -> String {
         // With Kubewarden's cache, the policy would judge each pod that it changes a second time.
         let mut settings = json!({"cache": false});
-        for layer in [&self.modes[mode]["defaults"], draft, &self.modes[mode]["fixed"]] {
+        for layer in [&self.modes[mode]["defaults"], proposed, &self.modes[mode]["fixed"]] {
             overlay(&mut settings, layer);
         }
         settings.to_string()

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use k8s_openapi::{api::core::v1::Secret, apimachinery::pkg::apis::meta::v1::ObjectMeta};
 use pod_credentials_policy::Kind;
 
-use super::{draft::Proposal, profile::WorkloadProfile};
+use super::{profile::WorkloadProfile, proposed::Proposal};
 use crate::{
     evaluate::cluster::{Cluster, Presence},
     inventory::Key,

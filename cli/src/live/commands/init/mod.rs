@@ -1,23 +1,23 @@
 //! `init`: first settings for a cluster, from what is in it.
 
 pub mod command;
-mod draft;
+mod dry_run;
 mod excerpts;
 mod image_uses;
 mod images;
 mod installs;
 mod late_secrets;
 mod profile;
+mod proposed;
 mod text;
 mod tokens;
-mod trial;
 
 use anyhow::{Context, Error, Result};
 use pod_credentials_policy::Settings;
 
 use self::{
-    draft::{Draft, Images},
     profile::WorkloadProfile,
+    proposed::{Images, ProposedSettings},
 };
 use crate::{
     evaluate::{judge::Judge, registries::Registries},
@@ -40,7 +40,7 @@ fn propose(
     session: &Session,
     registries: Option<&dyn Registries>,
     namespace: Option<&str>,
-) -> Result<Draft> {
+) -> Result<ProposedSettings> {
     let Snapshot { mut workloads, mut errors } =
         Snapshot::take(&session.api, namespace, OldRevisions::Dropped)?;
     if namespace.is_none() {
@@ -57,18 +57,18 @@ fn propose(
     let image_uses = threads::map_with_progress("Sorting images", &profiles, |profile| {
         image_uses::of(judge, profile)
     });
-    let mut draft = Draft {
+    let mut proposed = ProposedSettings {
         scope: scope_in_words(namespace),
         has_asked_registries: judge.registries.is_some(),
         images: Images::of(image_uses.into_iter().flatten()),
         late_secrets: late_secrets::of(judge.cluster, &profiles),
         tokens: tokens::required(&rbac, &profiles),
-        ..Draft::default()
+        ..ProposedSettings::default()
     };
-    errors.extend(trial::make_harmless(&mut draft, judge, &profiles)?);
-    Settings::parse(draft.settings().to_string().as_bytes())
+    errors.extend(dry_run::make_harmless(&mut proposed, judge, &profiles)?);
+    Settings::parse(proposed.settings().to_string().as_bytes())
         .map_err(Error::msg)
         .context("this cluster's names make no valid settings")?;
-    draft.errors = errors.into_iter().chain(gaps).chain(judge.cluster.errors()).collect();
-    Ok(draft)
+    proposed.errors = errors.into_iter().chain(gaps).chain(judge.cluster.errors()).collect();
+    Ok(proposed)
 }

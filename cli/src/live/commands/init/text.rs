@@ -4,47 +4,49 @@ use std::io::{self, Write};
 
 use serde_json::Value;
 
-use super::draft::{Draft, Proposal};
+use super::proposed::{Proposal, ProposedSettings};
 use crate::report::text::inert;
 
-pub fn write(out: &mut dyn Write, draft: &Draft) -> io::Result<()> {
-    let scope = inert(&draft.scope);
+pub fn write(out: &mut dyn Write, proposed: &ProposedSettings) -> io::Result<()> {
+    let scope = inert(&proposed.scope);
     writeln!(out, "# Settings of pod-credentials-policy for {scope}, from `podcreds init`.")?;
-    match draft.errors.is_empty() {
+    match proposed.errors.is_empty() {
         true => writeln!(
             out,
             "# In the mode enforce, what runs or is idle still gets its pods, with their tokens."
         )?,
-        false => {
-            write_remark(out, "INCOMPLETE. Run it again before you enforce them:", &draft.errors)?
-        }
+        false => write_remark(
+            out,
+            "INCOMPLETE. Run it again before you enforce them:",
+            &proposed.errors,
+        )?,
     }
 
     writeln!(out, "\nimages:")?;
-    write_list(out, "  ", "public", "Pulled without a pod's Secret.", &draft.images.public)?;
-    write_list(out, "  ", "private", "A pod needs a login for these.", &draft.images.private)?;
-    let advice = if draft.has_asked_registries { "" } else { ", until --pull or you decide" };
-    write_remark(out, &format!("In neither list{advice}:"), &draft.images.undecided)?;
+    write_list(out, "  ", "public", "Pulled without a pod's Secret.", &proposed.images.public)?;
+    write_list(out, "  ", "private", "A pod needs a login for these.", &proposed.images.private)?;
+    let advice = if proposed.has_asked_registries { "" } else { ", until --pull or you decide" };
+    write_remark(out, &format!("In neither list{advice}:"), &proposed.images.undecided)?;
     let cached = "These have no login for a private image, and seem to run from a node's cache. \
                   Give each a pull Secret:";
-    write_remark(out, cached, &draft.images.cached)?;
+    write_remark(out, cached, &proposed.images.cached)?;
 
     writeln!(out)?;
     let late = "A controller makes these, perhaps after the pod.";
-    write_list(out, "", "lateSecrets", late, &draft.late_secrets)?;
+    write_list(out, "", "lateSecrets", late, &proposed.late_secrets)?;
 
     writeln!(out, "\ntokens:")?;
-    write_list(out, "  ", "required", "A binding names these accounts.", &draft.tokens)?;
+    write_list(out, "  ", "required", "A binding names these accounts.", &proposed.tokens)?;
     let tokenless = "Hardened, these lose their token. Add those that use it, if only as a login \
                      elsewhere or by a group's binding:";
-    write_remark(out, tokenless, &draft.tokenless)?;
+    write_remark(out, tokenless, &proposed.tokenless)?;
 
     writeln!(out)?;
     let mend = "These would be refused. Mend each, and delete its override.";
-    write_list(out, "", "overrides", mend, &draft.overrides)?;
-    write_remark(out, "These cannot start as it is, and would be refused too:", &draft.refused)?;
+    write_list(out, "", "overrides", mend, &proposed.overrides)?;
+    write_remark(out, "These cannot start as it is, and would be refused too:", &proposed.refused)?;
     let hardened = "Hardened, the pods of these would be refused. Mend each before you harden:";
-    write_remark(out, hardened, &draft.refused_if_hardened)
+    write_remark(out, hardened, &proposed.refused_if_hardened)
 }
 
 fn write_list(

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::json;
 
-use super::{draft::Proposal, profile::WorkloadProfile};
+use super::{profile::WorkloadProfile, proposed::Proposal};
 use crate::{
     inventory::{Rbac, rbac::Grantee},
     words::some_of,

@@ -14,7 +14,7 @@ use pod_credentials_policy::{CheckId, Inspection};
 
 pub use self::scope::Scope;
 use crate::{
-    evaluate::judge::{Judge, survey},
+    evaluate::judge::{Judge, evaluate_all},
     inventory::OwnerTree,
     live::{
         assess::assess,
@@ -56,9 +56,10 @@ pub fn scan(session: &Session, scope: &Scope) -> Result<Scanned> {
     let view = &scope.load(session, &mut scanned.report)?;
     scanned.is_complete = scanned.report.errors.is_empty();
     let (judge, workloads) = (view.judge(), &view.workloads);
-    let objects = survey(&judge, workloads, &view.trees, &mut scanned.report.errors, |member| {
-        verdicts::of_a_member(view, member)
-    })?;
+    let objects =
+        evaluate_all(&judge, workloads, &view.trees, &mut scanned.report.errors, |member| {
+            verdicts::of_a_member(view, member)
+        })?;
 
     let trees: HashMap<&Identity, &OwnerTree> =
         view.trees.iter().map(|tree| (&tree.identity, tree)).collect();

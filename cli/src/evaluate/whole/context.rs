@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::Path, sync::OnceLock};
 
 use pod_credentials_policy::{InspectedImage, Kind};
 
-use super::{Census, LikeNames};
+use super::{LikeNames, UsageIndex};
 use crate::{
     evaluate::{credential_index::AvailableSecret, judge::Judge},
     inventory::{
@@ -14,10 +14,10 @@ use crate::{
     },
 };
 
-pub struct Surroundings<'a> {
+pub struct CheckContext<'a> {
     pub judge: Judge<'a>,
     /// The part's own, and then those of the parts that vouch for it.
-    pub censuses: Vec<&'a Census>,
+    pub usages: Vec<&'a UsageIndex>,
     pub unapplied: Vec<Unapplied<'a>>,
     /// Objects get it for want of any other, so they may well be applied elsewhere.
     pub guessed_namespace: Option<&'a str>,
@@ -40,24 +40,24 @@ pub struct Strays {
     pub by_namespace: BTreeMap<String, LikeNames>,
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> CheckContext<'a> {
     pub fn new(
         judge: Judge<'a>,
-        censuses: Vec<&'a Census>,
+        usages: Vec<&'a UsageIndex>,
         unapplied: Vec<Unapplied<'a>>,
         guessed_namespace: Option<&'a str>,
     ) -> Self {
-        Surroundings { judge, censuses, unapplied, guessed_namespace, strays: OnceLock::new() }
+        CheckContext { judge, usages, unapplied, guessed_namespace, strays: OnceLock::new() }
     }
 
     pub fn is_used(&self, key: Key) -> bool {
-        self.censuses.iter().any(|census| census.uses(key))
+        self.usages.iter().any(|usage| usage.uses(key))
     }
 
     /// A Secret of the namespace, in any part, that has credentials for the image.
     pub fn secret_for(&self, image: &InspectedImage, namespace: &str) -> Option<AvailableSecret> {
         let is_used = |name: &str| self.is_used(Key { kind: Kind::Secret, namespace, name });
-        let mut indexes = self.censuses.iter().map(|census| &census.credentials);
+        let mut indexes = self.usages.iter().map(|usage| &usage.credentials);
         indexes.find_map(|index| index.available_for(image, namespace, self.judge.cluster, is_used))
     }
 
@@ -67,8 +67,8 @@ impl<'a> Surroundings<'a> {
 
     /// An object of the same kind and namespace that nothing uses, and whose name is like this one.
     pub fn unused_like(&self, key: Key) -> Option<String> {
-        self.censuses.iter().find_map(|census| {
-            let names = census.unused(key.kind, key.namespace);
+        self.usages.iter().find_map(|usage| {
+            let names = usage.unused(key.kind, key.namespace);
             let mut unused = names.of(key.name).filter(|name| !self.is_used(Key { name, ..key }));
             unused.next().map(str::to_owned)
         })

@@ -8,20 +8,20 @@ use super::Error;
 const USUAL_SIZE: usize = 1 << 30;
 
 /// Lists that are kept together share one.
-pub struct Room {
+pub struct MemoryBudget {
     size: usize,
     used: AtomicUsize,
 }
 
-impl Default for Room {
+impl Default for MemoryBudget {
     fn default() -> Self {
-        Room::of(USUAL_SIZE)
+        MemoryBudget::of(USUAL_SIZE)
     }
 }
 
-impl Room {
+impl MemoryBudget {
     pub(super) fn of(size: usize) -> Self {
-        Room { size, used: AtomicUsize::new(0) }
+        MemoryBudget { size, used: AtomicUsize::new(0) }
     }
 
     pub(super) fn take(&self, bytes: usize) -> Result<(), Error> {

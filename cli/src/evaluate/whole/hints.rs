@@ -2,27 +2,27 @@
 
 use pod_credentials_policy::Kind;
 
-use super::{Surroundings, Unapplied};
+use super::{CheckContext, Unapplied};
 use crate::inventory::{Found, Key};
 
 /// Shows that an absent object was meant to come from the input, and so is no hand-made one.
-pub fn evidence(around: &Surroundings, absent: Key) -> Option<String> {
+pub fn evidence(context: &CheckContext, absent: Key) -> Option<String> {
     let kind = absent.kind.name();
     let like = || {
-        let like = around.unused_like(absent)?;
+        let like = context.unused_like(absent)?;
         Some(format!("The input has {kind} {like:?}, which nothing uses. Was that one meant?"))
     };
     let elsewhere = || {
-        let other = around.judge.cluster.other_namespace(absent)?;
-        let is_sure = !around.is_a_guess(other) && !around.is_a_guess(absent.namespace);
+        let other = context.judge.cluster.other_namespace(absent)?;
+        let is_sure = !context.is_a_guess(other) && !context.is_a_guess(absent.namespace);
         is_sure.then(|| in_another_namespace(absent, other))
     };
     like().or_else(elsewhere)
 }
 
 /// The best that the input has to say of an absent object.
-pub fn on_an_absence(around: &Surroundings, absent: Key) -> Option<String> {
-    let cluster = around.judge.cluster;
+pub fn on_an_absence(context: &CheckContext, absent: Key) -> Option<String> {
+    let cluster = context.judge.cluster;
     let of_a_token = cluster.absent_account_of(absent).map(|account| {
         format!(
             "Secret {:?} is in the input, but is deleted at once: it is a token of \
@@ -31,19 +31,19 @@ pub fn on_an_absence(around: &Surroundings, absent: Key) -> Option<String> {
         )
     });
     of_a_token
-        .or_else(|| unmounted_class(around, absent))
-        .or_else(|| around.unapplied.iter().find_map(|part| unapplied(part, absent)))
-        .or_else(|| evidence(around, absent))
+        .or_else(|| unmounted_class(context, absent))
+        .or_else(|| context.unapplied.iter().find_map(|part| unapplied(part, absent)))
+        .or_else(|| evidence(context, absent))
         .or_else(|| Some(in_another_namespace(absent, cluster.other_namespace(absent)?)))
-        .or_else(|| able_workload(around, absent))
+        .or_else(|| able_workload(context, absent))
 }
 
 fn in_another_namespace(Key { kind, name, .. }: Key, other: &str) -> String {
     format!("The input has {} {name:?} in namespace {other:?}, which is out of reach.", kind.name())
 }
 
-fn unmounted_class(around: &Surroundings, Key { kind, namespace, name }: Key) -> Option<String> {
-    let mut parts = around.judge.cluster.inventories().filter(|_| kind == Kind::Secret);
+fn unmounted_class(context: &CheckContext, Key { kind, namespace, name }: Key) -> Option<String> {
+    let mut parts = context.judge.cluster.inventories().filter(|_| kind == Kind::Secret);
     let class = parts.find_map(|part| part.provider_classes.that_lists(namespace, name))?;
     Some(format!(
         "SecretProviderClass {class:?} lists it, but never syncs it: no pod mounts that class."
@@ -66,8 +66,8 @@ fn unapplied(Unapplied { inventory, folder, is_unlisted }: &Unapplied, key: Key)
     Some(format!("{folder} has it, but is taken to be for another cluster than this."))
 }
 
-fn able_workload(around: &Surroundings, secret: Key) -> Option<String> {
-    let parts = around.judge.cluster.inventories().filter(|_| secret.kind == Kind::Secret);
+fn able_workload(context: &CheckContext, secret: Key) -> Option<String> {
+    let parts = context.judge.cluster.inventories().filter(|_| secret.kind == Kind::Secret);
     let maker =
         parts.filter_map(|part| part.creators.get()).find_map(|all| all.able_to_make(secret))?;
     Some(format!(

@@ -14,7 +14,7 @@ use crate::{
 
 /// `decide` is [`Judge::judge`], with whatever a command has to add to it. It takes a workload's position. Workloads that cannot be
 /// read go into `errors`.
-pub fn survey(
+pub fn evaluate_all(
     judge: &Judge,
     workloads: &[Workload],
     trees: &[OwnerTree],

@@ -1,4 +1,4 @@
-//! Trying a draft on the cluster, and mending it with the overrides that `enforce` needs.
+//! Trying the proposed settings on the cluster, and mending it with the overrides that `enforce` needs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,10 +7,10 @@ use pod_credentials_policy::{CheckId, Finding, Outcome};
 use serde_json::{Value, json};
 
 use super::{
-    draft::{Draft, Proposal},
     excerpts::Excerpts,
     installs::{Answers, Installs},
     profile::WorkloadProfile,
+    proposed::{Proposal, ProposedSettings},
     tokens,
 };
 use crate::{
@@ -33,12 +33,12 @@ struct Exception {
 
 /// Gives the errors: what could not be judged, or kept from harm.
 pub fn make_harmless(
-    draft: &mut Draft,
+    proposed: &mut ProposedSettings,
     judge: &Judge,
     profiles: &[WorkloadProfile],
 ) -> Result<Vec<String>> {
     let installs = Installs::of_the_chart()?;
-    let excerpts = Excerpts::of(draft);
+    let excerpts = Excerpts::of(proposed);
     let mut answers = threads::map_with_progress("Trying the settings", profiles, |profile| {
         installs.ask(judge.cluster, &excerpts.settings_for(profile), profile)
     });
@@ -57,8 +57,8 @@ pub fn make_harmless(
         if is_harmless {
             break;
         }
-        draft.overrides = exceptions.values().map(Exception::proposal).collect();
-        let excerpts = Excerpts::of(draft);
+        proposed.overrides = exceptions.values().map(Exception::proposal).collect();
+        let excerpts = Excerpts::of(proposed);
         let again = threads::map_with_progress("Trying the overrides", profiles, |profile| {
             let ask = || installs.ask(judge.cluster, &excerpts.settings_for(profile), profile);
             excerpts.may_override(profile).then(ask)
@@ -70,7 +70,7 @@ pub fn make_harmless(
         }
         excuse_blindness(judge, &mut answers);
     }
-    Ok(note_the_rest(draft, judge, profiles, &answers))
+    Ok(note_the_rest(proposed, judge, profiles, &answers))
 }
 
 /// What this user may not read, the policy's server will.
@@ -98,9 +98,9 @@ fn harms<'a>(judge: &Judge, profile: &WorkloadProfile, answers: &'a Answers) -> 
     answers.enforced.iter().filter(does_harm).collect()
 }
 
-/// Notes in the draft what gets no override, and gives the errors.
+/// Notes in the proposed settings what gets no override, and gives the errors.
 fn note_the_rest(
-    draft: &mut Draft,
+    proposed: &mut ProposedSettings,
     judge: &Judge,
     profiles: &[WorkloadProfile],
     answers: &[Answers],
@@ -118,14 +118,14 @@ fn note_the_rest(
         let (refusals, others): (Vec<&Finding>, Vec<&Finding>) =
             answers.hardened.iter().partition(|one| one.outcome == Outcome::Rejected);
         match (harms.is_empty(), profile.cannot_start) {
-            (false, true) => draft.refused.push(with_checks(&harms)),
+            (false, true) => proposed.refused.push(with_checks(&harms)),
             (false, false) => errors.push(format!("no override keeps {identity} from harm")),
             (true, _) if refusals.is_empty() => {}
-            (true, _) => draft.refused_if_hardened.push(with_checks(&refusals)),
+            (true, _) => proposed.refused_if_hardened.push(with_checks(&refusals)),
         }
         // A pod that is refused is not repaired, but will be once it is mended.
         if others.iter().any(|one| one.check == CheckId::TokenForbidden) {
-            draft.tokenless.push(identity.to_string());
+            proposed.tokenless.push(identity.to_string());
         }
     }
     errors

@@ -18,7 +18,7 @@ use crate::{
 };
 
 #[derive(Default)]
-pub struct Census {
+pub struct UsageIndex {
     pub inventory: Arc<Inventory>,
     /// One for each workload, unless it is past or cannot be read.
     pub pods: Vec<Option<Inspection>>,
@@ -29,7 +29,7 @@ pub struct Census {
     unused: Memo<(Kind, String), Arc<LikeNames>>,
 }
 
-impl Census {
+impl UsageIndex {
     pub fn of(judge: &Judge, inventory: Arc<Inventory>, workloads: &[Workload]) -> Self {
         let progress = Progress::of("Looking up Secrets and accounts", Some(workloads.len()));
         let inspect = |workload: &Workload| {
@@ -41,17 +41,17 @@ impl Census {
             Some((inspection, projects_a_token))
         };
         let pods = threads::map_if(judge.uses_the_network(), workloads, inspect);
-        let mut census = Census { inventory: inventory.clone(), ..Census::default() };
+        let mut usage = UsageIndex { inventory: inventory.clone(), ..UsageIndex::default() };
         for (workload, pod) in workloads.iter().zip(pods) {
             let namespace = &workload.origin.identity.namespace;
             if let Some((pod, projects_a_token)) = &pod {
-                census.add_pod(namespace, pod, *projects_a_token);
+                usage.add_pod(namespace, pod, *projects_a_token);
             }
-            census.pods.push(pod.map(|(pod, _)| pod));
+            usage.pods.push(pod.map(|(pod, _)| pod));
         }
-        census.add_other_users(&inventory);
-        census.add_pull_secrets(&inventory);
-        census
+        usage.add_other_users(&inventory);
+        usage.add_pull_secrets(&inventory);
+        usage
     }
 
     fn add_pull_secrets(&mut self, Inventory { objects, .. }: &Inventory) {

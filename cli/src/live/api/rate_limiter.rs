@@ -16,7 +16,7 @@ use crate::threads::THREADS;
 /// A bound that was lowered rises by one after so many requests.
 const REQUESTS_PER_RISE: usize = 100;
 
-pub struct Pace {
+pub struct RateLimiter {
     permits: Semaphore,
     limits: Mutex<Limits>,
 }
@@ -29,11 +29,11 @@ struct Limits {
     requests: usize,
 }
 
-impl Pace {
+impl RateLimiter {
     pub fn new() -> Self {
         let limits =
             Limits { resume_at: Instant::now(), bound: THREADS, issued: THREADS, requests: 0 };
-        Pace { permits: Semaphore::new(THREADS), limits: Mutex::new(limits) }
+        RateLimiter { permits: Semaphore::new(THREADS), limits: Mutex::new(limits) }
     }
 
     /// Makes the request once it is its turn.

@@ -6,7 +6,7 @@ use pod_credentials_policy::{
 
 use super::{
     judge::Judgement,
-    whole::{Surroundings, clues},
+    whole::{CheckContext, hints},
 };
 use crate::{
     inventory::{Key, Workload},
@@ -14,33 +14,33 @@ use crate::{
     report::Finding,
 };
 
-pub fn refine(
+pub fn add_hints(
     judgement: &mut Judgement,
-    around: &Surroundings,
+    context: &CheckContext,
     workload: &Workload,
     pod: &Inspection,
 ) {
     let Judgement { findings, changes, .. } = judgement;
-    findings.retain(|finding| !is_excused(finding, around, workload));
+    findings.retain(|finding| !is_excused(finding, context, workload));
     if findings.iter().all(|finding| finding.level != Level::Repair) {
         changes.clear();
     }
     let namespace = &workload.origin.identity.namespace;
     for finding in findings {
-        let clue = on_its_absence(finding, around, namespace)
-            .or_else(|| on_its_login(finding, around, namespace, pod));
-        finding.hint = clue.or(finding.hint.take());
+        let hint = on_its_absence(finding, context, namespace)
+            .or_else(|| on_its_login(finding, context, namespace, pod));
+        finding.hint = hint.or(finding.hint.take());
     }
 }
 
-fn is_excused(finding: &Finding, around: &Surroundings, workload: &Workload) -> bool {
+fn is_excused(finding: &Finding, context: &CheckContext, workload: &Workload) -> bool {
     let has_a_variable = |Subject { name, key, .. }: &Subject| {
         [name].into_iter().chain(key).any(|text| Placeholder::has_variable(text))
     };
     match finding.check {
         // OpenShift gives every pod an `fsGroup`.
         CheckId::SecretFileUnreadable if workload.form.pod_to_apply().is_some() => {
-            around.judge.cluster.inventories().any(|part| part.shows_openshift)
+            context.judge.cluster.inventories().any(|part| part.shows_openshift)
         }
         // Its tag may have been a variable.
         CheckId::ImageNotFound => workload.is_unfilled,
@@ -48,16 +48,16 @@ fn is_excused(finding: &Finding, around: &Surroundings, workload: &Workload) -> 
     }
 }
 
-fn on_its_absence(finding: &Finding, around: &Surroundings, namespace: &str) -> Option<String> {
+fn on_its_absence(finding: &Finding, context: &CheckContext, namespace: &str) -> Option<String> {
     let Subject { kind, name, .. } =
         finding.absent.as_ref().filter(|one| is_object_name(&one.name))?;
     let kind = if *kind == SubjectKind::Secret { Kind::Secret } else { Kind::ServiceAccount };
-    clues::on_an_absence(around, Key { kind, namespace, name })
+    hints::on_an_absence(context, Key { kind, namespace, name })
 }
 
 fn on_its_login(
     finding: &Finding,
-    around: &Surroundings,
+    context: &CheckContext,
     namespace: &str,
     pod: &Inspection,
 ) -> Option<String> {
@@ -69,7 +69,7 @@ fn on_its_login(
     let mut lacking =
         pod.images.iter().filter(|image| image.logins.is_empty() && is_meant(&image.name));
     let (image, login) =
-        lacking.find_map(|image| Some((image, around.secret_for(image, namespace)?)))?;
+        lacking.find_map(|image| Some((image, context.secret_for(image, namespace)?)))?;
     let is_told = finding.message.contains(&format!("{:?}", login.name));
     (!is_told).then(|| {
         format!(

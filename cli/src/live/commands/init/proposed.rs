@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 #[derive(Default)]
-pub struct Draft {
+pub struct ProposedSettings {
     pub scope: String,
     pub has_asked_registries: bool,
     pub images: Images,
@@ -49,7 +49,7 @@ impl Proposal {
     }
 }
 
-impl Draft {
+impl ProposedSettings {
     pub fn settings(&self) -> Value {
         self.settings_with(|_, entries| entries.iter().map(|one| one.value.clone()).collect())
     }
