@@ -121,9 +121,9 @@ impl CredentialIndex {
                 {
                     true
                 }
-                Presence::Expected(shape)
+                Presence::Expected(schema)
                     if name != unfilled::NAME
-                        && shape
+                        && schema
                             .secret_type
                             .as_deref()
                             .is_none_or(|its| PULL_SECRET_TYPES.contains(&its)) =>

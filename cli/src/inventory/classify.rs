@@ -12,7 +12,7 @@ use crate::{
     json::{fields, is_stored, name_of, text_at},
     knowledge::{
         kinds, makers,
-        makers::{Effect, MakerObject, Promise, sops},
+        makers::{Effect, ExpectedSecret, MakerObject, sops},
         other_kinds, references,
     },
     report::{Identity, Note, Place},
@@ -78,8 +78,8 @@ impl Inventory {
         let Identity { kind, namespace, name } = &origin.identity;
         self.shows_openshift |= other_kinds::shows_openshift(group, &object);
         let maker = MakerObject { json: &object, name, namespace };
-        for promise in makers::promises(group, kind, &maker) {
-            self.promise(promise, origin, reading);
+        for expected in makers::expected_secrets(group, kind, &maker) {
+            self.expected(expected, origin, reading);
         }
         let is_encrypted = sops::hides_something(&object);
         let has_data = ["data", "stringData"].iter().any(|field| object.get(field).is_some());
@@ -87,7 +87,7 @@ impl Inventory {
         if (is_encrypted && (is_secret || (sops::is_encrypted(kind) && has_data)))
             || (is_secret && reading.has_variables)
         {
-            self.promise(sops::secret(&maker), origin, reading);
+            self.expected(sops::secret(&maker), origin, reading);
             return Ok(());
         }
         match (group, kind.as_str()) {
@@ -114,10 +114,10 @@ impl Inventory {
         Ok(())
     }
 
-    fn promise(&mut self, promise: Promise, maker: &Origin, reading: Reading) {
-        let promise = if reading.has_variables { unfilled::widened(promise) } else { promise };
-        self.has_fillers |= promise.effect == Effect::Fills;
-        self.objects.promise(promise, Some(maker));
+    fn expected(&mut self, expected: ExpectedSecret, maker: &Origin, reading: Reading) {
+        let expected = if reading.has_variables { unfilled::widened(expected) } else { expected };
+        self.has_fillers |= expected.effect == Effect::Fills;
+        self.objects.expected(expected, Some(maker));
     }
 
     fn leave_unchecked(&mut self, origin: &Origin, sort: String, is_a_referrer: bool) {

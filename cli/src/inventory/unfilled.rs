@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::{
     json,
     json::any_field,
-    knowledge::makers::{Effect, Namespaces, Promise, Shape},
+    knowledge::makers::{Effect, ExpectedSecret, Namespaces, SecretSchema},
     placeholder::Placeholder,
 };
 
@@ -73,21 +73,21 @@ fn blank_name(holder: &mut Value, field: &str) {
 }
 
 /// A variable in its name, its namespace or its keys may stand for any.
-pub fn widened(mut promise: Promise) -> Promise {
-    if is_unknown(&promise.name) {
-        let mut pieces = promise.name.split("${");
+pub fn widened(mut expected: ExpectedSecret) -> ExpectedSecret {
+    if is_unknown(&expected.name) {
+        let mut pieces = expected.name.split("${");
         let start = pieces.next().unwrap_or_default().to_owned();
         let after_variable = |piece: &str| piece.split_once('}').unwrap_or_default().1.to_owned();
-        promise.name = pieces.fold(start, |done, piece| done + "*" + &after_variable(piece));
-        promise.shape = Shape::default();
-        if promise.effect != Effect::Fills {
-            promise.effect = Effect::MayCreate;
+        expected.name = pieces.fold(start, |done, piece| done + "*" + &after_variable(piece));
+        expected.schema = SecretSchema::default();
+        if expected.effect != Effect::Fills {
+            expected.effect = Effect::MayCreate;
         }
     }
-    promise.shape.keys.take_if(|keys| keys.iter().any(|key| is_unknown(key)));
-    promise.shape.secret_type.take_if(|secret_type| is_unknown(secret_type));
-    match &promise.namespaces {
-        Namespaces::Named(name) if is_unknown(name) => promise.in_namespaces(Namespaces::Any),
-        _ => promise,
+    expected.schema.keys.take_if(|keys| keys.iter().any(|key| is_unknown(key)));
+    expected.schema.secret_type.take_if(|secret_type| is_unknown(secret_type));
+    match &expected.namespaces {
+        Namespaces::Named(name) if is_unknown(name) => expected.in_namespaces(Namespaces::Any),
+        _ => expected,
     }
 }

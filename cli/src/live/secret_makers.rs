@@ -120,12 +120,12 @@ fn made_for(kind: &ServedKind, object: &Value) -> Vec<MadeSecret> {
     };
     let object =
         MakerObject { json: object, name: &maker.name, namespace: namespace.unwrap_or_default() };
-    let mut promises = makers::promises(resource.group, resource.kind, &object);
-    promises.retain(|promise| promise.effect != Effect::MayCreate);
-    let made = promises.into_iter().map(|promise| MadeSecret {
-        name: promise.name,
-        namespaces: promise.namespaces,
-        only_fills: promise.effect == Effect::Fills,
+    let mut expected_secrets = makers::expected_secrets(resource.group, resource.kind, &object);
+    expected_secrets.retain(|expected| expected.effect != Effect::MayCreate);
+    let made = expected_secrets.into_iter().map(|expected| MadeSecret {
+        name: expected.name,
+        namespaces: expected.namespaces,
+        only_fills: expected.effect == Effect::Fills,
         maker: maker.clone(),
     });
     made.collect()

@@ -80,7 +80,7 @@ fn check(context: &CheckContext, reference: &Reference, secret: Key) -> Vec<Find
             let secret: Value = serde_json::from_str(&json).unwrap_or_default();
             keys(&secret["data"]).map(str::to_owned).collect()
         }
-        Presence::Expected(shape) if let Some(keys) = shape.keys.clone() => keys,
+        Presence::Expected(schema) if let Some(keys) = schema.keys.clone() => keys,
         _ => return Vec::new(),
     };
     // An empty Secret is left for a controller to fill.

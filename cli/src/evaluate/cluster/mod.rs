@@ -20,7 +20,7 @@ pub use self::{
 };
 use crate::{
     inventory::{Inventory, Key},
-    knowledge::makers::Shape,
+    knowledge::makers::SecretSchema,
     report::Note,
 };
 
@@ -125,7 +125,7 @@ impl Host for Cluster {
     fn look_up(&self, Query { kind, namespace, name, .. }: Query) -> policy::Answer {
         match self.state_of(Key { kind, namespace, name }) {
             Presence::Present(json) => policy::Answer::Found(json.into_bytes()),
-            Presence::Expected(Shape { secret_type, keys }) => {
+            Presence::Expected(SecretSchema { secret_type, keys }) => {
                 policy::Answer::Expected { r#type: secret_type, keys: keys.map(Vec::from_iter) }
             }
             Presence::Missing => policy::Answer::Missing,

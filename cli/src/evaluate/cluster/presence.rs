@@ -6,18 +6,18 @@ use serde_json::json;
 use super::{Cluster, Fetched, Neighbour};
 use crate::{
     inventory::{Found, Inventory, Key, unfilled},
-    knowledge::makers::Shape,
+    knowledge::makers::SecretSchema,
     report::{Identity, Note},
 };
 
 const TRUSTED: &str = "Secrets are taken on trust";
-const UNKNOWN: Presence = Presence::Expected(Shape { secret_type: None, keys: None });
+const UNKNOWN: Presence = Presence::Expected(SecretSchema { secret_type: None, keys: None });
 
 #[derive(PartialEq)]
 pub enum Presence {
     Present(String),
     /// It is there, or will be, but its values cannot be seen.
-    Expected(Shape),
+    Expected(SecretSchema),
     Missing,
     Unreadable(Cause),
 }
@@ -89,7 +89,7 @@ impl Cluster {
                 Some(UNKNOWN)
             }
             Found::AsListed(credential) => Some(Presence::Present(credential.json.clone())),
-            Found::Expected(shape) => Some(Presence::Expected(shape)),
+            Found::Expected(schema) => Some(Presence::Expected(schema)),
             Found::Perhaps(_) | Found::OnlyFilled | Found::Nothing => None,
         }
     }

@@ -1,11 +1,11 @@
-//! The indexes of a whole input, in which each promise has met the objects that it depends on.
+//! The indexes of a whole input, in which each expected Secret has met the objects that it depends on.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use pod_credentials_policy::Kind;
 
-use super::{Key, Objects, Origin, Promised, promise_index::PromiseIndex};
-use crate::knowledge::makers::{Effect, Parent, Promise};
+use super::{Key, Objects, Origin, Promised, expected_index::ExpectedIndex};
+use crate::knowledge::makers::{Effect, ExpectedSecret, Parent};
 
 #[derive(Default)]
 pub struct Catalogue {
@@ -13,15 +13,15 @@ pub struct Catalogue {
     records: HashMap<(&'static str, String), BTreeMap<String, Record>>,
     /// The key is a kind and a name.
     namespaces: HashMap<(&'static str, String), BTreeSet<(Evidence, String)>>,
-    /// Promises that write to a Secret even if it is there already.
-    pub writers: PromiseIndex,
-    /// Promises that leave such a Secret alone.
-    pub copiers: PromiseIndex,
-    /// Promises that may be for quite another Secret.
-    pub guesses: PromiseIndex,
+    /// Expected Secrets that write to a Secret even if it is there already.
+    pub writers: ExpectedIndex,
+    /// Expected Secrets that leave such a Secret alone.
+    pub copiers: ExpectedIndex,
+    /// Expected Secrets that may be for quite another Secret.
+    pub guesses: ExpectedIndex,
 }
 
-/// An object that is listed, or that a promise creates in one namespace.
+/// An object that is listed, or that an expected Secret creates in one namespace.
 #[derive(Default)]
 pub struct Record {
     /// Positions in `Objects::listed`.
@@ -47,9 +47,9 @@ impl Catalogue {
             catalogue.record_mut(key).listed.push(position);
         }
         let prefixes = prefixes_of_parents(&objects.promised);
-        for Promised { promise, maker } in &objects.promised {
-            for promise in as_its_parent_decides(promise, &prefixes) {
-                catalogue.add(Promised { promise, maker: maker.clone() }, objects);
+        for Promised { expected, maker } in &objects.promised {
+            for expected in as_its_parent_decides(expected, &prefixes) {
+                catalogue.add(Promised { expected, maker: maker.clone() }, objects);
             }
         }
         catalogue
@@ -70,18 +70,18 @@ impl Catalogue {
     }
 
     fn add(&mut self, promised: Promised, objects: &Objects) {
-        let Promised { promise, maker } = &promised;
-        let only_secret = promise.only_namespace().map(|namespace| Key {
+        let Promised { expected, maker } = &promised;
+        let only_secret = expected.only_namespace().map(|namespace| Key {
             kind: Kind::Secret,
             namespace,
-            name: &promise.name,
+            name: &expected.name,
         });
-        match (&promise.effect, only_secret) {
+        match (&expected.effect, only_secret) {
             (Effect::Governs { .. }, _) | (Effect::CreatesOnMount(_), None) => {}
             (Effect::MayCreate, _) => self.guesses.add(promised),
             (Effect::Fills, _) | (Effect::CreatesOrFills, None) => self.writers.add(promised),
-            (Effect::Creates, None) if promise.name == "*" => self.guesses.add(promised),
-            (Effect::Creates, None) if promise.changes_existing => self.writers.add(promised),
+            (Effect::Creates, None) if expected.name == "*" => self.guesses.add(promised),
+            (Effect::Creates, None) if expected.changes_existing => self.writers.add(promised),
             (Effect::Creates, None) => self.copiers.add(promised),
             (Effect::Creates | Effect::CreatesOrFills, Some(key)) => {
                 self.note_namespace(key, Evidence::Promised);
@@ -114,22 +114,22 @@ type Prefixes<'a> = HashMap<&'a Parent, Option<&'a str>>;
 
 /// Of two manifests of one parent, the later one is applied last.
 fn prefixes_of_parents(promised: &[Promised]) -> Prefixes<'_> {
-    let words = promised.iter().filter_map(|one| match &one.promise.effect {
+    let words = promised.iter().filter_map(|one| match &one.expected.effect {
         Effect::Governs { parent, prefix } => Some((parent, prefix.as_deref())),
         _ => None,
     });
     words.collect()
 }
 
-fn as_its_parent_decides(promise: &Promise, prefixes: &Prefixes) -> Vec<Promise> {
-    let Some(parent) = &promise.parent else { return vec![promise.clone()] };
+fn as_its_parent_decides(expected: &ExpectedSecret, prefixes: &Prefixes) -> Vec<ExpectedSecret> {
+    let Some(parent) = &expected.parent else { return vec![expected.clone()] };
     let prefixed =
-        |prefix| Promise { name: format!("{prefix}{}", promise.name), ..promise.clone() };
+        |prefix| ExpectedSecret { name: format!("{prefix}{}", expected.name), ..expected.clone() };
     match (prefixes.get(parent), parent) {
         (Some(prefix), _) => prefix.map(prefixed).into_iter().collect(),
-        (None, Parent::Gateway { .. }) => vec![promise.clone()],
+        (None, Parent::Gateway { .. }) => vec![expected.clone()],
         (None, Parent::Kafka { .. }) => {
-            vec![promise.clone(), prefixed("*").with_effect(Effect::MayCreate)]
+            vec![expected.clone(), prefixed("*").with_effect(Effect::MayCreate)]
         }
     }
 }

@@ -5,11 +5,11 @@ use serde_json::Value;
 
 use super::{
     Credential, Found, Key, Objects, Promised,
-    promise_index::{Matches, PromiseIndex},
+    expected_index::{ExpectedIndex, Matches},
 };
 use crate::{
     json::{keys, text_at},
-    knowledge::makers::{Effect, Namespaces, Promise, Shape, Source},
+    knowledge::makers::{Effect, ExpectedSecret, Namespaces, SecretSchema, Source},
     selector::may_select,
 };
 
@@ -30,14 +30,14 @@ impl Objects {
 
     fn find_by_name(&self, key: Key, sources: Sources) -> Found<'_> {
         let catalogue = self.catalogue();
-        let unknown = Found::Expected(Shape::default());
+        let unknown = Found::Expected(SecretSchema::default());
         let writers = self.matching(&catalogue.writers, key);
         if writers.unread.is_some() {
             return unknown;
         }
-        let shape = |one: &&Promised| self.shape_of(&one.promise, sources);
-        let filled = |created: Shape| {
-            let written = writers.read.iter().map(shape);
+        let schema = |one: &&Promised| self.shape_of(&one.expected, sources);
+        let filled = |created: SecretSchema| {
+            let written = writers.read.iter().map(schema);
             Found::Expected(written.fold(created, |all, more| all.filled_by(&more)))
         };
 
@@ -55,14 +55,14 @@ impl Objects {
             return unknown;
         }
         let creators = writers.read.iter().chain(&copiers.read).filter(|one| {
-            matches!(one.promise.effect, Effect::Creates | Effect::CreatesOnMount(_))
+            matches!(one.expected.effect, Effect::Creates | Effect::CreatesOnMount(_))
         });
-        if let Some(created) = creators.map(shape).reduce(Shape::or) {
+        if let Some(created) = creators.map(schema).reduce(SecretSchema::or) {
             return filled(created);
         }
-        match writers.read.iter().find(|one| one.promise.effect == Effect::CreatesOrFills) {
+        match writers.read.iter().find(|one| one.expected.effect == Effect::CreatesOrFills) {
             // The cluster may have the Secret already, with any keys.
-            Some(merger) => Found::Expected(Shape { keys: None, ..shape(merger) }),
+            Some(merger) => Found::Expected(SecretSchema { keys: None, ..schema(merger) }),
             None if writers.read.is_empty() => Found::Nothing,
             None => Found::OnlyFilled,
         }
@@ -73,7 +73,7 @@ impl Objects {
         let guesses = self.matching(&self.catalogue().guesses, key);
         let (mut copies, mut unsure) = (Vec::new(), guesses.unread);
         for guess in guesses.read {
-            let Some(Source::Selected { namespace, selector }) = &guess.promise.source else {
+            let Some(Source::Selected { namespace, selector }) = &guess.expected.source else {
                 unsure = unsure.or(Some(guess));
                 continue;
             };
@@ -85,32 +85,35 @@ impl Objects {
                     }
                 }
                 // Its controller may give it any labels.
-                Found::Expected(shape) => copies.push(shape),
+                Found::Expected(schema) => copies.push(schema),
                 _ => unsure = unsure.or(Some(guess)),
             }
         }
-        match copies.into_iter().reduce(Shape::or) {
-            Some(shape) => Some(Found::Expected(shape)),
+        match copies.into_iter().reduce(SecretSchema::or) {
+            Some(schema) => Some(Found::Expected(schema)),
             None => Some(
-                unsure?.maker.as_ref().map_or(Found::Expected(Shape::default()), Found::Perhaps),
+                unsure?
+                    .maker
+                    .as_ref()
+                    .map_or(Found::Expected(SecretSchema::default()), Found::Perhaps),
             ),
         }
     }
 
-    fn shape_of(&self, promise: &Promise, sources: Sources) -> Shape {
+    fn shape_of(&self, expected: &ExpectedSecret, sources: Sources) -> SecretSchema {
         let (Some(Source::Secret { namespace, name }), Sources::Followed) =
-            (&promise.source, sources)
+            (&expected.source, sources)
         else {
-            return promise.shape.clone();
+            return expected.schema.clone();
         };
         match self.find_by_name(Key { kind: Kind::Secret, namespace, name }, Sources::Ignored) {
             Found::AsListed(source) => shape_as_listed(source),
-            Found::Expected(shape) => shape,
-            _ => Shape::default(),
+            Found::Expected(schema) => schema,
+            _ => SecretSchema::default(),
         }
     }
 
-    fn matching<'a>(&self, index: &'a PromiseIndex, key: Key) -> Matches<'a> {
+    fn matching<'a>(&self, index: &'a ExpectedIndex, key: Key) -> Matches<'a> {
         if key.kind != Kind::Secret {
             return Matches::default();
         }
@@ -122,8 +125,8 @@ fn parsed(secret: &Credential) -> Value {
     serde_json::from_str(&secret.json).unwrap_or_default()
 }
 
-fn shape_as_listed(secret: &Credential) -> Shape {
+fn shape_as_listed(secret: &Credential) -> SecretSchema {
     let secret = parsed(secret);
-    let promise = Promise::new("", Namespaces::Any).of_type(text_at(&secret, "/type"));
-    promise.with_keys(keys(&secret["data"])).shape
+    let expected = ExpectedSecret::new("", Namespaces::Any).of_type(text_at(&secret, "/type"));
+    expected.with_keys(keys(&secret["data"])).schema
 }

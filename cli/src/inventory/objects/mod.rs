@@ -1,8 +1,8 @@
 //! What look-ups can find: the Secrets and accounts of the input, and those that it will make.
 
 mod catalogue;
+mod expected_index;
 mod find;
-mod promise_index;
 
 use std::{
     collections::{HashMap, HashSet},
@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use self::catalogue::Catalogue;
 use super::{Credential, Origin};
-use crate::knowledge::makers::{Promise, Shape};
+use crate::knowledge::makers::{ExpectedSecret, SecretSchema};
 
 #[derive(Default)]
 pub struct Objects {
@@ -24,7 +24,7 @@ pub struct Objects {
     namespace_labels: HashMap<String, Value>,
     /// The namespace and name of each SecretProviderClass that a pod mounts.
     mounted_classes: HashSet<(String, String)>,
-    /// The first look-up builds it, since a promise may depend on an object that is read later.
+    /// The first look-up builds it, since an expected Secret may depend on an object that is read later.
     catalogue: OnceLock<Catalogue>,
 }
 
@@ -63,13 +63,13 @@ pub struct Listed {
 
 #[derive(Clone)]
 struct Promised {
-    promise: Promise,
+    expected: ExpectedSecret,
     maker: Option<Origin>,
 }
 
 pub enum Found<'a> {
     AsListed(&'a Credential),
-    Expected(Shape),
+    Expected(SecretSchema),
     /// Only a maker speaks for it whose Secret's name the input does not show.
     Perhaps(&'a Origin),
     /// A controller adds keys to it, if it exists.
@@ -83,9 +83,9 @@ impl Objects {
         self.listed.push(listed);
     }
 
-    pub fn promise(&mut self, promise: Promise, maker: Option<&Origin>) {
+    pub fn expected(&mut self, expected: ExpectedSecret, maker: Option<&Origin>) {
         self.catalogue.take();
-        self.promised.push(Promised { promise, maker: maker.cloned() });
+        self.promised.push(Promised { expected, maker: maker.cloned() });
     }
 
     pub fn add_namespace(&mut self, name: &str, labels: Value) {
@@ -113,7 +113,7 @@ impl Objects {
         self.catalogue().namespaces_with(key.kind, key.name).find(|other| *other != key.namespace)
     }
 
-    /// The sorted names that are listed in the namespace, or created by a promise for it alone.
+    /// The sorted names that are listed in the namespace, or created by an expected Secret for it alone.
     pub fn names_in(&self, kind: Kind, namespace: &str) -> impl Iterator<Item = &str> + use<'_> {
         self.catalogue().names_in(kind, namespace)
     }

@@ -18,7 +18,7 @@ use crate::{
         text,
     },
     inventory::{Inventory, Reading, shows_a_checked_kind},
-    knowledge::makers::{Namespaces, Promise},
+    knowledge::makers::{ExpectedSecret, Namespaces},
     report::{Note, Place, Problem},
 };
 
@@ -97,7 +97,7 @@ impl<'a> Reader<'a> {
             self.part
                 .inventory
                 .objects
-                .promise(Promise::new(name, Namespaces::Named(namespace)), None);
+                .expected(ExpectedSecret::new(name, Namespaces::Named(namespace)), None);
         }
     }
 

@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::{MakerObject, Namespaces, Parent, Promise};
+use super::{ExpectedSecret, MakerObject, Namespaces, Parent};
 use crate::json::{annotation, entries, fields, text_at};
 
 const TLS: Option<&str> = Some("kubernetes.io/tls");
 const ISSUER_ANNOTATIONS: [&str; 2] = ["cert-manager.io/issuer", "cert-manager.io/cluster-issuer"];
 
-pub fn certificate(object: &MakerObject) -> Vec<Promise> {
+pub fn certificate(object: &MakerObject) -> Vec<ExpectedSecret> {
     let Some(name) = object.text("/spec/secretName") else { return Vec::new() };
     let mut keys = Vec::new();
     if object.at("/spec/keystores/jks/create") == true {
@@ -26,16 +26,16 @@ pub fn certificate(object: &MakerObject) -> Vec<Promise> {
 }
 
 /// An ACME issuer generates the key of its account.
-pub fn issuer(object: &MakerObject) -> Vec<Promise> {
+pub fn issuer(object: &MakerObject) -> Vec<ExpectedSecret> {
     object.named_at("/spec/acme/privateKeySecretRef/name")
 }
 
 /// The Secret's namespace is a setting of cert-manager.
-pub fn cluster_issuer(object: &MakerObject) -> Vec<Promise> {
+pub fn cluster_issuer(object: &MakerObject) -> Vec<ExpectedSecret> {
     issuer(object).into_iter().map(|key| key.in_namespaces(Namespaces::Any)).collect()
 }
 
-pub fn ingress(object: &MakerObject) -> Vec<Promise> {
+pub fn ingress(object: &MakerObject) -> Vec<ExpectedSecret> {
     if !asks_for_certificates(object) {
         return Vec::new();
     }
@@ -43,16 +43,17 @@ pub fn ingress(object: &MakerObject) -> Vec<Promise> {
     issued_for(object, names.map(|name| object.secret(name)))
 }
 
-pub fn gateway(object: &MakerObject) -> Vec<Promise> {
-    let mut promises =
+pub fn gateway(object: &MakerObject) -> Vec<ExpectedSecret> {
+    let mut expected_secrets =
         if asks_for_certificates(object) { of_listeners(object) } else { Vec::new() };
     let gateway = Parent::Gateway { namespace: object.namespace.into(), name: object.name.into() };
-    promises.push(Promise::of_parent(gateway, names_an_issuer(object).then_some("")));
-    promises
+    expected_secrets
+        .push(ExpectedSecret::of_parent(gateway, names_an_issuer(object).then_some("")));
+    expected_secrets
 }
 
 /// It inherits the issuer of its Gateway.
-pub fn listener_set(object: &MakerObject) -> Vec<Promise> {
+pub fn listener_set(object: &MakerObject) -> Vec<ExpectedSecret> {
     if asks_for_certificates(object) {
         return of_listeners(object);
     }
@@ -62,29 +63,32 @@ pub fn listener_set(object: &MakerObject) -> Vec<Promise> {
     of_listeners(object).into_iter().map(|one| one.governed_by(gateway.clone())).collect()
 }
 
-fn of_listeners(object: &MakerObject) -> Vec<Promise> {
+fn of_listeners(object: &MakerObject) -> Vec<ExpectedSecret> {
     let listeners = entries(object.at("/spec/listeners"));
     let references = listeners.flat_map(|listener| entries(&listener["tls"]["certificateRefs"]));
     issued_for(object, references.filter_map(|one| object.referred_to(one)))
 }
 
 /// The Secrets of the Certificates that cert-manager writes for an annotated object.
-fn issued_for(object: &MakerObject, secrets: impl Iterator<Item = Promise>) -> Vec<Promise> {
+fn issued_for(
+    object: &MakerObject,
+    secrets: impl Iterator<Item = ExpectedSecret>,
+) -> Vec<ExpectedSecret> {
     let template = annotation(object.json, "cert-manager.io/secret-template").unwrap_or_default();
     let template: Value = serde_json::from_str(template).unwrap_or_default();
     secrets.map(|secret| issued(secret, &[]).annotated(&template["annotations"])).collect()
 }
 
 /// trust-manager
-pub fn bundle(object: &MakerObject) -> Vec<Promise> {
+pub fn bundle(object: &MakerObject) -> Vec<ExpectedSecret> {
     let target = object.at("/spec/target");
     let Some(key) = text_at(target, "/secret/key") else { return Vec::new() };
     let formats = fields(&target["additionalFormats"]).filter_map(|(_, one)| one["key"].as_str());
     let namespaces = Namespaces::Selected(Value::clone(&target["namespaceSelector"]));
-    vec![Promise::new(object.name, namespaces).with_keys(formats.chain([key]))]
+    vec![ExpectedSecret::new(object.name, namespaces).with_keys(formats.chain([key]))]
 }
 
-pub fn openshift_serving(object: &MakerObject) -> Vec<Promise> {
+pub fn openshift_serving(object: &MakerObject) -> Vec<ExpectedSecret> {
     let keys = [
         "service.beta.openshift.io/serving-cert-secret-name",
         "service.alpha.openshift.io/serving-cert-secret-name",
@@ -103,8 +107,8 @@ fn names_an_issuer(object: &MakerObject) -> bool {
 }
 
 /// See cert-manager/cert-manager, pkg/controller/certificates/issuing/internal/secret.go.
-fn issued(promise: Promise, more_keys: &[&str]) -> Promise {
-    promise
+fn issued(expected: ExpectedSecret, more_keys: &[&str]) -> ExpectedSecret {
+    expected
         .of_type(TLS)
         .with_keys(["tls.crt", "tls.key", "ca.crt"].iter().chain(more_keys).copied())
 }

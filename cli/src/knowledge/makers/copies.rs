@@ -3,31 +3,31 @@
 use pod_credentials_policy::FILLER_MARKS;
 use serde_json::Value;
 
-use super::{Effect, MakerObject, Namespaces, Promise, Source, sops};
+use super::{Effect, ExpectedSecret, MakerObject, Namespaces, Source, sops};
 use crate::json::{annotation, entries, fields, is_stored, keys, texts};
 
 /// Both copiers also fill a stub, as do mittwald/kubernetes-secret-generator (pkg/controller/secret/)
 /// and carvel-dev/secretgen-controller (pkg/sharing/secret_reconciler.go).
-pub fn annotated_secret(object: &MakerObject) -> Vec<Promise> {
+pub fn annotated_secret(object: &MakerObject) -> Vec<ExpectedSecret> {
     let name = if sops::is_encrypted(object.name) { "*" } else { object.name };
-    let mut promises = copies_of(&object.secret(name), object.at("/metadata/annotations"));
+    let mut expected_secrets = copies_of(&object.secret(name), object.at("/metadata/annotations"));
     let is_stub = FILLER_MARKS.iter().any(|key| annotation(object.json, key).is_some());
     if is_stub && !is_stored(object.json) {
-        promises.push(object.namesake().with_effect(Effect::Fills).annotated(&Value::Null));
+        expected_secrets.push(object.namesake().with_effect(Effect::Fills).annotated(&Value::Null));
     }
-    promises
+    expected_secrets
 }
 
 /// Unless a row says where its Secret's annotations come from, any in the object are trusted.
-pub fn of_made_secrets(object: &MakerObject, made: &[Promise]) -> Vec<Promise> {
+pub fn of_made_secrets(object: &MakerObject, made: &[ExpectedSecret]) -> Vec<ExpectedSecret> {
     let mut anywhere = None;
     let mut copies = Vec::new();
-    for promise in made {
-        if let Some(annotations) = &promise.annotations {
-            copies.extend(copies_of(promise, annotations));
+    for expected in made {
+        if let Some(annotations) = &expected.annotations {
+            copies.extend(copies_of(expected, annotations));
         } else {
             let anywhere = anywhere.get_or_insert_with(|| annotations_for_copiers(object.json));
-            copies.extend(anywhere.iter().flat_map(|annotations| copies_of(promise, annotations)));
+            copies.extend(anywhere.iter().flat_map(|annotations| copies_of(expected, annotations)));
         }
     }
     copies
@@ -46,12 +46,12 @@ fn annotations_for_copiers(object: &Value) -> Vec<&Value> {
     found
 }
 
-fn copies_of(original: &Promise, annotations: &Value) -> Vec<Promise> {
+fn copies_of(original: &ExpectedSecret, annotations: &Value) -> Vec<ExpectedSecret> {
     let copy = |namespaces: Namespaces| {
         let mut copy = original.clone().annotated(&Value::Null);
         copy.changes_existing = false;
         if copy.effect != Effect::Creates {
-            copy.shape = Default::default();
+            copy.schema = Default::default();
         }
         if copy.effect != Effect::MayCreate {
             copy.effect = Effect::Creates;
@@ -64,7 +64,7 @@ fn copies_of(original: &Promise, annotations: &Value) -> Vec<Promise> {
         copy.in_namespaces(namespaces.except(Namespaces::Named(own.to_owned())))
     };
     let reflected = reflected_to(annotations).map(copy);
-    let replicated = replicated_to(annotations).map(copy).map(Promise::changing_existing);
+    let replicated = replicated_to(annotations).map(copy).map(ExpectedSecret::changing_existing);
     reflected.into_iter().chain(replicated).collect()
 }
 
@@ -101,18 +101,19 @@ fn in_list(list: &str) -> Namespaces {
     if sops::is_encrypted(list) { Namespaces::Any } else { Namespaces::matching(list.split(',')) }
 }
 
-pub fn cluster_secret(object: &MakerObject) -> Vec<Promise> {
+pub fn cluster_secret(object: &MakerObject) -> Vec<ExpectedSecret> {
     let matched = match object.at("/matchNamespace") {
         Value::Null => Namespaces::Any,
         patterns => Namespaces::AnyOf(texts(patterns).map(Namespaces::matching_start).collect()),
     };
     let avoided =
         texts(object.at("/avoidNamespaces")).filter_map(Namespaces::surely_matching_start);
-    let promise = Promise::new(object.name, matched.except(Namespaces::AnyOf(avoided.collect())));
+    let expected =
+        ExpectedSecret::new(object.name, matched.except(Namespaces::AnyOf(avoided.collect())));
     let data = object.at("/data");
     if !data.is_object() {
-        return vec![promise];
+        return vec![expected];
     }
-    let promise = sops::typed(promise, object.json);
-    vec![if data.get("valueFrom").is_some() { promise } else { promise.with_keys(keys(data)) }]
+    let expected = sops::typed(expected, object.json);
+    vec![if data.get("valueFrom").is_some() { expected } else { expected.with_keys(keys(data)) }]
 }

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::{MakerObject, Namespaces, Promise};
+use super::{ExpectedSecret, MakerObject, Namespaces};
 use crate::json::{entries, fields, keys, text_at};
 
-pub fn cloud_native_pg(object: &MakerObject) -> Vec<Promise> {
+pub fn cloud_native_pg(object: &MakerObject) -> Vec<ExpectedSecret> {
     let login_keys = [
         "username",
         "user",
@@ -36,20 +36,20 @@ pub fn cloud_native_pg(object: &MakerObject) -> Vec<Promise> {
 }
 
 /// CloudNativePG
-pub fn database_role(object: &MakerObject) -> Vec<Promise> {
+pub fn database_role(object: &MakerObject) -> Vec<ExpectedSecret> {
     let certificate = object.at("/spec/clientCertificate");
     let is_enabled = certificate.is_object() && certificate["enabled"] != false;
     if is_enabled { object.suffixed(&["-client-cert"]) } else { Vec::new() }
 }
 
 /// CloudNativePG
-pub fn pooler(object: &MakerObject) -> Vec<Promise> {
+pub fn pooler(object: &MakerObject) -> Vec<ExpectedSecret> {
     let secret = |cluster| object.secret(&format!("{cluster}-pooler"));
     object.text("/spec/cluster/name").map(secret).into_iter().collect()
 }
 
 /// Without a list of users, one has the cluster's name.
-pub fn crunchy(object: &MakerObject) -> Vec<Promise> {
+pub fn crunchy(object: &MakerObject) -> Vec<ExpectedSecret> {
     let login = |user: &str| format!("{}-pguser-{user}", object.name);
     let named = |user: &Value| {
         text_at(user, "/secretName").map(str::to_owned).or(text_at(user, "/name").map(login))
@@ -64,27 +64,27 @@ pub fn crunchy(object: &MakerObject) -> Vec<Promise> {
 }
 
 /// It descends from Crunchy's operator, but takes an empty list of users for none.
-pub fn percona(object: &MakerObject) -> Vec<Promise> {
-    let mut promises = crunchy(object);
-    promises.extend(object.suffixed(&["-pguser-monitor"]));
+pub fn percona(object: &MakerObject) -> Vec<ExpectedSecret> {
+    let mut expected_secrets = crunchy(object);
+    expected_secrets.extend(object.suffixed(&["-pguser-monitor"]));
     if object.at("/spec/users").as_array().is_some_and(Vec::is_empty) {
-        promises.push(object.secret(&format!("{0}-pguser-{0}", object.name)));
+        expected_secrets.push(object.secret(&format!("{0}-pguser-{0}", object.name)));
     }
-    promises
+    expected_secrets
 }
 
 /// Users also come from the operator's own configuration, so any user is trusted to exist.
-pub fn zalando(object: &MakerObject) -> Vec<Promise> {
+pub fn zalando(object: &MakerObject) -> Vec<ExpectedSecret> {
     let of_users = keys(object.at("/spec/users")).filter_map(|user| Some(user.split_once('.')?.0));
     let of_databases = fields(object.at("/spec/preparedDatabases"))
         .filter_map(|(_, database)| text_at(database, "/secretNamespace"));
     let namespaces = of_users.chain(of_databases).chain([object.namespace]).map(str::to_owned);
     let name = format!("*.{}.credentials.postgresql.acid.zalan.do", object.name);
-    let promise = Promise::new(&name, Namespaces::Among(namespaces.collect()));
-    vec![promise.of_type(None).with_keys(["username", "password"])]
+    let expected = ExpectedSecret::new(&name, Namespaces::Among(namespaces.collect()));
+    vec![expected.of_type(None).with_keys(["username", "password"])]
 }
 
-pub fn mongodb(object: &MakerObject) -> Vec<Promise> {
+pub fn mongodb(object: &MakerObject) -> Vec<ExpectedSecret> {
     let connection = |user: &Value| {
         let database = text_at(user, "/db").unwrap_or("admin");
         let default = format!("{}-{database}-{}", object.name, text_at(user, "/name")?);

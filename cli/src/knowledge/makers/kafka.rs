@@ -1,10 +1,10 @@
 //! Strimzi's clusters and users.
 
-use super::{MakerObject, Parent, Promise};
+use super::{ExpectedSecret, MakerObject, Parent};
 use crate::json::text_at;
 
-pub fn cluster(object: &MakerObject) -> Vec<Promise> {
-    let mut promises = object.suffixed(&[
+pub fn cluster(object: &MakerObject) -> Vec<ExpectedSecret> {
+    let mut expected_secrets = object.suffixed(&[
         "-cluster-ca",
         "-cluster-ca-cert",
         "-clients-ca",
@@ -21,12 +21,12 @@ pub fn cluster(object: &MakerObject) -> Vec<Promise> {
         let namespace = text_at(operator, "/watchedNamespace").unwrap_or(object.namespace);
         let kafka = Parent::Kafka { namespace: namespace.into(), name: object.name.into() };
         let prefix = text_at(operator, "/secretPrefix").unwrap_or_default();
-        promises.push(Promise::of_parent(kafka, Some(prefix)));
+        expected_secrets.push(ExpectedSecret::of_parent(kafka, Some(prefix)));
     }
-    promises
+    expected_secrets
 }
 
-pub fn user(object: &MakerObject) -> Vec<Promise> {
+pub fn user(object: &MakerObject) -> Vec<ExpectedSecret> {
     let keys: &[&str] = match object.text("/spec/authentication/type") {
         Some("tls") => &["ca.crt", "user.crt", "user.key", "user.p12", "user.password"],
         Some("scram-sha-512") => &["password", "sasl.jaas.config"],
@@ -34,9 +34,9 @@ pub fn user(object: &MakerObject) -> Vec<Promise> {
     };
     let cluster = object.text("/metadata/labels/strimzi.io~1cluster").unwrap_or_default();
     let kafka = Parent::Kafka { namespace: object.namespace.into(), name: cluster.into() };
-    let promise = object.namesake().of_type(None).with_keys(keys.iter().copied());
+    let expected = object.namesake().of_type(None).with_keys(keys.iter().copied());
     vec![
-        promise
+        expected
             .annotated(object.at("/spec/template/secret/metadata/annotations"))
             .governed_by(kafka),
     ]

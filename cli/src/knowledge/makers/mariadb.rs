@@ -1,9 +1,9 @@
 //! The MariaDB operator's servers and proxies.
 
-use super::{MakerObject, Promise};
+use super::{ExpectedSecret, MakerObject};
 use crate::json::fields;
 
-pub fn server(object: &MakerObject) -> Vec<Promise> {
+pub fn server(object: &MakerObject) -> Vec<ExpectedSecret> {
     let is_set = |field: &str| !object.at("/spec")[field].is_null();
     let mut suffixes = Vec::new();
     if !is_set("rootPasswordSecretKeyRef") && object.at("/spec/rootEmptyPassword") != true {
@@ -31,11 +31,11 @@ pub fn server(object: &MakerObject) -> Vec<Promise> {
     defaults.chain(connections.into_iter().flatten()).chain(generated_passwords(object)).collect()
 }
 
-pub fn external_server(object: &MakerObject) -> Vec<Promise> {
+pub fn external_server(object: &MakerObject) -> Vec<ExpectedSecret> {
     connection(object, "connection", "").into_iter().collect()
 }
 
-pub fn max_scale(object: &MakerObject) -> Vec<Promise> {
+pub fn max_scale(object: &MakerObject) -> Vec<ExpectedSecret> {
     let defaults = object.suffixed(&[
         "-admin",
         "-client",
@@ -55,17 +55,17 @@ pub fn max_scale(object: &MakerObject) -> Vec<Promise> {
 }
 
 /// The field becomes a Connection, whose name is the object's with the suffix.
-fn connection(object: &MakerObject, field: &str, suffix: &str) -> Option<Promise> {
+fn connection(object: &MakerObject, field: &str, suffix: &str) -> Option<ExpectedSecret> {
     let template = object.at("/spec")[field].as_object()?;
     let name = template.get("secretName").and_then(|name| name.as_str());
     Some(object.secret(name.unwrap_or(&format!("{}{suffix}", object.name))))
 }
 
-fn generated_passwords(object: &MakerObject) -> Vec<Promise> {
-    let (mut promises, mut unseen) = (Vec::new(), vec![object.at("/spec")]);
+fn generated_passwords(object: &MakerObject) -> Vec<ExpectedSecret> {
+    let (mut expected_secrets, mut unseen) = (Vec::new(), vec![object.at("/spec")]);
     while let Some(value) = unseen.pop() {
-        promises.extend(object.referred_to(value).filter(|_| value["generate"] == true));
+        expected_secrets.extend(object.referred_to(value).filter(|_| value["generate"] == true));
         unseen.extend(fields(value).map(|(_, inner)| inner));
     }
-    promises
+    expected_secrets
 }

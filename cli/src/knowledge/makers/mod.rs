@@ -4,21 +4,21 @@ mod certificates;
 mod clouds;
 mod copies;
 mod databases;
+mod expected;
 mod kafka;
 mod kyverno;
 mod mariadb;
 mod namespaces;
 mod object;
-mod promise;
 mod rook;
 pub mod sops;
 mod stores;
 mod table;
 
 pub use self::{
+    expected::{Effect, ExpectedSecret, Parent, SecretSchema, Source},
     namespaces::Namespaces,
     object::MakerObject,
-    promise::{Effect, Parent, Promise, Shape, Source},
 };
 
 /// Whether a row names exactly this kind.
@@ -31,10 +31,11 @@ pub fn groups() -> impl Iterator<Item = &'static str> {
     table::MAKERS.iter().map(|maker| maker.group)
 }
 
-pub fn promises(group: &str, kind: &str, object: &MakerObject) -> Vec<Promise> {
+pub fn expected_secrets(group: &str, kind: &str, object: &MakerObject) -> Vec<ExpectedSecret> {
     let rows = table::MAKERS.iter().filter(|maker| maker.is_for(group, kind));
-    let mut promises: Vec<Promise> = rows.flat_map(|maker| (maker.secrets)(object)).collect();
-    let copies = copies::of_made_secrets(object, &promises);
-    promises.extend(copies);
-    promises
+    let mut expected_secrets: Vec<ExpectedSecret> =
+        rows.flat_map(|maker| (maker.secrets)(object)).collect();
+    let copies = copies::of_made_secrets(object, &expected_secrets);
+    expected_secrets.extend(copies);
+    expected_secrets
 }

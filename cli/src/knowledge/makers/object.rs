@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Namespaces, Promise};
+use super::{ExpectedSecret, Namespaces};
 use crate::json::text_at;
 
 pub struct MakerObject<'a> {
@@ -21,36 +21,36 @@ impl<'a> MakerObject<'a> {
     }
 
     /// A Secret in the object's namespace.
-    pub fn secret(&self, name: &str) -> Promise {
+    pub fn secret(&self, name: &str) -> ExpectedSecret {
         self.secret_in(None, name)
     }
 
-    pub fn secret_in(&self, namespace: Option<&str>, name: &str) -> Promise {
-        Promise::new(name, Namespaces::Named(namespace.unwrap_or(self.namespace).to_owned()))
+    pub fn secret_in(&self, namespace: Option<&str>, name: &str) -> ExpectedSecret {
+        ExpectedSecret::new(name, Namespaces::Named(namespace.unwrap_or(self.namespace).to_owned()))
     }
 
     /// The Secret that has the object's name.
-    pub fn namesake(&self) -> Promise {
+    pub fn namesake(&self) -> ExpectedSecret {
         self.secret(self.name)
     }
 
     /// The Secret whose name is in this field, or else the one that has the object's name.
-    pub fn named_at_or_namesake(&self, pointer: &str) -> Promise {
+    pub fn named_at_or_namesake(&self, pointer: &str) -> ExpectedSecret {
         self.secret(self.text(pointer).unwrap_or(self.name))
     }
 
     /// Secrets whose names are the object's, with these endings.
-    pub fn suffixed(&self, suffixes: &[&str]) -> Vec<Promise> {
+    pub fn suffixed(&self, suffixes: &[&str]) -> Vec<ExpectedSecret> {
         suffixes.iter().map(|suffix| self.secret(&format!("{}{suffix}", self.name))).collect()
     }
 
     /// The Secret whose name is in this field, if it is set.
-    pub fn named_at(&self, pointer: &str) -> Vec<Promise> {
+    pub fn named_at(&self, pointer: &str) -> Vec<ExpectedSecret> {
         self.text(pointer).map(|name| self.secret(name)).into_iter().collect()
     }
 
     /// The Secret that a `{name, namespace}` names, if it is set.
-    pub fn referred_to(&self, reference: &Value) -> Option<Promise> {
+    pub fn referred_to(&self, reference: &Value) -> Option<ExpectedSecret> {
         Some(self.secret_in(text_at(reference, "/namespace"), text_at(reference, "/name")?))
     }
 }

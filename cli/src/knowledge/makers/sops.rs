@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::{MakerObject, Namespaces, Promise};
+use super::{ExpectedSecret, MakerObject, Namespaces};
 use crate::json::{any_field, entries, fields, keys, text_at};
 
 pub fn is_encrypted(text: &str) -> bool {
@@ -20,34 +20,34 @@ pub fn hides_something(object: &Value) -> bool {
 }
 
 /// An encrypted Secret, as it will be once it is decrypted.
-pub fn secret(object: &MakerObject) -> Promise {
-    let promise = decrypted(object, object.name, object.json);
-    if is_encrypted(object.namespace) { promise.in_namespaces(Namespaces::Any) } else { promise }
+pub fn secret(object: &MakerObject) -> ExpectedSecret {
+    let expected = decrypted(object, object.name, object.json);
+    if is_encrypted(object.namespace) { expected.in_namespaces(Namespaces::Any) } else { expected }
 }
 
-pub fn operator(object: &MakerObject) -> Vec<Promise> {
+pub fn operator(object: &MakerObject) -> Vec<ExpectedSecret> {
     let templates = entries(object.at("/spec/secretTemplates"));
     let secret = |template: &Value| {
-        let promise = decrypted(object, text_at(template, "/name")?, template);
-        Some(promise.annotated(&template["annotations"]))
+        let expected = decrypted(object, text_at(template, "/name")?, template);
+        Some(expected.annotated(&template["annotations"]))
     };
     templates.filter_map(secret).collect()
 }
 
-fn decrypted(object: &MakerObject, name: &str, secret: &Value) -> Promise {
+fn decrypted(object: &MakerObject, name: &str, secret: &Value) -> ExpectedSecret {
     // It may be any Secret, so its keys say nothing about a given one.
     if is_encrypted(name) {
         return object.secret("*");
     }
-    let promise = object.secret(name);
-    let promise = promise.with_keys(keys(&secret["data"]).chain(keys(&secret["stringData"])));
-    typed(promise, secret)
+    let expected = object.secret(name);
+    let expected = expected.with_keys(keys(&secret["data"]).chain(keys(&secret["stringData"])));
+    typed(expected, secret)
 }
 
-/// The promise has the Secret's type, unless that is encrypted.
-pub fn typed(promise: Promise, secret: &Value) -> Promise {
+/// The expected Secret has the Secret's type, unless that is encrypted.
+pub fn typed(expected: ExpectedSecret, secret: &Value) -> ExpectedSecret {
     match text_at(secret, "/type") {
-        Some(hidden) if is_encrypted(hidden) => promise,
-        secret_type => promise.of_type(secret_type),
+        Some(hidden) if is_encrypted(hidden) => expected,
+        secret_type => expected.of_type(secret_type),
     }
 }

@@ -2,16 +2,16 @@
 
 use serde_json::Value;
 
-use super::{Effect, MakerObject, Namespaces, Promise};
+use super::{Effect, ExpectedSecret, MakerObject, Namespaces};
 use crate::json::{annotation, entries, keys, text_at, texts};
 
-pub fn external_secret(object: &MakerObject) -> Vec<Promise> {
+pub fn external_secret(object: &MakerObject) -> Vec<ExpectedSecret> {
     external_target(object, object.name, object.at("/spec"), object.at("/metadata"))
         .into_iter()
         .collect()
 }
 
-pub fn cluster_external_secret(object: &MakerObject) -> Vec<Promise> {
+pub fn cluster_external_secret(object: &MakerObject) -> Vec<ExpectedSecret> {
     let spec = object.at("/spec");
     let selectors = entries(&spec["namespaceSelectors"]).chain(spec.get("namespaceSelector"));
     let named = Namespaces::Among(texts(&spec["namespaces"]).map(str::to_owned).collect());
@@ -29,7 +29,7 @@ fn external_target(
     own_name: &str,
     spec: &Value,
     metadata: &Value,
-) -> Option<Promise> {
+) -> Option<ExpectedSecret> {
     if text_at(spec, "/target/manifest/kind").is_some_and(|kind| kind != "Secret") {
         return None;
     }
@@ -41,20 +41,20 @@ fn external_target(
     };
     let template = &spec["target"]["template"];
     let metadata = if template.is_null() { metadata } else { &template["metadata"] };
-    let mut promise = object.secret(text_at(spec, "/target/name").unwrap_or(own_name));
+    let mut expected = object.secret(text_at(spec, "/target/name").unwrap_or(own_name));
     // `templateFrom` can write annotations too.
     if entries(&template["templateFrom"]).next().is_none() {
-        promise = promise.annotated(&metadata["annotations"]);
+        expected = expected.annotated(&metadata["annotations"]);
     }
     let (secret_type, keys) = (text_at(template, "/type"), external_keys(spec));
     // Unless it states a type, it keeps that of a Secret that is there already.
     if secret_type.is_some() || (keys.is_some() && effect == Effect::Creates) {
-        promise = promise.of_type(secret_type);
+        expected = expected.of_type(secret_type);
     }
     if let Some(keys) = keys {
-        promise = promise.with_keys(keys);
+        expected = expected.with_keys(keys);
     }
-    Some(promise.with_effect(effect))
+    Some(expected.with_effect(effect))
 }
 
 /// A template's keys replace the fetched ones, unless it says to merge them.
@@ -74,23 +74,23 @@ fn external_keys(spec: &Value) -> Option<Vec<&str>> {
     (!all.is_empty() && !all.iter().any(|key| key.contains("{{"))).then_some(all)
 }
 
-pub fn sealed_secret(object: &MakerObject) -> Vec<Promise> {
+pub fn sealed_secret(object: &MakerObject) -> Vec<ExpectedSecret> {
     let sealed = object.at("/spec/encryptedData");
     // The oldest form seals the whole Secret.
     if !sealed.is_object() {
         return vec![object.namesake()];
     }
     let template = object.at("/spec/template");
-    let promise = object.namesake().annotated(&template["metadata"]["annotations"]);
-    let promise = promise.with_keys(keys(sealed).chain(keys(&template["data"])));
+    let expected = object.namesake().annotated(&template["metadata"]["annotations"]);
+    let expected = expected.with_keys(keys(sealed).chain(keys(&template["data"])));
     // The controller reads this annotation on the Secret, which gets it from the template.
     if annotation(template, "sealedsecrets.bitnami.com/patch") == Some("true") {
-        return vec![promise.with_effect(Effect::CreatesOrFills)];
+        return vec![expected.with_effect(Effect::CreatesOrFills)];
     }
-    vec![promise.of_type(text_at(template, "/type"))]
+    vec![expected.of_type(text_at(template, "/type"))]
 }
 
-pub fn vault(object: &MakerObject) -> Vec<Promise> {
+pub fn vault(object: &MakerObject) -> Vec<ExpectedSecret> {
     let destination = object.at("/spec/destination");
     let effect = if destination["create"] == true { Effect::Creates } else { Effect::Fills };
     let Some(name) = text_at(destination, "/name") else { return Vec::new() };
@@ -98,25 +98,25 @@ pub fn vault(object: &MakerObject) -> Vec<Promise> {
 }
 
 /// Red Hat's vault-config-operator
-pub fn vault_config(object: &MakerObject) -> Vec<Promise> {
+pub fn vault_config(object: &MakerObject) -> Vec<ExpectedSecret> {
     let output = object.at("/spec/output");
-    let promise = object.referred_to(output).map(|one| one.of_type(text_at(output, "/type")));
-    promise.map(|one| one.with_keys(keys(&output["stringData"]))).into_iter().collect()
+    let expected = object.referred_to(output).map(|one| one.of_type(text_at(output, "/type")));
+    expected.map(|one| one.with_keys(keys(&output["stringData"]))).into_iter().collect()
 }
 
-pub fn one_password_annotation(object: &MakerObject) -> Vec<Promise> {
+pub fn one_password_annotation(object: &MakerObject) -> Vec<ExpectedSecret> {
     let annotated = [object.json, &object.json["spec"]["template"]].into_iter();
     let names = annotated.filter_map(|one| annotation(one, "operator.1password.io/item-name"));
     names.map(|name| object.secret(name)).collect()
 }
 
-pub fn doppler(object: &MakerObject) -> Vec<Promise> {
+pub fn doppler(object: &MakerObject) -> Vec<ExpectedSecret> {
     let managed = object.at("/spec/managedSecret");
-    let promise = object.referred_to(managed);
-    promise.map(|promise| promise.of_type(text_at(managed, "/type"))).into_iter().collect()
+    let expected = object.referred_to(managed);
+    expected.map(|expected| expected.of_type(text_at(managed, "/type"))).into_iter().collect()
 }
 
-pub fn infisical(object: &MakerObject) -> Vec<Promise> {
+pub fn infisical(object: &MakerObject) -> Vec<ExpectedSecret> {
     let managed = entries(object.at("/spec/managedKubeSecretReferences"))
         .chain([object.at("/spec/managedSecretReference")])
         .filter_map(|one| {
@@ -126,13 +126,13 @@ pub fn infisical(object: &MakerObject) -> Vec<Promise> {
     managed.chain(targets.filter_map(|target| object.referred_to(target))).collect()
 }
 
-pub fn provider_class(object: &MakerObject) -> Vec<Promise> {
+pub fn provider_class(object: &MakerObject) -> Vec<ExpectedSecret> {
     let synced = |secret: &Value| {
         let keys = entries(&secret["data"]).filter_map(|entry| entry["key"].as_str());
-        let promise = object.secret(text_at(secret, "/secretName")?);
-        let promise = promise.of_type(text_at(secret, "/type")).with_keys(keys);
-        let promise = promise.annotated(&secret["annotations"]);
-        Some(promise.with_effect(Effect::CreatesOnMount(object.name.to_owned())))
+        let expected = object.secret(text_at(secret, "/secretName")?);
+        let expected = expected.of_type(text_at(secret, "/type")).with_keys(keys);
+        let expected = expected.annotated(&secret["annotations"]);
+        Some(expected.with_effect(Effect::CreatesOnMount(object.name.to_owned())))
     };
     entries(object.at("/spec/secretObjects")).filter_map(synced).collect()
 }

@@ -1,8 +1,8 @@
 //! All makers. Above each row stand the GitHub repository and the files that it follows.
 
 use super::{
-    MakerObject, Promise, certificates, clouds, copies, databases, kafka, kyverno, mariadb, rook,
-    sops, stores,
+    ExpectedSecret, MakerObject, certificates, clouds, copies, databases, kafka, kyverno, mariadb,
+    rook, sops, stores,
 };
 
 const ANY: &str = "*";
@@ -10,7 +10,7 @@ const ANY: &str = "*";
 pub struct Maker {
     pub group: &'static str,
     kinds: &'static [&'static str],
-    pub secrets: fn(&MakerObject) -> Vec<Promise>,
+    pub secrets: fn(&MakerObject) -> Vec<ExpectedSecret>,
 }
 
 impl Maker {
@@ -26,7 +26,7 @@ impl Maker {
 const fn row(
     group: &'static str,
     kinds: &'static [&'static str],
-    secrets: fn(&MakerObject) -> Vec<Promise>,
+    secrets: fn(&MakerObject) -> Vec<ExpectedSecret>,
 ) -> Maker {
     Maker { group, kinds, secrets }
 }

@@ -3,7 +3,7 @@
 
 use super::{Place, Reference};
 
-/// The shape alone would not do: a `configMap` has it too, and so may a map of labels.
+/// The schema alone would not do: a `configMap` has it too, and so may a map of labels.
 const SELECTORS: [&str; 27] = [
     "accessKey",
     "apiKey",

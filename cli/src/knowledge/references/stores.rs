@@ -28,7 +28,7 @@ pub fn cluster_store(object: &Place) -> Vec<Reference> {
 }
 
 /// external-secrets/external-secrets, `config/crds/bases/`. Selectors go by many names there, so
-/// they are known by their shape.
+/// they are known by their schema.
 fn of_provider(object: &Place, namespace: fn(&Value) -> &Value) -> Vec<Reference> {
     // `credConfig` selects from a ConfigMap, and `headers` may have any fields.
     object.at("spec.provider").search(&["credConfig", "headers"], &|place| {

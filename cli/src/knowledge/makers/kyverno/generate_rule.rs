@@ -5,16 +5,16 @@ use serde_json::Value;
 use super::{cloned_list, generated, namespaces, source, without_variables};
 use crate::{
     json::{entries, text_at, texts},
-    knowledge::makers::{MakerObject, Promise},
+    knowledge::makers::{ExpectedSecret, MakerObject},
 };
 
-pub fn generate_rules(object: &MakerObject) -> Vec<Promise> {
+pub fn generate_rules(object: &MakerObject) -> Vec<ExpectedSecret> {
     let rules = entries(object.at("/spec/rules")).map(|rule| &rule["generate"]);
     let targets = rules.flat_map(|rule| entries(&rule["foreach"]).chain([rule]));
     targets.filter_map(secret).collect()
 }
 
-fn secret(target: &Value) -> Option<Promise> {
+fn secret(target: &Value) -> Option<ExpectedSecret> {
     let pattern = |at| text_at(target, at).map(|text| without_variables(text, "{{", "}}"));
     let to = namespaces(pattern("/namespace").as_deref());
     let list = &target["cloneList"];

@@ -6,13 +6,13 @@ use super::{cloned_list, generated, namespaces, source, without_variables};
 use crate::{
     input::{limits::Budget, yaml},
     json::{entries, text_at},
-    knowledge::makers::{MakerObject, Namespaces, Promise},
+    knowledge::makers::{ExpectedSecret, MakerObject, Namespaces},
 };
 
 /// It stands for a template's variable while the YAML is parsed. No name has capitals.
 const VARIABLE: &str = "VARIABLE";
 
-pub fn generating_policy(object: &MakerObject) -> Vec<Promise> {
+pub fn generating_policy(object: &MakerObject) -> Vec<ExpectedSecret> {
     let steps =
         || entries(object.at("/spec/variables")).chain(entries(object.at("/spec/generate")));
     let expressions = steps().filter_map(|step| text_at(step, "/expression"));
@@ -40,16 +40,16 @@ fn applied_to(expressions: &[String]) -> Namespaces {
     namespaces(first.as_deref().filter(|first| targets.all(|other| other == *first)))
 }
 
-fn in_expression(expression: &str, to: &Namespaces) -> Vec<Promise> {
-    let mut promises = Vec::new();
+fn in_expression(expression: &str, to: &Namespaces) -> Vec<ExpectedSecret> {
+    let mut expected_secrets = Vec::new();
     for arguments in after(expression, r#"resource.get("v1","secrets","#) {
         let (namespace, rest) = first_argument(arguments);
         let (namespace, name) = (pattern(namespace), pattern(first_argument(rest).0));
-        promises.push(generated(&name, to.clone()).copied_from(source(&namespace, &name)));
+        expected_secrets.push(generated(&name, to.clone()).copied_from(source(&namespace, &name)));
     }
     for arguments in after(expression, r#"resource.list("v1","secrets","#) {
         let from = pattern(first_argument(arguments).0);
-        promises.push(cloned_list(Some(&from), &Value::Null, to.clone()));
+        expected_secrets.push(cloned_list(Some(&from), &Value::Null, to.clone()));
     }
     if after(expression, r#""kind":"#).any(|kind| pattern(first_argument(kind).0) == "secret") {
         let names = after(expression, r#""name":"#).map(|name| pattern(first_argument(name).0));
@@ -57,9 +57,9 @@ fn in_expression(expression: &str, to: &Namespaces) -> Vec<Promise> {
         if names.is_empty() {
             names.push("*".to_owned());
         }
-        promises.extend(names.iter().map(|name| generated(name, to.clone())));
+        expected_secrets.extend(names.iter().map(|name| generated(name, to.clone())));
     }
-    promises
+    expected_secrets
 }
 
 fn after<'a>(expression: &'a str, marker: &'a str) -> impl Iterator<Item = &'a str> {
@@ -95,7 +95,7 @@ fn literal(part: &str) -> Option<&str> {
     part.strip_prefix('"')?.strip_suffix('"').filter(|inner| !inner.contains('"'))
 }
 
-fn in_template(template: &str) -> Vec<Promise> {
+fn in_template(template: &str) -> Vec<ExpectedSecret> {
     let lines = template.lines().map(|line| {
         if line.contains("((") {
             without_variables(line, "((", "))").replace('*', VARIABLE)

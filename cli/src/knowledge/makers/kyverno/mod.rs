@@ -4,16 +4,16 @@ mod generate_rule;
 mod generating_policy;
 
 pub use self::{generate_rule::generate_rules, generating_policy::generating_policy};
-use super::{Effect, Namespaces, Promise, Source};
+use super::{Effect, ExpectedSecret, Namespaces, Source};
 
 /// In `name`, a `*` stands for what is known only when the policy fires.
-fn generated(name: &str, namespaces: Namespaces) -> Promise {
+fn generated(name: &str, namespaces: Namespaces) -> ExpectedSecret {
     let effect = if name.contains('*') { Effect::MayCreate } else { Effect::Creates };
-    Promise::new(name, namespaces).with_effect(effect)
+    ExpectedSecret::new(name, namespaces).with_effect(effect)
 }
 
 /// The copies of those Secrets in the namespace `from` that a label selector picks.
-fn cloned_list(from: Option<&str>, selector: &serde_json::Value, to: Namespaces) -> Promise {
+fn cloned_list(from: Option<&str>, selector: &serde_json::Value, to: Namespaces) -> ExpectedSecret {
     let Some(from) = from.filter(|from| is_fixed(from)) else { return generated("*", to) };
     let source = Source::Selected { namespace: from.to_owned(), selector: selector.clone() };
     generated("*", to.except(Namespaces::Named(from.to_owned()))).copied_from(Some(source))

@@ -9,13 +9,13 @@ use super::Namespaces;
 const OPAQUE: &str = "Opaque";
 
 #[derive(Clone)]
-pub struct Promise {
+pub struct ExpectedSecret {
     /// All from its first `*` to its last stands for any text.
     pub name: String,
     pub namespaces: Namespaces,
-    pub shape: Shape,
+    pub schema: SecretSchema,
     pub effect: Effect,
-    /// Whether a promise for many namespaces also writes to a Secret that is there already.
+    /// Whether an expected Secret for many namespaces also writes to a Secret that is there already.
     pub changes_existing: bool,
     /// The Secret's annotations, if it is known where the maker takes them from.
     pub annotations: Option<Value>,
@@ -23,7 +23,7 @@ pub struct Promise {
     pub parent: Option<Parent>,
 }
 
-/// The Secret of which a promise is a copy. It lends its shape, if it is in the input.
+/// The Secret of which an expected Secret is a copy. It lends its schema, if it is in the input.
 #[derive(Clone)]
 pub enum Source {
     Secret {
@@ -53,7 +53,7 @@ pub enum Parent {
 
 /// What is known of a Secret whose values are not.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Shape {
+pub struct SecretSchema {
     pub secret_type: Option<String>,
     /// All that it can have. Listing one too many only hides a finding.
     pub keys: Option<BTreeSet<String>>,
@@ -77,14 +77,14 @@ pub enum Effect {
     },
 }
 
-impl Promise {
+impl ExpectedSecret {
     /// Its type and keys start out unknown.
     pub fn new(name: &str, namespaces: Namespaces) -> Self {
         let name = name.to_owned();
-        Promise {
+        ExpectedSecret {
             name,
             namespaces,
-            shape: Shape::default(),
+            schema: SecretSchema::default(),
             effect: Effect::Creates,
             changes_existing: false,
             annotations: None,
@@ -96,10 +96,10 @@ impl Promise {
     /// What a parent decides for its children. It promises no Secret of its own.
     pub fn of_parent(parent: Parent, prefix: Option<&str>) -> Self {
         let effect = Effect::Governs { parent, prefix: prefix.map(str::to_owned) };
-        Promise::new("", Namespaces::AnyOf(Vec::new())).with_effect(effect)
+        ExpectedSecret::new("", Namespaces::AnyOf(Vec::new())).with_effect(effect)
     }
 
-    /// The namespace, if the promise is for one Secret.
+    /// The namespace, if the expected Secret is for one Secret.
     pub fn only_namespace(&self) -> Option<&str> {
         match &self.namespaces {
             Namespaces::Named(namespace) if !self.name.contains('*') => Some(namespace),
@@ -109,50 +109,50 @@ impl Promise {
 
     /// `None` stands for the type that a Secret has by default.
     pub fn of_type(mut self, secret_type: Option<&str>) -> Self {
-        self.shape.secret_type = Some(secret_type.unwrap_or(OPAQUE).to_owned());
+        self.schema.secret_type = Some(secret_type.unwrap_or(OPAQUE).to_owned());
         self
     }
 
     pub fn with_keys<'a>(mut self, keys: impl IntoIterator<Item = &'a str>) -> Self {
-        self.shape.keys = Some(keys.into_iter().map(str::to_owned).collect());
+        self.schema.keys = Some(keys.into_iter().map(str::to_owned).collect());
         self
     }
 
     pub fn with_effect(self, effect: Effect) -> Self {
-        Promise { effect, ..self }
+        ExpectedSecret { effect, ..self }
     }
 
     pub fn in_namespaces(self, namespaces: Namespaces) -> Self {
-        Promise { namespaces, ..self }
+        ExpectedSecret { namespaces, ..self }
     }
 
     pub fn changing_existing(self) -> Self {
-        Promise { changes_existing: true, ..self }
+        ExpectedSecret { changes_existing: true, ..self }
     }
 
     pub fn annotated(self, annotations: &Value) -> Self {
-        Promise { annotations: Some(annotations.clone()), ..self }
+        ExpectedSecret { annotations: Some(annotations.clone()), ..self }
     }
 
     pub fn copied_from(self, source: Option<Source>) -> Self {
-        Promise { source, ..self }
+        ExpectedSecret { source, ..self }
     }
 
     pub fn governed_by(self, parent: Parent) -> Self {
-        Promise { parent: Some(parent), ..self }
+        ExpectedSecret { parent: Some(parent), ..self }
     }
 }
 
-impl Shape {
+impl SecretSchema {
     /// Either of two makers may be the one that creates the Secret.
-    pub fn or(mut self, other: Shape) -> Shape {
+    pub fn or(mut self, other: SecretSchema) -> SecretSchema {
         self.secret_type.take_if(|own| other.secret_type.as_ref() != Some(own));
         self.filled_by(&other)
     }
 
     /// A Secret's type never changes, so the other adds only its keys.
-    pub fn filled_by(self, other: &Shape) -> Shape {
-        Shape {
+    pub fn filled_by(self, other: &SecretSchema) -> SecretSchema {
+        SecretSchema {
             secret_type: self.secret_type,
             keys: self.keys.zip(other.keys.as_ref()).map(|(own, more)| &own | more),
         }

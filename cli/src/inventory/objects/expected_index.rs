@@ -1,4 +1,4 @@
-//! Promises, filed by name and namespace so that a look-up reads only a few of them.
+//! Expected Secrets, filed by name and namespace so that a look-up reads only a few of them.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -15,7 +15,7 @@ use crate::{
 const MOST_READ: usize = 100;
 
 #[derive(Default)]
-pub struct PromiseIndex {
+pub struct ExpectedIndex {
     all: Vec<Promised>,
     by_name: HashMap<String, ByScope>,
     /// The key is what stands before a name's wildcard, and what after it.
@@ -28,7 +28,7 @@ pub struct PromiseIndex {
 /// Positions in `all`.
 type ByScope = HashMap<Scope, Vec<usize>>;
 
-/// Something that holds for a namespace. A promise is filed under scopes that cover all of its own.
+/// Something that holds for a namespace. An expected Secret is filed under scopes that cover all of its own.
 #[derive(PartialEq, Eq, Hash)]
 enum Scope {
     Any,
@@ -46,9 +46,9 @@ pub struct Matches<'a> {
     pub unread: Option<&'a Promised>,
 }
 
-impl PromiseIndex {
+impl ExpectedIndex {
     pub fn add(&mut self, promised: Promised) {
-        let name = &promised.promise.name;
+        let name = &promised.expected.name;
         let by_scope = match name.split_once('*').zip(name.rsplit_once('*')) {
             Some(((start, _), (_, end))) => {
                 self.affix_lengths.insert((start.len(), end.len()));
@@ -56,7 +56,7 @@ impl PromiseIndex {
             }
             None => self.by_name.entry(name.clone()).or_default(),
         };
-        for scope in scopes_covering(&promised.promise.namespaces) {
+        for scope in scopes_covering(&promised.expected.namespaces) {
             if let Scope::StartingWith(start) = &scope {
                 self.start_lengths.insert(start.len());
             }
@@ -76,7 +76,7 @@ impl PromiseIndex {
             }
         }
         let candidates = positions.into_iter().map(|position| &self.all[position]);
-        let read = candidates.filter(|one| one.promise.namespaces.include(key.namespace, labels));
+        let read = candidates.filter(|one| one.expected.namespaces.include(key.namespace, labels));
         Matches { read: read.collect(), unread }
     }
 
