@@ -20,7 +20,7 @@ use crate::{
         STANDARD_INPUT, defaults,
         defaults::{Defaults, Settings},
     },
-    inventory::{Rbac, parts},
+    inventory::{Rbac, builds},
     live,
     options::{Connection, FailOn, Judging},
     report::Report,
@@ -64,7 +64,7 @@ impl Check {
         let told =
             self.connection.namespace.as_deref().or(source.as_ref().map(|one| one.namespace()));
         let guessed_namespace = told.is_none().then_some("default");
-        let input = parts::read(&self.paths, &self.exclude, told.unwrap_or("default"))?;
+        let input = builds::read(&self.paths, &self.exclude, told.unwrap_or("default"))?;
 
         let (cluster, mut report) = (&Cluster::new(source, self.assume), Report::default());
         let judge = Judge {

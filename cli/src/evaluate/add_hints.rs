@@ -40,7 +40,7 @@ fn is_excused(finding: &Finding, context: &CheckContext, workload: &Workload) ->
     match finding.check {
         // OpenShift gives every pod an `fsGroup`.
         CheckId::SecretFileUnreadable if workload.form.pod_to_apply().is_some() => {
-            context.judge.cluster.inventories().any(|part| part.shows_openshift)
+            context.judge.cluster.inventories().any(|build| build.shows_openshift)
         }
         // Its tag may have been a variable.
         CheckId::ImageNotFound => workload.is_unfilled,

@@ -1,4 +1,4 @@
-//! Judging each part of the input among the parts that vouch for it.
+//! Judging each build of the input among the builds that vouch for it.
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -16,8 +16,8 @@ use super::{
 use crate::{
     inventory::{
         Form, Inventory, OwnerTree,
+        builds::{Alternatives, Build, Input, State},
         creators::Creators,
-        parts::{Alternatives, Input, Part, State},
     },
     report::{Problem, Report, Summary},
 };
@@ -25,7 +25,7 @@ use crate::{
 pub struct Review<'a> {
     /// Its cluster has no input.
     judge: Judge<'a>,
-    parts: Vec<Reviewed>,
+    builds: Vec<Reviewed>,
     alternatives: Alternatives,
     guessed_namespace: Option<&'a str>,
 }
@@ -45,44 +45,44 @@ impl<'a> Review<'a> {
         guessed_namespace: Option<&'a str>,
         report: &mut Report,
     ) -> Self {
-        let Input { parts, charts, errors, notes } = input;
+        let Input { builds, charts, errors, notes } = input;
         report.errors.extend(errors);
         report.notes.extend(notes);
         (0..charts).for_each(|_| report.summary.leave_unchecked("Helm chart", false));
-        let alternatives = Alternatives::among(&parts);
-        let reviewed = |Part { mut inventory, state, folder, .. }| {
+        let alternatives = Alternatives::among(&builds);
+        let reviewed = |Build { mut inventory, state, folder, .. }| {
             let trees = OwnerTree::gather(&mut inventory.workloads);
             Reviewed { inventory: Arc::new(inventory), trees, state, folder }
         };
         Review {
             judge,
-            parts: parts.into_iter().map(reviewed).collect(),
+            builds: builds.into_iter().map(reviewed).collect(),
             alternatives,
             guessed_namespace,
         }
     }
 
-    /// `then` follows each part, with that part's judge.
+    /// `then` follows each build, with that build's judge.
     pub fn run(
         &self,
         report: &mut Report,
         then: impl Fn(&Judge, &mut Report) -> Result<()>,
     ) -> Result<()> {
-        let positions = 0..self.parts.len();
-        for (position, part) in
-            self.parts.iter().enumerate().filter(|(_, part)| part.state != State::Unlisted)
+        let positions = 0..self.builds.len();
+        for (position, build) in
+            self.builds.iter().enumerate().filter(|(_, build)| build.state != State::Unlisted)
         {
             let cluster = &self.cluster_of(position);
             let inspect = |namespace: &str, pod: &Value| {
                 Judge { cluster, ..self.judge }.inspect(namespace, &pod.to_string())
             };
-            _ = part.inventory.creators.set(Creators::find(&part.inventory, inspect));
+            _ = build.inventory.creators.set(Creators::find(&build.inventory, inspect));
         }
         let usages: Vec<UsageIndex> =
             positions.clone().map(|position| self.usage_of(position)).collect();
         for position in positions {
-            match self.parts[position].state {
-                State::Whole => self.judge_part(position, &usages, report, &then)?,
+            match self.builds[position].state {
+                State::Whole => self.judge_build(position, &usages, report, &then)?,
                 State::Unbuilt => report.summary.leave_unchecked("kustomization", false),
                 State::Failed | State::Unlisted => {}
             }
@@ -96,16 +96,16 @@ impl<'a> Review<'a> {
 
     fn cluster_of(&self, position: usize) -> Cluster {
         let neighbour = |other: usize| {
-            let Reviewed { inventory, state, .. } = &self.parts[other];
+            let Reviewed { inventory, state, .. } = &self.builds[other];
             Neighbour { inventory: inventory.clone(), is_whole: *state == State::Whole }
         };
         let neighbours = self.alternatives.around(position).0.into_iter().map(neighbour).collect();
-        self.judge.cluster.with_input(self.parts[position].inventory.clone(), neighbours)
+        self.judge.cluster.with_input(self.builds[position].inventory.clone(), neighbours)
     }
 
     /// Mere sources are not judged, so nothing is looked up or noted for them.
     fn usage_of(&self, position: usize) -> UsageIndex {
-        let Reviewed { inventory, state, .. } = &self.parts[position];
+        let Reviewed { inventory, state, .. } = &self.builds[position];
         let cluster = &match state {
             State::Whole => self.cluster_of(position),
             _ => Cluster::default().with_input(inventory.clone(), Vec::new()),
@@ -113,14 +113,14 @@ impl<'a> Review<'a> {
         UsageIndex::of(&Judge { cluster, ..self.judge }, inventory.clone(), &inventory.workloads)
     }
 
-    fn judge_part(
+    fn judge_build(
         &self,
         position: usize,
         usages: &[UsageIndex],
         report: &mut Report,
         then: impl Fn(&Judge, &mut Report) -> Result<()>,
     ) -> Result<()> {
-        let Reviewed { inventory, trees, .. } = &self.parts[position];
+        let Reviewed { inventory, trees, .. } = &self.builds[position];
         let (cluster, pods) = (&self.cluster_of(position), &usages[position].pods);
         let judge = Judge { cluster, rbac: &inventory.rbac, ..self.judge };
         let around = &self.context(position, judge, usages);
@@ -169,7 +169,7 @@ impl<'a> Review<'a> {
         let (vouching, others) = self.alternatives.around(position);
         let usages = [position].into_iter().chain(vouching).map(|one| &usages[one]).collect();
         let unapplied = others.into_iter().map(|other| {
-            let Reviewed { inventory, state, folder, .. } = &self.parts[other];
+            let Reviewed { inventory, state, folder, .. } = &self.builds[other];
             Unapplied {
                 inventory,
                 folder: folder.as_deref(),

@@ -1,5 +1,6 @@
 //! All that was read, sorted by what it is to the policy.
 
+pub mod builds;
 mod classify;
 pub mod creators;
 mod credentials;
@@ -8,7 +9,6 @@ mod mentions;
 mod objects;
 mod origin;
 pub mod owner_tree;
-pub mod parts;
 pub mod provider_classes;
 pub mod rbac;
 mod rights;

@@ -63,7 +63,7 @@ pub fn check(manifest: &Manifest) -> Vec<Defect> {
             sources.iter().map(|source| gap(source, user, kind)).collect::<Option<_>>()?;
         let (source, gap) = (sources.first()?, gaps.first()?);
         let mut others = cluster.inventories().skip(1);
-        if cluster.is_assumed(key) || others.any(|part| !part.objects.origins(key).is_empty()) {
+        if cluster.is_assumed(key) || others.any(|build| !build.objects.origins(key).is_empty()) {
             return None;
         }
         let subject =

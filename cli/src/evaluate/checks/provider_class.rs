@@ -10,7 +10,7 @@ use crate::inventory::provider_classes::{Aliased, Class, mounted_by};
 pub fn check(manifest: &Manifest) -> Vec<Defect> {
     let Manifest { object, pointer, namespace, context, .. } = manifest;
     let cluster = context.judge.cluster;
-    let classes = || cluster.inventories().map(|part| &part.provider_classes);
+    let classes = || cluster.inventories().map(|build| &build.provider_classes);
     let mut defects = Vec::new();
     for (volume, name) in object.pointer(pointer).into_iter().flat_map(mounted_by) {
         if let Some(class) = classes().find_map(|all| all.get(namespace, name)) {
@@ -31,7 +31,7 @@ fn awaited<'a>(manifest: &'a Manifest, class: &Class) -> BTreeSet<&'a str> {
     let is_provided = |name| {
         let key = manifest.key(Kind::Secret, name);
         cluster.is_assumed(key)
-            || cluster.inventories().any(|part| !part.objects.origins(key).is_empty())
+            || cluster.inventories().any(|build| !build.objects.origins(key).is_empty())
     };
     let needed = manifest.pod.references.iter().filter(|reference| !reference.optional);
     let needed = needed.map(|reference| reference.secret.as_str());

@@ -31,7 +31,7 @@ fn unnamed(manifest: &Manifest) -> Option<Defect> {
     let binding = context.bindings_of(namespace, name).next()?;
     let key = manifest.key(Kind::ServiceAccount, name);
     let exists =
-        context.judge.cluster.inventories().any(|part| !part.objects.origins(key).is_empty());
+        context.judge.cluster.inventories().any(|build| !build.objects.origins(key).is_empty());
     let subject = Subject::account(name);
     let problem = format!(
         "The pod runs as \"default\", while {binding} gives its rights to {subject}, which nothing uses."

@@ -23,7 +23,7 @@ pub fn check(manifest: &Manifest) -> Vec<Defect> {
         return Vec::new();
     }
     let grants_something = |binding: &&Binding| {
-        context.judge.cluster.inventories().any(|part| part.rbac.rights(binding).calls_the_api)
+        context.judge.cluster.inventories().any(|build| build.rbac.rights(binding).calls_the_api)
     };
     let Some(binding) = context.bindings_of(namespace, &pod.account).find(grants_something) else {
         return Vec::new();

@@ -15,8 +15,8 @@ pub const CHECK: Check = Check {
 };
 
 pub fn check(Manifest { namespace, pod, context, .. }: &Manifest) -> Vec<Defect> {
-    let parts = context.judge.cluster.inventories();
-    let mut bindings = parts.flat_map(|part| part.rbac.bindings_of(namespace, &pod.account));
+    let builds = context.judge.cluster.inventories();
+    let mut bindings = builds.flat_map(|build| build.rbac.bindings_of(namespace, &pod.account));
     if !pod.has_automounted_token || pod.shows_a_need_for_the_api || bindings.next().is_some() {
         return Vec::new();
     }

@@ -72,7 +72,7 @@ impl Cluster {
         self.inventories().find_map(|inventory| inventory.objects.other_namespace(key))
     }
 
-    /// The part's own wins. Neighbours may be each other's alternatives, so they must agree.
+    /// The build's own wins. Neighbours may be each other's alternatives, so they must agree.
     fn in_the_input(&self, key: Key) -> Option<Presence> {
         let of_a_neighbour = |Neighbour { inventory, is_whole }: &Neighbour| {
             self.in_a_part(inventory, key).map(|found| if *is_whole { found } else { UNKNOWN })
@@ -82,9 +82,9 @@ impl Cluster {
         self.in_a_part(&self.input, key).or_else(of_the_neighbours)
     }
 
-    fn in_a_part(&self, part: &Inventory, key: Key) -> Option<Presence> {
+    fn in_a_part(&self, build: &Inventory, key: Key) -> Option<Presence> {
         let is_filled = |one: &Inventory| one.creators.get().is_some_and(|all| all.fill(key));
-        match part.objects.find(key) {
+        match build.objects.find(key) {
             Found::AsListed(stub) if stub.is_blank && self.inventories().any(is_filled) => {
                 Some(UNKNOWN)
             }
@@ -119,15 +119,15 @@ impl Cluster {
     }
 }
 
-fn trusted_maker<'a>(part: &'a Inventory, secret: Key) -> Option<(&'a Identity, &'static str)> {
-    if let Found::Perhaps(maker) = part.objects.find(secret) {
+fn trusted_maker<'a>(build: &'a Inventory, secret: Key) -> Option<(&'a Identity, &'static str)> {
+    if let Found::Perhaps(maker) = build.objects.find(secret) {
         Some((&maker.identity, "may make it, under a name that the input does not show"))
     } else if let Some(stranger) =
-        part.strangers.get(&(secret.namespace.into(), secret.name.into()))
+        build.strangers.get(&(secret.namespace.into(), secret.name.into()))
     {
         Some((stranger, "has its name, and is of a kind that podcreds does not know"))
     } else {
-        let hook = part.creators.get()?.possible_for(secret)?;
+        let hook = build.creators.get()?.possible_for(secret)?;
         Some((&hook.identity, "is a hook that may create Secrets, and names none"))
     }
 }

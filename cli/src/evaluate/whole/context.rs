@@ -1,4 +1,4 @@
-//! One part of the input, among the others.
+//! One build of the input, among the others.
 
 use std::{collections::BTreeMap, path::Path, sync::OnceLock};
 
@@ -16,7 +16,7 @@ use crate::{
 
 pub struct CheckContext<'a> {
     pub judge: Judge<'a>,
-    /// The part's own, and then those of the parts that vouch for it.
+    /// The build's own, and then those of the builds that vouch for it.
     pub usages: Vec<&'a UsageIndex>,
     pub unapplied: Vec<Unapplied<'a>>,
     /// Objects get it for want of any other, so they may well be applied elsewhere.
@@ -24,7 +24,7 @@ pub struct CheckContext<'a> {
     strays: OnceLock<Strays>,
 }
 
-/// A part that does not vouch for this one.
+/// A build that does not vouch for this one.
 pub struct Unapplied<'a> {
     pub inventory: &'a Inventory,
     pub folder: Option<&'a Path>,
@@ -32,7 +32,7 @@ pub struct Unapplied<'a> {
     pub is_unlisted: bool,
 }
 
-/// The accounts that the part's bindings name, and that the input neither has nor uses.
+/// The accounts that the build's bindings name, and that the input neither has nor uses.
 #[derive(Default)]
 pub struct Strays {
     /// For each name, one such account's namespace.
@@ -54,7 +54,7 @@ impl<'a> CheckContext<'a> {
         self.usages.iter().any(|usage| usage.uses(key))
     }
 
-    /// A Secret of the namespace, in any part, that has credentials for the image.
+    /// A Secret of the namespace, in any build, that has credentials for the image.
     pub fn secret_for(&self, image: &InspectedImage, namespace: &str) -> Option<AvailableSecret> {
         let is_used = |name: &str| self.is_used(Key { kind: Kind::Secret, namespace, name });
         let mut indexes = self.usages.iter().map(|usage| &usage.credentials);
@@ -74,21 +74,21 @@ impl<'a> CheckContext<'a> {
         })
     }
 
-    /// Those that name the account itself, in any part.
+    /// Those that name the account itself, in any build.
     pub fn bindings_of(&self, namespace: &str, account: &str) -> impl Iterator<Item = &'a Binding> {
         let grantee = Grantee::account(namespace, account);
-        self.judge.cluster.inventories().flat_map(move |part| part.rbac.bindings_to(&grantee))
+        self.judge.cluster.inventories().flat_map(move |build| build.rbac.bindings_to(&grantee))
     }
 
     pub fn strays(&self) -> &Strays {
         self.strays.get_or_init(|| {
             let is_stray = |&(namespace, name): &(&str, &str)| {
                 let key = Key { kind: Kind::ServiceAccount, namespace, name };
-                let mut parts = self.judge.cluster.inventories();
+                let mut builds = self.judge.cluster.inventories();
                 name != "default"
                     && !unfilled::is_unknown(namespace)
                     && !self.is_used(key)
-                    && parts.all(|part| part.objects.origins(key).is_empty())
+                    && builds.all(|build| build.objects.origins(key).is_empty())
             };
             let mut strays: Vec<(&str, &str)> =
                 self.judge.rbac.accounts().filter(is_stray).collect();

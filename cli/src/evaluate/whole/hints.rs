@@ -32,7 +32,7 @@ pub fn on_an_absence(context: &CheckContext, absent: Key) -> Option<String> {
     });
     of_a_token
         .or_else(|| unmounted_class(context, absent))
-        .or_else(|| context.unapplied.iter().find_map(|part| unapplied(part, absent)))
+        .or_else(|| context.unapplied.iter().find_map(|build| unapplied(build, absent)))
         .or_else(|| evidence(context, absent))
         .or_else(|| Some(in_another_namespace(absent, cluster.other_namespace(absent)?)))
         .or_else(|| able_workload(context, absent))
@@ -43,8 +43,8 @@ fn in_another_namespace(Key { kind, name, .. }: Key, other: &str) -> String {
 }
 
 fn unmounted_class(context: &CheckContext, Key { kind, namespace, name }: Key) -> Option<String> {
-    let mut parts = context.judge.cluster.inventories().filter(|_| kind == Kind::Secret);
-    let class = parts.find_map(|part| part.provider_classes.that_lists(namespace, name))?;
+    let mut builds = context.judge.cluster.inventories().filter(|_| kind == Kind::Secret);
+    let class = builds.find_map(|build| build.provider_classes.that_lists(namespace, name))?;
     Some(format!(
         "SecretProviderClass {class:?} lists it, but never syncs it: no pod mounts that class."
     ))
@@ -67,9 +67,9 @@ fn unapplied(Unapplied { inventory, folder, is_unlisted }: &Unapplied, key: Key)
 }
 
 fn able_workload(context: &CheckContext, secret: Key) -> Option<String> {
-    let parts = context.judge.cluster.inventories().filter(|_| secret.kind == Kind::Secret);
+    let builds = context.judge.cluster.inventories().filter(|_| secret.kind == Kind::Secret);
     let maker =
-        parts.filter_map(|part| part.creators.get()).find_map(|all| all.able_to_make(secret))?;
+        builds.filter_map(|build| build.creators.get()).find_map(|all| all.able_to_make(secret))?;
     Some(format!(
         "It is not in the input, though {} may create Secrets there. Use --assume if that makes \
          it, or --live.",

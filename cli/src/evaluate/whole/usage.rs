@@ -1,4 +1,4 @@
-//! What the pods and other objects of one part use.
+//! What the pods and other objects of one build use.
 
 use std::{collections::HashSet, sync::Arc};
 
@@ -127,7 +127,7 @@ impl UsageIndex {
         self.with_tokens.contains(&(namespace.to_owned(), account.to_owned()))
     }
 
-    /// The part's objects of this kind and namespace that it does not use itself.
+    /// The build's objects of this kind and namespace that it does not use itself.
     pub fn unused(&self, kind: Kind, namespace: &str) -> Arc<LikeNames> {
         self.unused.get(&(kind, namespace.to_owned()), || {
             let names = self.inventory.objects.names_in(kind, namespace);

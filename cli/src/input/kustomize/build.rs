@@ -38,7 +38,7 @@ pub struct Kustomize {
 
 /// What is to be built. All its paths are real.
 #[derive(Clone, Default)]
-pub struct Order {
+pub struct BuildSpec {
     pub folder: PathBuf,
     /// The folder itself if it has a kustomization, and otherwise files in it.
     pub resources: Vec<PathBuf>,
@@ -92,32 +92,32 @@ impl Kustomize {
         paths::repository_roots(path, &self.named)
     }
 
-    pub fn build<'a>(&'a self, order: &'a Order) -> Outcome<'a> {
-        let starts = [&order.resources[..], &order.components].concat();
+    pub fn build<'a>(&'a self, spec: &'a BuildSpec) -> Outcome<'a> {
+        let starts = [&spec.resources[..], &spec.components].concat();
         let walk =
-            self.sources.walk(&starts, order.changes.get("namespace").and_then(Value::as_str));
+            self.sources.walk(&starts, spec.changes.get("namespace").and_then(Value::as_str));
         if let Some(obstacle) = &walk.obstacle {
-            let note = skipped_for(obstacle, &order.folder);
+            let note = skipped_for(obstacle, &spec.folder);
             return Outcome::Skipped(walk, note);
         }
         if let Some(fault) = walk.fault.clone() {
             return Outcome::Failed(walk, fault);
         }
-        let folder = shown(&order.folder);
-        match self.run(order, &walk) {
+        let folder = shown(&spec.folder);
+        match self.run(spec, &walk) {
             Ok(Some(output)) => Outcome::Built(output),
             Ok(None) => {
                 let text = format!(
                     "{} was not built: neither kustomize nor kubectl is on PATH. Install one, or \
                      run elsewhere: {}",
                     folder.display(),
-                    command("", &order.folder)
+                    command("", &spec.folder)
                 );
                 Outcome::Skipped(walk, Note::among(UNBUILT, text))
             }
             Err(error) => {
-                let place = place_of(&shown(&file_in(&order.folder).unwrap_or(folder.clone())));
-                let flag = if self.is_inside(order, &walk) { program::UNRESTRICTED } else { "" };
+                let place = place_of(&shown(&file_in(&spec.folder).unwrap_or(folder.clone())));
+                let flag = if self.is_inside(spec, &walk) { program::UNRESTRICTED } else { "" };
                 let message = format!(
                     "kustomize cannot build it: {error:#}. To see more, run: kustomize build {} {flag}",
                     quoted(&folder)
@@ -128,13 +128,13 @@ impl Kustomize {
     }
 
     /// Only then is kustomize's restriction on what it loads lifted, as Flux always does.
-    fn is_inside(&self, order: &Order, walk: &Walk) -> bool {
-        let root = self.repository_roots(&order.folder).into_iter().next();
+    fn is_inside(&self, spec: &BuildSpec, walk: &Walk) -> bool {
+        let root = self.repository_roots(&spec.folder).into_iter().next();
         root.is_some_and(|root| walk.files.iter().all(|file| file.starts_with(&root)))
     }
 
-    /// A kustomization in a temporary folder wraps the order, so that no source is changed.
-    fn run<'a>(&'a self, order: &'a Order, walk: &Walk) -> Result<Option<Output<'a>>> {
+    /// A kustomization in a temporary folder wraps the build, so that no source is changed.
+    fn run<'a>(&'a self, spec: &'a BuildSpec, walk: &Walk) -> Result<Option<Output<'a>>> {
         let sizes = walk.files.iter().filter_map(|file| Some(file.metadata().ok()?.len()));
         Budget::default().spend_bytes(usize::try_from(sizes.sum::<u64>())?)?;
 
@@ -143,20 +143,20 @@ impl Kustomize {
         let relative = |paths: &[PathBuf]| -> Vec<_> {
             paths.iter().filter_map(|path| pathdiff::diff_paths(path, &base)).collect()
         };
-        let mut wrapper = order.changes.clone();
-        wrapper.insert("resources".into(), serde_json::to_value(relative(&order.resources))?);
-        wrapper.insert("components".into(), serde_json::to_value(relative(&order.components))?);
+        let mut wrapper = spec.changes.clone();
+        wrapper.insert("resources".into(), serde_json::to_value(relative(&spec.resources))?);
+        wrapper.insert("components".into(), serde_json::to_value(relative(&spec.components))?);
         wrapper.insert("buildMetadata".into(), json!(["originAnnotations"]));
         // Flux adds its components to the kustomization itself, whose namespace they then get.
-        if let Some(Ok(own)) = file_in(&order.folder).map(|file| self.sources.kustomization(&file))
-            && let Some(namespace) = own.namespace().filter(|_| !order.components.is_empty())
+        if let Some(Ok(own)) = file_in(&spec.folder).map(|file| self.sources.kustomization(&file))
+            && let Some(namespace) = own.namespace().filter(|_| !spec.components.is_empty())
         {
             wrapper.entry("namespace").or_insert(namespace.into());
         }
         fs::write(base.join("kustomization.yaml"), Value::from(wrapper).to_string())?;
 
-        let text = program::build(&base, self.is_inside(order, walk))?;
-        Ok(text.map(|text| Output { text, base, folder: &order.folder, sources: &self.sources }))
+        let text = program::build(&base, self.is_inside(spec, walk))?;
+        Ok(text.map(|text| Output { text, base, folder: &spec.folder, sources: &self.sources }))
     }
 }
 

@@ -9,7 +9,7 @@ mod program;
 mod walk;
 
 pub use self::{
-    build::{Kustomize, Order, Outcome},
+    build::{BuildSpec, Kustomize, Outcome},
     kustomization::{file_in, is_kustomization},
     walk::Walk,
 };

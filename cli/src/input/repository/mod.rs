@@ -1,13 +1,13 @@
-//! Cutting the input into the parts that are applied together.
+//! Cutting the input into the builds that are applied together.
 
 mod application_set;
-mod holders;
+mod gitops_files;
+mod graph;
 mod kustomizations;
-mod leads;
 mod plan;
-mod pointer;
+mod source_ref;
 
 pub use self::{
-    leads::Roots,
-    plan::{Content, Part, Plan},
+    graph::Roots,
+    plan::{Content, Plan, PlannedBuild},
 };

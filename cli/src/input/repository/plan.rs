@@ -8,26 +8,26 @@ use std::{
 use serde_json::Value;
 
 use super::{
-    holders,
+    gitops_files,
+    graph::{Roots, SourceGraph, root_folder},
     kustomizations::Kustomizations,
-    leads::{Leads, Roots, root_folder},
-    pointer::{self, Pointer, Treatment},
+    source_ref::{self, Overrides, SourceRef},
 };
 use crate::input::{
     files::{File, Files},
-    kustomize::{Kustomize, Order},
+    kustomize::{BuildSpec, Kustomize},
     paths::real,
     text,
 };
 
 pub struct Plan {
-    pub parts: Vec<Part>,
-    /// The folders at which a pointer leads to some part.
+    pub builds: Vec<PlannedBuild>,
+    /// The folders at which a source reference leads to some build.
     followed: BTreeSet<PathBuf>,
 }
 
 /// What is applied together.
-pub struct Part {
+pub struct PlannedBuild {
     pub content: Content,
     /// It is real. The files that nothing leads to have none.
     pub folder: Option<PathBuf>,
@@ -37,17 +37,17 @@ pub struct Part {
 }
 
 pub enum Content {
-    Build(Order),
+    Build(BuildSpec),
     Files(Vec<File>),
     /// They lie under a kustomization that does not list them, and so are not applied.
     Unlisted(Vec<File>),
 }
 
-/// Gathers what has the same folder and treatment.
+/// Gathers what has the same folder and overrides.
 #[derive(Default)]
-struct Parts {
-    all: Vec<Part>,
-    positions: HashMap<(Option<PathBuf>, Option<Treatment>, bool), usize>,
+struct Builds {
+    all: Vec<PlannedBuild>,
+    positions: HashMap<(Option<PathBuf>, Option<Overrides>, bool), usize>,
 }
 
 impl Plan {
@@ -58,37 +58,37 @@ impl Plan {
         let loose: Vec<_> =
             loose.filter(|(_, path)| !path.as_ref().is_some_and(is_source)).collect();
         let paths: Vec<&PathBuf> = loose.iter().filter_map(|(_, path)| path.as_ref()).collect();
-        let leads = Leads::new(holders::all(&kustomizations, &paths, kustomize));
-        let root_folders = leads.root_folders();
+        let graph = SourceGraph::new(gitops_files::all(&kustomizations, &paths, kustomize));
+        let root_folders = graph.root_folders();
         let own_roots =
             |path: &Path| Roots::from_iter(root_folders.get(&root_folder(path)).cloned());
 
-        let (mut parts, mut followed) = (Parts::default(), BTreeSet::new());
+        let (mut builds, mut followed) = (Builds::default(), BTreeSet::new());
         for folder in &kustomizations.buildable {
-            if !kustomizations.tops.contains(folder) && !leads.is_pointed_at(folder) {
+            if !kustomizations.tops.contains(folder) && !graph.is_pointed_at(folder) {
                 continue;
             }
-            let mut pointers = leads.to(folder).peekable();
-            if pointers.peek().is_none() {
-                parts.add_build(folder, folder, &Treatment::default(), own_roots(folder));
+            let mut source_refs = graph.to(folder).peekable();
+            if source_refs.peek().is_none() {
+                builds.add_build(folder, folder, &Overrides::default(), own_roots(folder));
             }
-            for (pointer, roots) in pointers {
-                followed.insert(pointer.folder.clone());
-                parts.add_build(folder, folder, &pointer.treatment, roots);
+            for (source_ref, roots) in source_refs {
+                followed.insert(source_ref.folder.clone());
+                builds.add_build(folder, folder, &source_ref.overrides, roots);
             }
         }
         for (file, path) in loose {
             let Some(path) = path else {
-                parts.add_file(file, None, Roots::new());
+                builds.add_file(file, None, Roots::new());
                 continue;
             };
-            let mut pointers = leads.to(&path).peekable();
-            if pointers.peek().is_none() {
+            let mut source_refs = graph.to(&path).peekable();
+            if source_refs.peek().is_none() {
                 match kustomizations.above(&path).filter(|_| file.is_in_folder) {
-                    Some(folder) => parts.add_unlisted(file, folder),
+                    Some(folder) => builds.add_unlisted(file, folder),
                     None => {
                         let roots = own_roots(&path);
-                        parts.add_file(
+                        builds.add_file(
                             file,
                             roots.first().cloned().map(|root| (root, None)),
                             roots,
@@ -96,40 +96,44 @@ impl Plan {
                     }
                 }
             }
-            for (Pointer { folder, treatment, .. }, roots) in pointers {
+            for (SourceRef { folder, overrides, .. }, roots) in source_refs {
                 followed.insert(folder.clone());
-                let is_changed = !treatment.changes.is_empty() || !treatment.components.is_empty();
+                let is_changed = !overrides.changes.is_empty() || !overrides.components.is_empty();
                 if is_changed && is_a_resource(&path, kustomize) {
-                    parts.add_build(folder, &path, treatment, roots);
+                    builds.add_build(folder, &path, overrides, roots);
                 } else {
-                    parts.add_file(file, Some((folder.clone(), Some(treatment))), roots);
+                    builds.add_file(file, Some((folder.clone(), Some(overrides))), roots);
                 }
             }
         }
-        Plan { parts: parts.all, followed }
+        Plan { builds: builds.all, followed }
     }
 
     /// Whether the object only points at folders that are checked. `file` holds it.
     pub fn follows(&self, object: &Value, file: &Path, kustomize: &Kustomize) -> bool {
         let [api_version, kind] =
             ["apiVersion", "kind"].map(|key| object[key].as_str().unwrap_or(""));
-        if self.followed.is_empty() || !pointer::is_pointer(api_version, kind) {
+        if self.followed.is_empty() || !source_ref::refers_to_a_source(api_version, kind) {
             return false;
         }
         let roots = real(file).map(|file| kustomize.repository_roots(&file)).unwrap_or_default();
-        let is_followed = |one: &Option<Pointer>| {
-            one.as_ref().is_some_and(|pointer| self.followed.contains(&pointer.folder))
+        let is_followed = |one: &Option<SourceRef>| {
+            one.as_ref().is_some_and(|source_ref| self.followed.contains(&source_ref.folder))
         };
-        let pointers = pointer::all_of(object, &roots);
-        !pointers.is_empty() && pointers.iter().all(is_followed)
+        let source_refs = source_ref::all_of(object, &roots);
+        !source_refs.is_empty() && source_refs.iter().all(is_followed)
     }
 }
 
-impl Parts {
-    fn at(&mut self, key: (Option<PathBuf>, Option<Treatment>, bool), empty: Content) -> &mut Part {
-        let position = *self.positions.entry(key).or_insert_with_key(|(folder, treatment, _)| {
-            let namespace = treatment.as_ref().and_then(|treatment| treatment.namespace.clone());
-            self.all.push(Part {
+impl Builds {
+    fn at(
+        &mut self,
+        key: (Option<PathBuf>, Option<Overrides>, bool),
+        empty: Content,
+    ) -> &mut PlannedBuild {
+        let position = *self.positions.entry(key).or_insert_with_key(|(folder, overrides, _)| {
+            let namespace = overrides.as_ref().and_then(|overrides| overrides.namespace.clone());
+            self.all.push(PlannedBuild {
                 content: empty,
                 folder: folder.clone(),
                 namespace,
@@ -140,40 +144,41 @@ impl Parts {
         &mut self.all[position]
     }
 
-    fn add_build(&mut self, folder: &Path, resource: &Path, treatment: &Treatment, roots: Roots) {
-        let Treatment { changes, components, .. } = treatment.clone();
-        let order = Order { folder: folder.to_owned(), resources: Vec::new(), components, changes };
-        let part = self
-            .at((Some(folder.to_owned()), Some(treatment.clone()), true), Content::Build(order));
-        part.roots.extend(roots);
-        if let Content::Build(Order { resources, .. }) = &mut part.content
+    fn add_build(&mut self, folder: &Path, resource: &Path, overrides: &Overrides, roots: Roots) {
+        let Overrides { changes, components, .. } = overrides.clone();
+        let spec =
+            BuildSpec { folder: folder.to_owned(), resources: Vec::new(), components, changes };
+        let build =
+            self.at((Some(folder.to_owned()), Some(overrides.clone()), true), Content::Build(spec));
+        build.roots.extend(roots);
+        if let Content::Build(BuildSpec { resources, .. }) = &mut build.content
             && resources.last().is_none_or(|last| last != resource)
         {
             resources.push(resource.to_owned());
         }
     }
 
-    fn add_file(&mut self, file: &File, led: Option<(PathBuf, Option<&Treatment>)>, roots: Roots) {
-        let (folder, treatment) = led.unzip();
-        let part =
-            self.at((folder, treatment.flatten().cloned(), false), Content::Files(Vec::new()));
-        part.roots.extend(roots);
-        if let Content::Files(files) = &mut part.content
-            && (part.folder.is_none() || files.last() != Some(file))
+    fn add_file(&mut self, file: &File, led: Option<(PathBuf, Option<&Overrides>)>, roots: Roots) {
+        let (folder, overrides) = led.unzip();
+        let build =
+            self.at((folder, overrides.flatten().cloned(), false), Content::Files(Vec::new()));
+        build.roots.extend(roots);
+        if let Content::Files(files) = &mut build.content
+            && (build.folder.is_none() || files.last() != Some(file))
         {
             files.push(file.clone());
         }
     }
 
     fn add_unlisted(&mut self, file: &File, folder: &Path) {
-        let part = self.at((Some(folder.to_owned()), None, true), Content::Unlisted(Vec::new()));
-        if let Content::Unlisted(files) = &mut part.content {
+        let build = self.at((Some(folder.to_owned()), None, true), Content::Unlisted(Vec::new()));
+        if let Content::Unlisted(files) = &mut build.content {
             files.push(file.clone());
         }
     }
 }
 
-/// A pipe can be read only once, and so is not searched for pointers.
+/// A pipe can be read only once, and so is not searched for source references.
 fn real_file(file: &File) -> Option<PathBuf> {
     real(&file.path).filter(|path| file.path != Path::new(text::STANDARD_INPUT) && path.is_file())
 }

@@ -40,7 +40,7 @@ enum Scope {
 
 #[derive(Default)]
 pub struct Matches<'a> {
-    /// They keep the order of the input.
+    /// They keep the build of the input.
     pub read: Vec<&'a Promised>,
     /// One of the promises that were too many to read.
     pub unread: Option<&'a Promised>,

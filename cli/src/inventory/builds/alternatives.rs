@@ -1,13 +1,13 @@
-//! Which parts never meet in one cluster, as staging and production do not.
+//! Which builds never meet in one cluster, as staging and production do not.
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Part, State};
+use super::{Build, State};
 use crate::{input::repository::Roots, report::Identity};
 
 pub struct Alternatives {
-    parts: Vec<Traits>,
-    /// For each workload, the positions of the parts that hold it.
+    builds: Vec<Traits>,
+    /// For each workload, the positions of the builds that hold it.
     holders: HashMap<Identity, Vec<usize>>,
 }
 
@@ -18,26 +18,26 @@ struct Traits {
 }
 
 impl Alternatives {
-    pub fn among(parts: &[Part]) -> Self {
-        let parts: Vec<Traits> = parts.iter().map(Traits::of).collect();
+    pub fn among(builds: &[Build]) -> Self {
+        let builds: Vec<Traits> = builds.iter().map(Traits::of).collect();
         let mut holders: HashMap<Identity, Vec<usize>> = HashMap::new();
-        for (position, part) in parts.iter().enumerate() {
-            for workload in &part.workloads {
+        for (position, build) in builds.iter().enumerate() {
+            for workload in &build.workloads {
                 holders.entry(workload.clone()).or_default().push(position);
             }
         }
-        Alternatives { parts, holders }
+        Alternatives { builds, holders }
     }
 
-    /// The positions of the other parts: those that vouch for this one's Secrets, and the rest.
+    /// The positions of the other builds: those that vouch for this one's Secrets, and the rest.
     pub fn around(&self, position: usize) -> (Vec<usize>, Vec<usize>) {
-        let own = &self.parts[position];
-        let mut shares_a_workload = vec![false; self.parts.len()];
+        let own = &self.builds[position];
+        let mut shares_a_workload = vec![false; self.builds.len()];
         for holder in own.workloads.iter().flat_map(|workload| &self.holders[workload]) {
             shares_a_workload[*holder] = true;
         }
-        (0..self.parts.len()).filter(|other| *other != position).partition(|other| {
-            let Traits { roots, is_applied, .. } = &self.parts[*other];
+        (0..self.builds.len()).filter(|other| *other != position).partition(|other| {
+            let Traits { roots, is_applied, .. } = &self.builds[*other];
             let may_share_a_root =
                 roots.is_empty() || own.roots.is_empty() || !roots.is_disjoint(&own.roots);
             *is_applied && may_share_a_root && !shares_a_workload[*other]
@@ -46,7 +46,7 @@ impl Alternatives {
 }
 
 impl Traits {
-    fn of(Part { inventory, roots, state, .. }: &Part) -> Self {
+    fn of(Build { inventory, roots, state, .. }: &Build) -> Self {
         let judged = inventory.workloads.iter().map(|workload| &workload.origin.identity);
         let unchecked = inventory.unchecked.iter().map(|object| &object.identity);
         Traits {

@@ -27,7 +27,7 @@ use crate::{
 };
 
 pub struct Input {
-    pub parts: Vec<Part>,
+    pub builds: Vec<Build>,
     /// The folders of Helm charts.
     pub charts: usize,
     pub errors: Vec<Problem>,
@@ -35,7 +35,7 @@ pub struct Input {
 }
 
 /// What is applied together: a build, or files.
-pub struct Part {
+pub struct Build {
     pub inventory: Inventory,
     pub state: State,
     /// As it is shown. The files that nothing leads to have none.
@@ -60,24 +60,24 @@ pub fn read(paths: &[PathBuf], excluded: &[Pattern], namespace: &str) -> Result<
     let files = Files::of(paths, excluded);
     let kustomize = Kustomize::new(files.folders.clone());
     let plan = Plan::of(&files, &kustomize);
-    let progress = Progress::of("Reading files and builds", Some(plan.parts.len()));
-    let read = |part| {
-        let reader = Reader::read(part, &plan, &kustomize, namespace);
+    let progress = Progress::of("Reading files and builds", Some(plan.builds.len()));
+    let read = |build| {
+        let reader = Reader::read(build, &plan, &kustomize, namespace);
         progress.advance(1);
         reader
     };
-    let readers: Vec<Reader> = plan.parts.par_iter().with_max_len(1).map(read).collect();
+    let readers: Vec<Reader> = plan.builds.par_iter().with_max_len(1).map(read).collect();
 
     let Files { charts, errors, .. } = files;
     let notes = charts.iter().map(|chart| note_on_a_chart(chart)).collect();
-    let mut input = Input { parts: Vec::new(), charts: charts.len(), errors, notes };
+    let mut input = Input { builds: Vec::new(), charts: charts.len(), errors, notes };
     let mut holds_something = !charts.is_empty();
     for reader in readers {
         holds_something |= reader.holds_something();
-        let (mut part, errors) = reader.finish();
+        let (mut build, errors) = reader.finish();
         input.errors.extend(errors);
-        input.notes.append(&mut part.inventory.notes);
-        input.parts.push(part);
+        input.notes.append(&mut build.inventory.notes);
+        input.builds.push(build);
     }
     // The builds that share a source share its faults.
     let mut seen = HashSet::new();

@@ -11,25 +11,25 @@ use crate::{
     placeholder::Placeholder,
 };
 
-/// A file that has none of these holds no pointer.
+/// A file that has none of these holds no source reference.
 pub const GROUPS: [&str; 2] = [FLUX, ARGO_CD];
 const FLUX: &str = "kustomize.toolkit.fluxcd.io/";
 const ARGO_CD: &str = "argoproj.io/";
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Pointer {
+pub struct SourceRef {
     /// It is real.
     pub folder: PathBuf,
-    pub treatment: Treatment,
+    pub overrides: Overrides,
     /// Without a kustomization, it takes the files of the folders within too.
     pub is_recursive: bool,
-    /// Another cluster than the one that has the pointer.
+    /// Another cluster than the one that has the source reference.
     pub cluster: Option<String>,
 }
 
 /// What is done to a folder's objects on their way to the cluster.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Treatment {
+pub struct Overrides {
     /// Fields of a kustomization that name no path.
     pub changes: Map<String, Value>,
     pub components: Vec<PathBuf>,
@@ -37,17 +37,17 @@ pub struct Treatment {
     pub namespace: Option<String>,
 }
 
-pub fn is_pointer(api_version: &str, kind: &str) -> bool {
+pub fn refers_to_a_source(api_version: &str, kind: &str) -> bool {
     (api_version.starts_with(FLUX) && kind == "Kustomization")
         || (api_version.starts_with(ARGO_CD) && matches!(kind, "Application" | "ApplicationSet"))
 }
 
 /// One entry for each source of the object: `None` if that is no folder under one of `roots`.
 /// Nothing tells which repository this is, so a folder that exists is taken for the one meant.
-pub fn all_of(object: &Value, roots: &[PathBuf]) -> Vec<Option<Pointer>> {
+pub fn all_of(object: &Value, roots: &[PathBuf]) -> Vec<Option<SourceRef>> {
     let [api_version, kind] = ["/apiVersion", "/kind"].map(|at| text_at(object, at).unwrap_or(""));
     match kind {
-        _ if !is_pointer(api_version, kind) => Vec::new(),
+        _ if !refers_to_a_source(api_version, kind) => Vec::new(),
         "Kustomization" => vec![of_flux(&object["spec"], roots)],
         "Application" => of_argo_cd(&object["spec"], roots),
         _ => match application_set::applications(&object["spec"], roots) {
@@ -58,7 +58,7 @@ pub fn all_of(object: &Value, roots: &[PathBuf]) -> Vec<Option<Pointer>> {
 }
 
 /// This follows fluxcd/pkg, `kustomize/kustomize_generator.go`.
-fn of_flux(spec: &Value, roots: &[PathBuf]) -> Option<Pointer> {
+fn of_flux(spec: &Value, roots: &[PathBuf]) -> Option<SourceRef> {
     let is_bootstrap = spec["sourceRef"]["name"] == "flux-system";
     let folder = folder_at(spec["path"].as_str().unwrap_or(""), roots, is_bootstrap)?;
     let patches = entries(&spec["patches"]);
@@ -72,14 +72,14 @@ fn of_flux(spec: &Value, roots: &[PathBuf]) -> Option<Pointer> {
     ];
     let components = texts(&spec["components"]).filter_map(|path| real_from(&folder, path));
     let components = components.filter(|component| component.is_dir()).collect();
-    let treatment = Treatment { changes: without_empty(changes), components, namespace: None };
-    Some(Pointer { folder, treatment, is_recursive: true, cluster: None })
+    let overrides = Overrides { changes: without_empty(changes), components, namespace: None };
+    Some(SourceRef { folder, overrides, is_recursive: true, cluster: None })
 }
 
 /// This follows argoproj/argo-cd, `pkg/apis/application/v1alpha1/types.go`.
-fn of_argo_cd(spec: &Value, roots: &[PathBuf]) -> Vec<Option<Pointer>> {
+fn of_argo_cd(spec: &Value, roots: &[PathBuf]) -> Vec<Option<SourceRef>> {
     let literal =
-        |pointer| text_at(spec, pointer).filter(|text| Placeholder::in_text(text).is_none());
+        |source_ref| text_at(spec, source_ref).filter(|text| Placeholder::in_text(text).is_none());
     let is_own =
         |cluster: &&str| ["in-cluster", "https://kubernetes.default.svc"].contains(cluster);
     let cluster = literal("/destination/name").or(literal("/destination/server"));
@@ -88,12 +88,12 @@ fn of_argo_cd(spec: &Value, roots: &[PathBuf]) -> Vec<Option<Pointer>> {
         let changes = ["namespace", "namePrefix", "nameSuffix"]
             .map(|field| (field, source["kustomize"][field].clone()));
         let namespace = literal("/destination/namespace").map(str::to_owned);
-        Some(Pointer {
+        Some(SourceRef {
             folder,
-            treatment: Treatment {
+            overrides: Overrides {
                 changes: without_empty(changes),
                 namespace,
-                ..Treatment::default()
+                ..Overrides::default()
             },
             is_recursive: source["directory"]["recurse"] == true,
             cluster: cluster.filter(|cluster| !is_own(cluster)).map(str::to_owned),

@@ -1,16 +1,16 @@
-//! Filling the inventory of one part.
+//! Filling the inventory of one build.
 
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use serde_json::Value;
 
-use super::{Part, State};
+use super::{Build, State};
 use crate::{
     input::{
         documents,
         files::File,
-        kustomize::{Kustomize, Order, Outcome, Walk},
+        kustomize::{BuildSpec, Kustomize, Outcome, Walk},
         limits::{Budget, Limit, MOST_ERRORS_IN_A_FILE, MOST_OBJECTS},
         paths::shown,
         repository,
@@ -26,7 +26,7 @@ const SKIPPED: &str = "files were skipped";
 const UNLISTED: &str = "files are in no build";
 
 pub struct Reader<'a> {
-    part: Part,
+    build: Build,
     errors: Vec<Problem>,
     objects: usize,
     budget: Budget,
@@ -37,7 +37,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn read(
-        planned: &'a repository::Part,
+        planned: &'a repository::PlannedBuild,
         plan: &'a Plan,
         kustomize: &'a Kustomize,
         namespace: &'a str,
@@ -49,11 +49,11 @@ impl<'a> Reader<'a> {
             is_followed: false,
         };
         let (inventory, roots) = (Inventory::default(), planned.roots.clone());
-        let part = Part { inventory, state: State::Whole, folder, roots };
+        let build = Build { inventory, state: State::Whole, folder, roots };
         let (errors, budget) = (Vec::new(), Budget::default());
-        let mut reader = Reader { part, errors, objects: 0, budget, reading, plan, kustomize };
+        let mut reader = Reader { build, errors, objects: 0, budget, reading, plan, kustomize };
         match &planned.content {
-            Content::Build(order) => reader.read_build(order),
+            Content::Build(spec) => reader.read_build(spec),
             Content::Files(files) => files.iter().for_each(|file| reader.read_file(file)),
             Content::Unlisted(files) => reader.read_unlisted(files),
         }
@@ -61,40 +61,40 @@ impl<'a> Reader<'a> {
     }
 
     pub fn holds_something(&self) -> bool {
-        self.part.state == State::Unbuilt || (self.part.state == State::Whole && self.objects > 0)
+        self.build.state == State::Unbuilt || (self.build.state == State::Whole && self.objects > 0)
     }
 
-    pub fn finish(self) -> (Part, Vec<Problem>) {
-        (self.part, self.errors)
+    pub fn finish(self) -> (Build, Vec<Problem>) {
+        (self.build, self.errors)
     }
 
-    fn read_build(&mut self, order: &Order) {
-        match self.kustomize.build(order) {
+    fn read_build(&mut self, spec: &BuildSpec) {
+        match self.kustomize.build(spec) {
             Outcome::Built(output) => {
                 let outcome = output.read(&mut |place, document| self.add(place, document, 0));
                 self.errors.extend(outcome.err());
             }
             Outcome::Skipped(walk, note) => {
                 self.read_sources(&walk, State::Unbuilt);
-                self.part.inventory.notes = vec![note];
+                self.build.inventory.notes = vec![note];
             }
             Outcome::Failed(walk, problem) => {
                 self.read_sources(&walk, State::Failed);
-                self.part.inventory.notes.clear();
+                self.build.inventory.notes.clear();
                 self.errors.push(problem);
             }
         }
     }
 
-    /// Other parts may rely on the Secrets of one that was not built.
+    /// Other builds may rely on the Secrets of one that was not built.
     fn read_sources(&mut self, walk: &Walk, state: State) {
-        self.part.state = state;
+        self.build.state = state;
         for (file, namespace) in &walk.resources {
             self.read_quietly(&shown(file), namespace.as_deref());
         }
         for (name, namespace) in &walk.generated {
             let namespace = namespace.as_deref().unwrap_or(self.reading.namespace).to_owned();
-            self.part
+            self.build
                 .inventory
                 .objects
                 .expected(ExpectedSecret::new(name, Namespaces::Named(namespace)), None);
@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
 
     /// A Secret that someone forgot to list explains why a build lacks it.
     fn read_unlisted(&mut self, files: &[File]) {
-        self.part.state = State::Unlisted;
+        self.build.state = State::Unlisted;
         let mut notes = Vec::new();
         for File { path, .. } in files {
             let before = self.objects;
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
             let text = format!("{} was not checked: no kustomization lists it.", path.display());
             notes.extend((self.objects > before).then(|| Note::among(UNLISTED, text)));
         }
-        self.part.inventory.notes = notes;
+        self.build.inventory.notes = notes;
     }
 
     /// A source may be no whole object, so its faults are not told.
@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
                     metadata.insert("namespace".to_owned(), namespace.into());
                 }
                 self.objects += 1;
-                _ = self.part.inventory.add(object, &place, self.reading);
+                _ = self.build.inventory.add(object, &place, self.reading);
             }
             Ok(())
         });
@@ -160,7 +160,7 @@ impl<'a> Reader<'a> {
             let first = self.errors.drain(told..).next();
             skipped = first.map(|Problem { place, message }| format!("{place}skipped: {message}."));
         }
-        self.part.inventory.notes.extend(skipped.map(|text| Note::among(SKIPPED, text)));
+        self.build.inventory.notes.extend(skipped.map(|text| Note::among(SKIPPED, text)));
     }
 
     /// `told` is the number of errors before this file. It fails if nothing more is to be read.
@@ -174,7 +174,7 @@ impl<'a> Reader<'a> {
             self.objects += 1;
             let file = Path::new(place.file.as_deref().unwrap_or_default());
             let is_followed = self.plan.follows(&object, file, self.kustomize);
-            self.part.inventory.add(object, &place, Reading { is_followed, ..self.reading })
+            self.build.inventory.add(object, &place, Reading { is_followed, ..self.reading })
         });
         self.errors.extend(added.err().map(|error| Problem::at(place, &error)));
         Ok(())
