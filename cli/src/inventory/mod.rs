@@ -11,7 +11,6 @@ mod origin;
 pub mod owner_tree;
 pub mod provider_classes;
 pub mod rbac;
-mod rights;
 pub mod unfilled;
 mod workload;
 
@@ -26,8 +25,7 @@ pub use self::{
     objects::{Found, Key, Listed, Objects},
     origin::Origin,
     owner_tree::OwnerTree,
-    rbac::Rbac,
-    rights::Rights,
+    rbac::{Rbac, Rights},
     workload::{Form, Workload},
 };
 use self::{creators::Creators, provider_classes::ProviderClasses};

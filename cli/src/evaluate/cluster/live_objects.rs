@@ -8,7 +8,6 @@ use std::{
 use pod_credentials_policy::Kind;
 use serde_json::Value;
 
-use super::{ClusterReader, Fetched};
 use crate::{inventory::Key, threads::Memo, words::some_of};
 
 /// A value of this length is worth keeping only once.
@@ -82,5 +81,30 @@ impl LiveObjects {
             format!("cannot get {}{plural} {}: {reason}", kind.name(), some_of(&names))
         };
         unread.into_iter().map(describe).collect()
+    }
+}
+
+pub trait ClusterReader: Send + Sync {
+    /// The namespace of the kubeconfig's context.
+    fn namespace(&self) -> &str;
+
+    /// Of a Secret, it keeps only what the checks need.
+    fn read(&self, key: Key) -> Fetched;
+}
+
+#[derive(Clone)]
+pub enum Fetched<Json = String> {
+    Found(Json),
+    Missing,
+    Failed { is_forbidden: bool, reason: String },
+}
+
+impl<Json> Fetched<Json> {
+    pub fn map<Other>(self, convert: impl FnOnce(Json) -> Other) -> Fetched<Other> {
+        match self {
+            Fetched::Found(json) => Fetched::Found(convert(json)),
+            Fetched::Missing => Fetched::Missing,
+            Fetched::Failed { is_forbidden, reason } => Fetched::Failed { is_forbidden, reason },
+        }
     }
 }

@@ -3,7 +3,6 @@
 mod assumed;
 mod live_objects;
 mod presence;
-mod reader;
 
 use std::{
     collections::BTreeSet,
@@ -15,8 +14,8 @@ use pod_credentials_policy::{self as policy, Host, Query};
 use self::live_objects::LiveObjects;
 pub use self::{
     assumed::Assumed,
+    live_objects::{ClusterReader, Fetched},
     presence::Presence,
-    reader::{ClusterReader, Fetched},
 };
 use crate::{
     inventory::{Inventory, Key},

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use pod_credentials_policy::Kind;
 
-use super::{Key, Objects, Origin, Promised, expected_index::ExpectedIndex};
+use super::{Expectation, Key, Objects, Origin, expected_index::ExpectedIndex};
 use crate::knowledge::makers::{Effect, ExpectedSecret, Parent};
 
 #[derive(Default)]
@@ -29,11 +29,11 @@ pub struct Record {
     pub makers: Vec<Origin>,
 }
 
-/// A hint names a listed object before a promised one.
+/// A hint names a listed object before a expected one.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
     Listed,
-    Promised,
+    Expected,
 }
 
 impl Catalogue {
@@ -46,10 +46,10 @@ impl Catalogue {
             catalogue.note_namespace(key, Evidence::Listed);
             catalogue.record_mut(key).listed.push(position);
         }
-        let prefixes = prefixes_of_parents(&objects.promised);
-        for Promised { expected, maker } in &objects.promised {
+        let prefixes = prefixes_of_parents(&objects.expectations);
+        for Expectation { expected, maker } in &objects.expectations {
             for expected in as_its_parent_decides(expected, &prefixes) {
-                catalogue.add(Promised { expected, maker: maker.clone() }, objects);
+                catalogue.add(Expectation { expected, maker: maker.clone() }, objects);
             }
         }
         catalogue
@@ -69,8 +69,8 @@ impl Catalogue {
         namespaces.into_iter().flatten().map(|(_, namespace)| namespace.as_str())
     }
 
-    fn add(&mut self, promised: Promised, objects: &Objects) {
-        let Promised { expected, maker } = &promised;
+    fn add(&mut self, expectation: Expectation, objects: &Objects) {
+        let Expectation { expected, maker } = &expectation;
         let only_secret = expected.only_namespace().map(|namespace| Key {
             kind: Kind::Secret,
             namespace,
@@ -78,21 +78,21 @@ impl Catalogue {
         });
         match (&expected.effect, only_secret) {
             (Effect::Governs { .. }, _) | (Effect::CreatesOnMount(_), None) => {}
-            (Effect::MayCreate, _) => self.guesses.add(promised),
-            (Effect::Fills, _) | (Effect::CreatesOrFills, None) => self.writers.add(promised),
-            (Effect::Creates, None) if expected.name == "*" => self.guesses.add(promised),
-            (Effect::Creates, None) if expected.changes_existing => self.writers.add(promised),
-            (Effect::Creates, None) => self.copiers.add(promised),
+            (Effect::MayCreate, _) => self.guesses.add(expectation),
+            (Effect::Fills, _) | (Effect::CreatesOrFills, None) => self.writers.add(expectation),
+            (Effect::Creates, None) if expected.name == "*" => self.guesses.add(expectation),
+            (Effect::Creates, None) if expected.changes_existing => self.writers.add(expectation),
+            (Effect::Creates, None) => self.copiers.add(expectation),
             (Effect::Creates | Effect::CreatesOrFills, Some(key)) => {
-                self.note_namespace(key, Evidence::Promised);
+                self.note_namespace(key, Evidence::Expected);
                 self.record_mut(key).makers.extend(maker.clone());
-                self.writers.add(promised);
+                self.writers.add(expectation);
             }
             (Effect::CreatesOnMount(class), Some(key)) => {
-                self.note_namespace(key, Evidence::Promised);
+                self.note_namespace(key, Evidence::Expected);
                 if objects.mounted_classes.contains(&(key.namespace.to_owned(), class.clone())) {
                     self.record_mut(key);
-                    self.writers.add(promised);
+                    self.writers.add(expectation);
                 }
             }
         }
@@ -113,8 +113,8 @@ impl Catalogue {
 type Prefixes<'a> = HashMap<&'a Parent, Option<&'a str>>;
 
 /// Of two manifests of one parent, the later one is applied last.
-fn prefixes_of_parents(promised: &[Promised]) -> Prefixes<'_> {
-    let words = promised.iter().filter_map(|one| match &one.expected.effect {
+fn prefixes_of_parents(expectations: &[Expectation]) -> Prefixes<'_> {
+    let words = expectations.iter().filter_map(|one| match &one.expected.effect {
         Effect::Governs { parent, prefix } => Some((parent, prefix.as_deref())),
         _ => None,
     });

@@ -4,19 +4,19 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
-use super::{Key, Promised};
+use super::{Expectation, Key};
 use crate::{
     json::fields,
     knowledge::makers::Namespaces,
     selector::{NAME_LABEL, required_label},
 };
 
-/// No more promises than this are read under one name and scope. The rest are trusted.
+/// No more expected Secrets than this are read under one name and scope. The rest are trusted.
 const MOST_READ: usize = 100;
 
 #[derive(Default)]
 pub struct ExpectedIndex {
-    all: Vec<Promised>,
+    all: Vec<Expectation>,
     by_name: HashMap<String, ByScope>,
     /// The key is what stands before a name's wildcard, and what after it.
     by_affixes: HashMap<(String, String), ByScope>,
@@ -41,14 +41,14 @@ enum Scope {
 #[derive(Default)]
 pub struct Matches<'a> {
     /// They keep the build of the input.
-    pub read: Vec<&'a Promised>,
-    /// One of the promises that were too many to read.
-    pub unread: Option<&'a Promised>,
+    pub read: Vec<&'a Expectation>,
+    /// One of the expected Secrets that were too many to read.
+    pub unread: Option<&'a Expectation>,
 }
 
 impl ExpectedIndex {
-    pub fn add(&mut self, promised: Promised) {
-        let name = &promised.expected.name;
+    pub fn add(&mut self, expectation: Expectation) {
+        let name = &expectation.expected.name;
         let by_scope = match name.split_once('*').zip(name.rsplit_once('*')) {
             Some(((start, _), (_, end))) => {
                 self.affix_lengths.insert((start.len(), end.len()));
@@ -56,13 +56,13 @@ impl ExpectedIndex {
             }
             None => self.by_name.entry(name.clone()).or_default(),
         };
-        for scope in scopes_covering(&promised.expected.namespaces) {
+        for scope in scopes_covering(&expectation.expected.namespaces) {
             if let Scope::StartingWith(start) = &scope {
                 self.start_lengths.insert(start.len());
             }
             by_scope.entry(scope).or_default().push(self.all.len());
         }
-        self.all.push(promised);
+        self.all.push(expectation);
     }
 
     /// `labels` are those of the key's namespace, if that is in the input.

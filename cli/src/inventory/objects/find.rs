@@ -1,10 +1,10 @@
-//! What the manifests and promises for one name come to.
+//! What the manifests and expected Secrets for one name come to.
 
 use pod_credentials_policy::Kind;
 use serde_json::Value;
 
 use super::{
-    Credential, Found, Key, Objects, Promised,
+    Credential, Expectation, Found, Key, Objects,
     expected_index::{ExpectedIndex, Matches},
 };
 use crate::{
@@ -35,7 +35,7 @@ impl Objects {
         if writers.unread.is_some() {
             return unknown;
         }
-        let schema = |one: &&Promised| self.shape_of(&one.expected, sources);
+        let schema = |one: &&Expectation| self.schema_of(&one.expected, sources);
         let filled = |created: SecretSchema| {
             let written = writers.read.iter().map(schema);
             Found::Expected(written.fold(created, |all, more| all.filled_by(&more)))
@@ -100,7 +100,7 @@ impl Objects {
         }
     }
 
-    fn shape_of(&self, expected: &ExpectedSecret, sources: Sources) -> SecretSchema {
+    fn schema_of(&self, expected: &ExpectedSecret, sources: Sources) -> SecretSchema {
         let (Some(Source::Secret { namespace, name }), Sources::Followed) =
             (&expected.source, sources)
         else {

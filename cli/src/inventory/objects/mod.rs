@@ -20,7 +20,7 @@ use crate::knowledge::makers::{ExpectedSecret, SecretSchema};
 pub struct Objects {
     /// They keep the build of the input, since the last of two namesakes wins.
     listed: Vec<Listed>,
-    promised: Vec<Promised>,
+    expectations: Vec<Expectation>,
     namespace_labels: HashMap<String, Value>,
     /// The namespace and name of each SecretProviderClass that a pod mounts.
     mounted_classes: HashSet<(String, String)>,
@@ -62,7 +62,7 @@ pub struct Listed {
 }
 
 #[derive(Clone)]
-struct Promised {
+struct Expectation {
     expected: ExpectedSecret,
     maker: Option<Origin>,
 }
@@ -85,7 +85,7 @@ impl Objects {
 
     pub fn expected(&mut self, expected: ExpectedSecret, maker: Option<&Origin>) {
         self.catalogue.take();
-        self.promised.push(Promised { expected, maker: maker.cloned() });
+        self.expectations.push(Expectation { expected, maker: maker.cloned() });
     }
 
     pub fn add_namespace(&mut self, name: &str, labels: Value) {

@@ -70,7 +70,7 @@ pub enum Effect {
     MayCreate,
     /// It creates the Secret if a pod mounts the SecretProviderClass of this name.
     CreatesOnMount(String),
-    /// It is a parent's word to the promises that name it. With no prefix, they come to nothing.
+    /// A Kafka or Gateway sets the name prefix of its children's Secrets. `None`: they get no Secret.
     Governs {
         parent: Parent,
         prefix: Option<String>,
@@ -93,7 +93,7 @@ impl ExpectedSecret {
         }
     }
 
-    /// What a parent decides for its children. It promises no Secret of its own.
+    /// What a parent decides for its children. It creates no Secret of its own.
     pub fn of_parent(parent: Parent, prefix: Option<&str>) -> Self {
         let effect = Effect::Governs { parent, prefix: prefix.map(str::to_owned) };
         ExpectedSecret::new("", Namespaces::AnyOf(Vec::new())).with_effect(effect)
