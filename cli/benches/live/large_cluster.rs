@@ -1,5 +1,7 @@
 //! The CPU and memory of `scan` and `init` on a large cluster that answers at once.
 
+use std::env;
+
 use anyhow::{Result, ensure};
 
 use crate::{
@@ -42,6 +44,10 @@ fn scan_and_init(count: usize) -> Result<[Run; 2]> {
     ensure!(entries == 2 * count + cluster.faulty, "init wrote {entries} entries");
     for (call, run) in [("scan -A", &scan), ("init -A", &init)] {
         println!("{call:<9}{count:>11}{:>8.2} s{:>5} MB", run.cpu_seconds, run.mb);
+    }
+    if let Ok(other) = env::var("COMPARE_WITH") {
+        let Run { cpu_seconds, mb, .. } = Run::of_program(&other, "scan -A", &api)?;
+        println!("scan -A  {count:>11}{cpu_seconds:>8.2} s{mb:>5} MB  with {other}");
     }
     Ok([scan, init])
 }

@@ -15,10 +15,10 @@ use std::{env, process::ExitCode};
 use anyhow::Result;
 
 fn main() -> Result<ExitCode> {
-    if let [_, mode, arguments @ ..] = &Vec::from_iter(env::args())[..]
+    if let [_, mode, program, arguments @ ..] = &Vec::from_iter(env::args())[..]
         && mode == measure::FLAG
     {
-        return measure::as_the_parent(arguments).map(|()| ExitCode::SUCCESS);
+        return measure::as_the_parent(program, arguments).map(|()| ExitCode::SUCCESS);
     }
     let goals =
         [latency::many_secrets()?, latency::many_replicas()?, large_cluster::run()?, watch::run()?];

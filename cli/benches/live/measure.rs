@@ -27,11 +27,15 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn of(call: &str, api: &Server) -> Result<Self> {
+        Run::of_program(env!("CARGO_BIN_EXE_podcreds"), call, api)
+    }
+
     /// This takes a process of its own, since a child's peak memory starts from its parent's, and
     /// the servers are large.
-    pub fn of(call: &str, api: &Server) -> Result<Self> {
+    pub fn of_program(program: &str, call: &str, api: &Server) -> Result<Self> {
         let (mut command, _files) = command_for(api, env::current_exe()?)?;
-        let output = command.arg(FLAG).args(call.split(' ')).output()?;
+        let output = command.args([FLAG, program]).args(call.split(' ')).output()?;
         ensure!(output.status.success(), "{call}: {}", String::from_utf8_lossy(&output.stderr));
         Ok(serde_json::from_slice(&output.stdout)?)
     }
@@ -57,9 +61,9 @@ pub fn command_for(api: &Server, program: impl AsRef<OsStr>) -> Result<(Command,
 }
 
 /// Runs `podcreds`, and prints the [`Run`] in JSON.
-pub fn as_the_parent(arguments: &[String]) -> Result<()> {
+pub fn as_the_parent(program: &str, arguments: &[String]) -> Result<()> {
     let started = Instant::now();
-    let output = Command::new(env!("CARGO_BIN_EXE_podcreds")).args(arguments).output()?;
+    let output = Command::new(program).args(arguments).output()?;
     let seconds = started.elapsed().as_secs_f64();
     // The exit code 1 is a verdict on the cluster, and no failure.
     let has_finished = matches!(output.status.code(), Some(0 | 1));

@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result, bail};
 use pod_credentials_policy::{Kind, PodKind};
-use serde_json::{Value, value::to_raw_value};
+use serde_json::Value;
 
 use super::{
-    Credential, Form, Inventory, Listed, Origin, Referrer, Timing, Unchecked, Workload,
+    Credential, Form, Inventory, Listed, ObjectText, Origin, Referrer, Timing, Unchecked, Workload,
     provider_classes, rbac, unfilled, workload::controller_among,
 };
 use crate::{
@@ -108,7 +108,7 @@ impl Inventory {
                 _ if is_encrypted => {
                     self.leave_unchecked(origin, format!("encrypted {kind}"), false)
                 }
-                forms => return self.add_workloads(group, forms, origin, object, reading),
+                forms => self.add_workloads(group, forms, origin, object, reading),
             },
         }
         Ok(())
@@ -174,7 +174,7 @@ impl Inventory {
         origin: &Origin,
         mut object: Value,
         reading: Reading,
-    ) -> Result<()> {
+    ) {
         let namespace = &origin.identity.namespace;
         if matches!(forms[..], [Form::Embedded(_)]) {
             kinds::complete_template(group, &mut object);
@@ -190,11 +190,11 @@ impl Inventory {
             if let Some(pod) = form.pod_to_apply().and_then(|pointer| object.pointer_mut(pointer)) {
                 is_unfilled = self.prepare(pod, origin, reading);
             }
-            let workload =
-                Workload::new(origin.clone(), owner.clone(), form, to_raw_value(object)?);
-            self.workloads.push(Workload { is_unfilled, ..workload });
+            let mut workload =
+                Workload::new(origin.clone(), owner.clone(), form, ObjectText::of(object));
+            workload.is_unfilled = is_unfilled;
+            self.workloads.push(workload);
         }
-        Ok(())
     }
 
     /// Tells whether something in the pod is yet to be filled in.
@@ -225,7 +225,7 @@ impl Inventory {
             name: text_at(request, "/name").unwrap_or(name_of(&request["object"])).to_owned(),
         };
         let origin = Origin { identity, place: place.clone(), timing: Timing::default() };
-        self.workloads.push(Workload::new(origin, None, Form::Request, to_raw_value(request)?));
+        self.workloads.push(Workload::new(origin, None, Form::Request, ObjectText::of(request)));
         Ok(())
     }
 }

@@ -5,12 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use pod_credentials_policy::PodKind;
 use serde::{Deserialize, Serialize};
-use serde_json::{
-    Value,
-    value::{RawValue, to_raw_value},
-};
+use serde_json::value::RawValue;
 
-use super::{Form, Origin, Workload, workload::controller_among};
+use super::{Form, ObjectText, Origin, Workload, workload::controller_among};
 use crate::{
     knowledge::timing::Timing,
     report::{Identity, Place},
@@ -20,11 +17,8 @@ use crate::{
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// What is kept of an item.
-#[derive(Deserialize, Serialize)]
-struct Item<'a> {
-    /// The items of a list have no kind of their own.
-    #[serde(skip_deserializing)]
-    kind: &'static str,
+#[derive(Deserialize)]
+pub struct ListedItem<'a> {
     #[serde(borrow)]
     metadata: Metadata<'a>,
     spec: Option<&'a RawValue>,
@@ -45,23 +39,36 @@ struct Metadata<'a> {
     deletion_timestamp: Option<&'a RawValue>,
     labels: Option<&'a RawValue>,
     annotations: Option<BTreeMap<String, &'a RawValue>>,
-    owner_references: Value,
+    owner_references: Option<&'a RawValue>,
 }
 
-impl Workload {
-    pub fn of_a_listed_item(kind: &'static PodKind, item: &RawValue) -> Result<Self> {
-        let mut item = Item { kind: kind.name, ..serde_json::from_str(item.get())? };
-        let Metadata { name, namespace, annotations, owner_references, .. } = &mut item.metadata;
-        if let Some(annotations) = annotations {
+impl ListedItem<'_> {
+    pub fn namespace_and_name(&self) -> String {
+        format!("{}/{}", self.metadata.namespace, self.metadata.name)
+    }
+
+    /// The bytes of the parts that can be large.
+    pub fn size(&self) -> usize {
+        let Metadata { labels, annotations, owner_references, .. } = &self.metadata;
+        let annotations = annotations.iter().flatten().filter(|(key, _)| *key != LAST_APPLIED);
+        let parts = [self.spec, self.status, *labels, *owner_references].into_iter().flatten();
+        parts.chain(annotations.map(|(_, value)| *value)).map(|part| part.get().len()).sum()
+    }
+
+    /// The items of a list have no kind of their own.
+    pub fn into_workload(self, kind: &'static PodKind) -> Result<Workload> {
+        let ListedItem { mut metadata, spec, status } = self;
+        if let Some(annotations) = &mut metadata.annotations {
             annotations.remove(LAST_APPLIED);
         }
-        let owner = controller_among(owner_references, namespace);
-        let identity = Identity {
-            kind: kind.name.to_owned(),
-            namespace: namespace.clone(),
-            name: name.clone(),
-        };
+        let [spec, status] = [spec, status].map(|part| part.map(RawValue::get));
+        let json =
+            ObjectText::of_parts(kind.name, &serde_json::to_string(&metadata)?, spec, status);
+        let Metadata { name, namespace, owner_references, .. } = metadata;
+        let owners = serde_json::from_str(owner_references.map_or("null", RawValue::get))?;
+        let owner = controller_among(&owners, &namespace);
+        let identity = Identity { kind: kind.name.to_owned(), namespace, name };
         let origin = Origin { identity, place: Place::default(), timing: Timing::default() };
-        Ok(Workload::new(origin, owner, Form::Stored(kind), to_raw_value(&item)?))
+        Ok(Workload::new(origin, owner, Form::Stored(kind), json))
     }
 }

@@ -6,6 +6,7 @@ pub mod creators;
 mod credentials;
 mod listed_item;
 mod mentions;
+mod object_text;
 mod objects;
 mod origin;
 pub mod owner_tree;
@@ -22,6 +23,8 @@ use std::{
 pub use self::{
     classify::Reading,
     credentials::Credential,
+    listed_item::ListedItem,
+    object_text::ObjectText,
     objects::{Found, Key, Listed, Objects},
     origin::Origin,
     owner_tree::OwnerTree,

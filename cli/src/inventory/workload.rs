@@ -1,12 +1,17 @@
 //! Something to judge: a pod, what makes pods, or a request about either.
 
+use std::{ops::Range, sync::OnceLock};
+
 use pod_credentials_policy::PodKind;
 use serde::{Deserialize, de::IgnoredAny};
-use serde_json::{Value, value::RawValue};
+use serde_json::Value;
 
-use super::Origin;
+use super::{
+    Origin,
+    object_text::{ObjectText, span_in},
+};
 use crate::{
-    json::{entries, raw_at, text_at, tree_at},
+    json::{entries, text_at},
     report::Identity,
 };
 
@@ -15,8 +20,9 @@ pub struct Workload {
     /// Its controller, which need not have been read.
     pub owner: Option<Identity>,
     pub form: Form,
-    /// Compact JSON takes a tenth of the memory of a tree.
-    pub json: Box<RawValue>,
+    pub json: ObjectText,
+    /// Where its pod or template is in that, once that has been sought.
+    pod: OnceLock<Option<Range<usize>>>,
     /// Another tool fills in a part of it, which is taken for unknown.
     pub is_unfilled: bool,
     /// It has finished, is being deleted, or is an old revision that its owner keeps.
@@ -57,18 +63,18 @@ impl Form {
 }
 
 impl Workload {
-    pub fn new(origin: Origin, owner: Option<Identity>, form: Form, json: Box<RawValue>) -> Self {
-        let object = match form {
-            Form::Request => raw_at(json.get(), "/object").unwrap_or_default(),
-            _ => json.get(),
-        };
-        let is_past = serde_json::from_str(object)
-            .is_ok_and(|lifecycle: Lifecycle| lifecycle.is_past(&origin.identity.kind));
+    pub fn new(origin: Origin, owner: Option<Identity>, form: Form, json: ObjectText) -> Self {
+        let is_past = is_past(
+            &origin.identity.kind,
+            &json,
+            if let Form::Request = form { "/object" } else { "" },
+        );
         Workload {
             origin,
             owner,
             form,
             json,
+            pod: OnceLock::new(),
             is_unfilled: false,
             is_past,
             owner_position: None,
@@ -90,20 +96,19 @@ impl Workload {
 
     /// The value at a JSON pointer, or null. The empty pointer gives the whole object.
     pub fn at(&self, pointer: &str) -> Value {
-        tree_at(self.json.get(), pointer)
+        self.json.at(pointer).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
     }
 
     /// The JSON of its pod or template, which is empty if the object lacks it. `None` for a request
     /// about another kind.
     pub fn pod(&self) -> Option<&str> {
-        let pod = match self.form.pod() {
-            Some(pointer) => raw_at(self.json.get(), pointer),
-            None => {
-                let pointer = PodKind::named(&self.identity().kind)?.pod;
-                raw_at(self.json.get(), &format!("/object{pointer}"))
-            }
+        let Some(pointer) = self.form.pod() else {
+            let pointer = PodKind::named(&self.identity().kind)?.pod;
+            return Some(self.json.at(&format!("/object{pointer}")).unwrap_or("{}"));
         };
-        Some(pod.unwrap_or("{}"))
+        let span =
+            self.pod.get_or_init(|| Some(span_in(self.json.whole(), self.json.at(pointer)?)));
+        Some(span.clone().map_or("{}", |span| &self.json.whole()[span]))
     }
 
     /// The same, unless no container will be started from it again.
@@ -123,25 +128,11 @@ pub fn controller_among(owner_references: &Value, namespace: &str) -> Option<Ide
     })
 }
 
-/// The fields that tell whether an object is past.
-#[derive(Deserialize)]
-struct Lifecycle {
-    metadata: Option<Metadata>,
-    spec: Option<Spec>,
-    status: Option<Status>,
-}
-
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Metadata {
     deletion_timestamp: Value,
     owner_references: Option<Vec<IgnoredAny>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Spec {
-    replicas: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -158,19 +149,19 @@ struct Condition {
     status: Value,
 }
 
-impl Lifecycle {
-    fn is_past(self, kind: &str) -> bool {
-        let (metadata, status) =
-            (self.metadata.unwrap_or_default(), self.status.unwrap_or_default());
-        let ends_a_job = |Condition { r#type, status }: &Condition| {
-            matches!(r#type.as_str(), Some("Complete" | "Failed")) && status == "True"
-        };
-        let is_an_old_revision = matches!(kind, "ReplicaSet" | "ReplicationController")
-            && self.spec.is_some_and(|spec| spec.replicas == 0)
-            && metadata.owner_references.is_some_and(|owners| !owners.is_empty());
-        is_an_old_revision
-            || metadata.deletion_timestamp.is_string()
-            || matches!(status.phase.as_str(), Some("Succeeded" | "Failed"))
-            || status.conditions.iter().flatten().any(ends_a_job)
-    }
+/// `root` is the JSON pointer to the object.
+fn is_past(kind: &str, json: &ObjectText, root: &str) -> bool {
+    let text = |pointer: &str| json.at(&format!("{root}{pointer}")).unwrap_or("{}");
+    let metadata: Metadata = serde_json::from_str(text("/metadata")).unwrap_or_default();
+    let status: Status = serde_json::from_str(text("/status")).unwrap_or_default();
+    let ends_a_job = |Condition { r#type, status }: &Condition| {
+        matches!(r#type.as_str(), Some("Complete" | "Failed")) && status == "True"
+    };
+    let is_an_old_revision = matches!(kind, "ReplicaSet" | "ReplicationController")
+        && metadata.owner_references.is_some_and(|owners| !owners.is_empty())
+        && text("/spec/replicas") == "0";
+    is_an_old_revision
+        || metadata.deletion_timestamp.is_string()
+        || matches!(status.phase.as_str(), Some("Succeeded" | "Failed"))
+        || status.conditions.iter().flatten().any(ends_a_job)
 }

@@ -5,8 +5,14 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::{Result, bail};
 use pod_credentials_policy::PodKind;
 
-use super::api::{Api, Error, Filter, MemoryBudget, Resource};
-use crate::{inventory::Workload, progress::Progress, report::Identity, threads, words::some_of};
+use super::api::{Api, Error, Filter, ItemReader, MemoryBudget, Resource};
+use crate::{
+    inventory::{ListedItem, Workload},
+    progress::Progress,
+    report::Identity,
+    threads,
+    words::some_of,
+};
 
 pub struct Snapshot {
     pub workloads: Vec<Workload>,
@@ -26,6 +32,29 @@ struct Listed {
     kind: &'static PodKind,
     workloads: Vec<Workload>,
     error: Option<Error>,
+}
+
+pub struct WorkloadReader<'a> {
+    pub kind: &'static PodKind,
+    pub is_kept: &'a dyn Fn(&Workload) -> bool,
+}
+
+impl ItemReader for WorkloadReader<'_> {
+    type Item<'a> = ListedItem<'a>;
+    type Kept = Workload;
+
+    fn identity(item: &ListedItem) -> String {
+        item.namespace_and_name()
+    }
+
+    fn size(item: &ListedItem) -> usize {
+        item.size()
+    }
+
+    fn keep(&self, item: ListedItem) -> Result<Option<Workload>, Error> {
+        let workload = item.into_workload(self.kind).map_err(|_| Error::not_a_list())?;
+        Ok(Some(workload).filter(self.is_kept))
+    }
 }
 
 impl Snapshot {
@@ -52,14 +81,13 @@ impl Snapshot {
         let (progress, memory_budget) =
             (Progress::of("Listing pods and workloads", None), MemoryBudget::default());
         let list = |kind: &'static PodKind, is_kept: &dyn Fn(&Workload) -> bool| {
+            let count_and_test = |workload: &Workload| {
+                progress.advance(1);
+                is_kept(workload)
+            };
+            let reader = WorkloadReader { kind, is_kept: &count_and_test };
             let listing =
-                api.list_as(Resource::of(kind), namespace, filter, &memory_budget, |item| {
-                    progress.advance(1);
-                    let workload =
-                        Workload::of_a_listed_item(kind, item).map_err(|_| Error::not_a_list())?;
-                    let bytes = workload.json.get().len();
-                    Ok(is_kept(&workload).then_some((workload, bytes)))
-                });
+                api.list_with(&reader, Resource::of(kind), namespace, filter, &memory_budget);
             Listed { kind, workloads: listing.items, error: listing.error }
         };
 

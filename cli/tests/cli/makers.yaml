@@ -163,3 +163,6 @@
   makes: [a/any]
 - input: {apiVersion: v1, kind: Secret, metadata: {name: a, namespace: other, annotations: {replicator.v1.mittwald.de/replicate-to: shop}}, type: "ENC[x]", data: {.dockerconfigjson: "ENC[x]"}, sops: {}}
   makes: [a]
+- input: {apiVersion: cert-manager.io/v1, kind: ClusterIssuer, metadata: {name: a, namespace: other}, spec: {acme: {privateKeySecretRef: {name: b}}}}
+  makes: [b/tls.key]
+  finds: {a/k: secret-missing}

@@ -3,9 +3,10 @@
 use std::{
     collections::HashSet,
     hash::{BuildHasher, RandomState},
+    marker::PhantomData,
 };
 
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
 use super::{Api, Error, MemoryBudget, Resource, page::Page};
@@ -17,6 +18,40 @@ const MOST_PAGES: usize = 10_000;
 const MOST_RESTARTS: usize = 2;
 /// About what an item takes in memory beside its text.
 const ITEM_OVERHEAD: usize = 1 << 10;
+/// A part of an item may be parsed into a tree of many times its size.
+const LARGEST_ITEM: usize = 16 << 20;
+
+/// What becomes of each item as its page arrives. It must make no request.
+pub trait ItemReader {
+    /// It borrows from the page, which is so read in one pass.
+    type Item<'a>: Deserialize<'a>;
+    type Kept;
+
+    /// What tells an item from the others of its list.
+    fn identity(item: &Self::Item<'_>) -> String;
+    fn size(item: &Self::Item<'_>) -> usize;
+    /// `None` if the item is not wanted.
+    fn keep(&self, item: Self::Item<'_>) -> Result<Option<Self::Kept>, Error>;
+}
+
+pub(super) struct Whole<T>(pub PhantomData<T>);
+
+impl<T: DeserializeOwned> ItemReader for Whole<T> {
+    type Item<'a> = &'a RawValue;
+    type Kept = T;
+
+    fn identity(item: &&RawValue) -> String {
+        item.get().to_owned()
+    }
+
+    fn size(item: &&RawValue) -> usize {
+        item.get().len()
+    }
+
+    fn keep(&self, item: &RawValue) -> Result<Option<T>, Error> {
+        serde_json::from_str(item.get()).map(Some).map_err(|_| Error::not_a_list())
+    }
+}
 
 /// A selector in kubectl's syntax, which the API server applies.
 #[derive(Clone, Copy)]
@@ -40,27 +75,26 @@ impl Api {
         namespace: Option<&str>,
         filter: Filter,
     ) -> Listing<T> {
-        self.list_as(resource, namespace, filter, &MemoryBudget::default(), |item| {
-            let object = serde_json::from_str(item.get()).map_err(|_| Error::not_a_list())?;
-            Ok(Some((object, item.get().len())))
-        })
+        self.list_with(&Whole(PhantomData), resource, namespace, filter, &MemoryBudget::default())
     }
 
-    /// Converts each item as its page arrives. `convert` gives what to keep, if anything, with the
-    /// bytes of text in that, and must make no request.
-    pub fn list_as<T>(
+    pub fn list_with<Reader: ItemReader>(
         &self,
+        reader: &Reader,
         resource: Resource,
         namespace: Option<&str>,
         filter: Filter,
         memory_budget: &MemoryBudget,
-        convert: impl Fn(&RawValue) -> Result<Option<(T, usize)>, Error>,
-    ) -> Listing<T> {
+    ) -> Listing<Reader::Kept> {
         let mut restarts = 0..MOST_RESTARTS;
         loop {
             let (mut items, mut taken) = (Vec::new(), 0);
-            let read = self.read_pages(&resource.path(namespace), filter, |item| {
-                let Some((kept, bytes)) = convert(item)? else { return Ok(()) };
+            let read = self.read_pages::<Reader>(&resource.path(namespace), filter, |item| {
+                let bytes = Reader::size(&item);
+                if bytes > LARGEST_ITEM {
+                    return Err(Error::not_a_list());
+                }
+                let Some(kept) = reader.keep(item)? else { return Ok(()) };
                 memory_budget.take(bytes + ITEM_OVERHEAD)?;
                 taken += bytes + ITEM_OVERHEAD;
                 items.push(kept);
@@ -73,11 +107,11 @@ impl Api {
         }
     }
 
-    fn read_pages(
+    fn read_pages<Reader: ItemReader>(
         &self,
         path: &str,
         filter: Filter,
-        mut keep: impl FnMut(&RawValue) -> Result<(), Error>,
+        mut keep: impl FnMut(Reader::Item<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         // No real list repeats a token or a first item. Both can be long, so hashes are kept.
         let (mut token, mut seen, hasher) = (None, HashSet::new(), RandomState::new());
@@ -85,8 +119,9 @@ impl Api {
             let url = format!("{path}?{}", query(filter, token.as_deref()));
             let answer = self.transport.get(&url)?;
             let Page { items, next } = Page::parse(&answer.bytes)?;
-            let marks = [next.as_deref(), items.first().map(|item| item.get())];
-            let repeats = marks.iter().flatten().any(|mark| !seen.insert(hasher.hash_one(mark)));
+            let of_the_first = items.first().map(|item| hasher.hash_one(Reader::identity(item)));
+            let marks = [next.as_ref().map(|token| hasher.hash_one(token)), of_the_first];
+            let repeats = marks.into_iter().flatten().any(|mark| !seen.insert(mark));
             if repeats {
                 break;
             }

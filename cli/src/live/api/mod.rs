@@ -23,7 +23,7 @@ use anyhow::{Context, Result};
 pub use discovery::ServedKind;
 pub use error::{Error, shorten};
 pub use kubeconfig::Kubeconfig;
-pub use list::{Filter, Listing};
+pub use list::{Filter, ItemReader, Listing};
 pub use memory_budget::MemoryBudget;
 use pod_credentials_policy::{Kind, PodKind, is_object_name, slim_secret};
 use serde::Deserialize;

@@ -1,33 +1,31 @@
 //! One page of a list, whose items stay in the answer's bytes.
 
-use std::fmt;
+use std::{fmt, marker::PhantomData};
 
 use serde::{
     Deserialize, Deserializer,
     de::{self, SeqAccess, Visitor},
 };
-use serde_json::value::RawValue;
 
 use super::Error;
 
 /// A server may ignore the page size, and send all that it has.
 const MOST_ITEMS: usize = 1_000_000;
-/// An item is parsed into a tree of many times its size.
-const LARGEST_ITEM: usize = 16 << 20;
 
-pub struct Page<'a> {
-    pub items: Vec<&'a RawValue>,
+pub struct Page<Item> {
+    pub items: Vec<Item>,
     /// The token of the next page.
     pub next: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct List<'a> {
+#[serde(bound = "Item: Deserialize<'de>")]
+struct List<Item> {
     kind: String,
     #[serde(default)]
     metadata: Metadata,
-    #[serde(default, borrow, deserialize_with = "bounded_items")]
-    items: Vec<&'a RawValue>,
+    #[serde(default = "Vec::new", deserialize_with = "bounded_items")]
+    items: Vec<Item>,
 }
 
 #[derive(Default, Deserialize)]
@@ -35,24 +33,27 @@ struct Metadata {
     r#continue: Option<String>,
 }
 
-impl<'a> Page<'a> {
+impl<'a, Item: Deserialize<'a>> Page<Item> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         let list = serde_json::from_slice(bytes).ok();
-        let list =
-            list.filter(|list: &List| list.kind.ends_with("List")).ok_or_else(Error::not_a_list)?;
+        let list = list
+            .filter(|list: &List<Item>| list.kind.ends_with("List"))
+            .ok_or_else(Error::not_a_list)?;
         let next = list.metadata.r#continue.filter(|token| !token.is_empty());
         Ok(Page { items: list.items, next })
     }
 }
 
-fn bounded_items<'a, D: Deserializer<'a>>(json: D) -> Result<Vec<&'a RawValue>, D::Error> {
-    json.deserialize_any(Items)
+fn bounded_items<'a, D: Deserializer<'a>, Item: Deserialize<'a>>(
+    json: D,
+) -> Result<Vec<Item>, D::Error> {
+    json.deserialize_any(Items(PhantomData))
 }
 
-struct Items;
+struct Items<Item>(PhantomData<Item>);
 
-impl<'a> Visitor<'a> for Items {
-    type Value = Vec<&'a RawValue>;
+impl<'a, Item: Deserialize<'a>> Visitor<'a> for Items<Item> {
+    type Value = Vec<Item>;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "a list or null")
@@ -64,9 +65,9 @@ impl<'a> Visitor<'a> for Items {
 
     fn visit_seq<S: SeqAccess<'a>>(self, mut list: S) -> Result<Self::Value, S::Error> {
         let mut items = Vec::new();
-        while let Some(item) = list.next_element::<&RawValue>()? {
-            if items.len() == MOST_ITEMS || item.get().len() > LARGEST_ITEM {
-                return Err(de::Error::custom("no cluster has such items"));
+        while let Some(item) = list.next_element()? {
+            if items.len() == MOST_ITEMS {
+                return Err(de::Error::custom("no cluster has so many items"));
             }
             items.push(item);
         }

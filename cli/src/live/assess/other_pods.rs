@@ -15,6 +15,7 @@ use crate::{
     live::{
         api::{Error, Filter, MemoryBudget, Resource},
         session::Session,
+        snapshot::WorkloadReader,
     },
     threads::Memo,
 };
@@ -80,18 +81,14 @@ impl Candidates {
         listed.iter().for_each(|workload| all.borrow_mut().add(&offline, workload));
         // A ReplicaSet adds nothing to its pods and its Deployment, and they are many.
         for kind in PodKind::ALL.iter().filter(|kind| kind.name != "ReplicaSet") {
-            let listing = session.api.list_as::<()>(
-                Resource::of(kind),
-                None,
-                Filter::All,
-                &MemoryBudget::default(),
-                |item| {
-                    if let Ok(workload) = Workload::of_a_listed_item(kind, item) {
-                        all.borrow_mut().add(&offline, &workload);
-                    }
-                    Ok(None)
-                },
-            );
+            let add_and_drop = |workload: &Workload| {
+                all.borrow_mut().add(&offline, workload);
+                false
+            };
+            let (reader, budget) =
+                (WorkloadReader { kind, is_kept: &add_and_drop }, MemoryBudget::default());
+            let listing =
+                session.api.list_with(&reader, Resource::of(kind), None, Filter::All, &budget);
             if kind.is_pod() {
                 all.borrow_mut().error = listing.error;
             }

@@ -4,10 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::value::RawValue;
 
-use crate::{
-    inventory::{OwnerTree, Workload},
-    json::raw_at,
-};
+use crate::inventory::{ObjectText, OwnerTree, Workload};
 
 /// These say where a pod runs, and no check reads them.
 const PLACEMENT: [&str; 3] = ["affinity", "hostname", "nodeName"];
@@ -23,7 +20,7 @@ pub fn with_their_first_replicas(tree: &OwnerTree, workloads: &[Workload]) -> Ve
         match workload.owner_position {
             Some(owner) if workload.repeats_its_owner => owner,
             _ if workload.is_a_pod()
-                && let Some(likeness) = likeness(workload.json.get()) =>
+                && let Some(likeness) = likeness(&workload.json) =>
             {
                 *firsts.entry((&workload.owner, likeness)).or_insert(member)
             }
@@ -35,12 +32,12 @@ pub fn with_their_first_replicas(tree: &OwnerTree, workloads: &[Workload]) -> Ve
 }
 
 /// A pod's labels and spec, without what differs from one replica to the next.
-fn likeness(pod: &str) -> Option<String> {
-    let mut spec: BTreeMap<&str, &RawValue> = serde_json::from_str(raw_at(pod, "/spec")?).ok()?;
+fn likeness(pod: &ObjectText) -> Option<String> {
+    let mut spec: BTreeMap<&str, &RawValue> = serde_json::from_str(pod.at("/spec")?).ok()?;
     spec.retain(|field, _| !PLACEMENT.contains(field));
     let spec = serde_json::to_string(&spec).ok()?;
     let mut pieces = spec.split(TOKEN_VOLUME);
-    let mut likeness = raw_at(pod, "/metadata/labels").unwrap_or_default().to_owned();
+    let mut likeness = pod.at("/metadata/labels").unwrap_or_default().to_owned();
     likeness.extend(pieces.next());
     likeness.extend(pieces.map(|piece| piece.get(RANDOM_END..).unwrap_or(piece)));
     Some(likeness)

@@ -45,3 +45,6 @@
   finds: {rook-ceph-dashboard-password/password: secret-missing}
 - input: {apiVersion: ceph.rook.io/v1, kind: CephCluster, metadata: {name: a, namespace: other}}
   finds: {rook-ceph-mon/ceph-username: secret-missing}
+- input: {apiVersion: k8s.mariadb.com/v1alpha1, kind: ExternalMariaDB, metadata: {name: a}, spec: {connection: {secretName: b}}}
+  makes: [b/k]
+  finds: {a/k: secret-missing}

@@ -75,15 +75,16 @@ fn large_answers_are_all_read_and_held_one_at_a_time() {
 
 #[test]
 fn endless_pages_end_when_their_room_is_full() {
-    let transport = served_by(SMALL, |number, stream| {
+    let transport = served_by(Limits::USUAL, |number, stream| {
         let page = serde_json::json!({
-            "kind": "List", "metadata": {"continue": number.to_string()}, "items": [{"n": number}],
+            "kind": "List", "metadata": {"continue": number.to_string()}, "items": [{"n": number, "padding": "x".repeat(1 << 20)}],
         });
         send(stream, page.to_string().as_bytes())
     });
     let api = Api { transport, namespace: String::new() };
-    let keep = |_: &_| Ok((Value::Null, 1 << 20));
-    let listing = api.list_as(Resource::EVENT, None, Filter::All, &MemoryBudget::of(4 << 20), keep);
+    let reader = crate::live::api::list::Whole::<Value>(std::marker::PhantomData);
+    let listing =
+        api.list_with(&reader, Resource::EVENT, None, Filter::All, &MemoryBudget::of(4 << 20));
     assert_eq!(listing.items.len(), 3);
     assert!(listing.error.unwrap().to_string().contains("more than 4 MiB"));
 }

@@ -10,13 +10,13 @@ use k8s_openapi::{
     },
     jiff::Timestamp,
 };
-use serde_json::value::RawValue;
 
 use super::{Events, Head, Stage, Symptom, spec, status, text};
+use crate::inventory::ObjectText;
 
 pub fn cannot_create(
     head: &Head,
-    json: &RawValue,
+    json: &ObjectText,
     newest_pod: Option<Timestamp>,
     events: &Events,
 ) -> Option<Symptom> {
@@ -44,7 +44,7 @@ pub fn cannot_create(
 }
 
 /// What its pods last waited for says more than the Job's own condition.
-pub fn gave_up(head: &Head, job: &RawValue, events: &Events) -> Option<Symptom> {
+pub fn gave_up(head: &Head, job: &ObjectText, events: &Events) -> Option<Symptom> {
     let status: JobStatus = status(job)?;
     let JobCondition { reason, message, .. } = holding(&status, "Failed")?;
     let of_its_pods = events.of_its_pods(&head.metadata).into_iter().filter_map(|event| {
@@ -56,14 +56,14 @@ pub fn gave_up(head: &Head, job: &RawValue, events: &Events) -> Option<Symptom> 
 }
 
 /// The conditions of a Deployment and of a ReplicationController have a ReplicaSet's fields.
-fn replica_failure(json: &RawValue) -> Option<ReplicaSetCondition> {
+fn replica_failure(json: &ObjectText) -> Option<ReplicaSetCondition> {
     status::<ReplicaSetStatus>(json)?.conditions?.into_iter().find(|one| match text(&one.reason) {
         "FailedCreate" => one.type_ == "ReplicaFailure" && one.status == "True",
         reason => reason == "ReplicaSetCreateError",
     })
 }
 
-fn lacks_pods(kind: &str, json: &RawValue) -> Option<bool> {
+fn lacks_pods(kind: &str, json: &ObjectText) -> Option<bool> {
     Some(match kind {
         "StatefulSet" => {
             status::<StatefulSetStatus>(json)?.replicas

@@ -10,14 +10,10 @@ use k8s_openapi::{
     api::batch::v1::CronJobStatus, apimachinery::pkg::apis::meta::v1::ObjectMeta, jiff::Timestamp,
 };
 pub use pod::PodState;
-use serde::{
-    Deserialize,
-    de::{DeserializeOwned, IgnoredAny},
-};
-use serde_json::value::RawValue;
+use serde::de::DeserializeOwned;
 pub use symptom::{Stage, Symptom};
 
-use crate::inventory::{OwnerTree, Workload};
+use crate::inventory::{ObjectText, OwnerTree, Workload};
 
 /// A symptom comes with the position of the member that shows it.
 pub struct Health {
@@ -35,7 +31,6 @@ pub struct PodHealth {
     pub state: PodState,
 }
 
-#[derive(Deserialize)]
 struct Head {
     kind: String,
     metadata: ObjectMeta,
@@ -44,9 +39,11 @@ struct Head {
 impl Health {
     /// What cannot be parsed shows no symptom.
     pub fn of(tree: &OwnerTree, workloads: &[Workload], events: &Events) -> Self {
-        let (json, now) = (|member: usize| &*workloads[member].json, Timestamp::now());
-        let head =
-            |member: &usize| Some((*member, serde_json::from_str(json(*member).get()).ok()?));
+        let (json, now) = (|member: usize| &workloads[member].json, Timestamp::now());
+        let head = |member: &usize| {
+            let metadata = serde_json::from_str(json(*member).at("/metadata")?).ok()?;
+            Some((*member, Head { kind: workloads[*member].identity().kind.clone(), metadata }))
+        };
         let mut heads: Vec<(usize, Head)> = tree.members.iter().filter_map(head).collect();
         heads.sort_by_key(|(_, head)| head.created());
         let (pods, controllers): (Vec<_>, Vec<_>) =
@@ -152,20 +149,13 @@ impl Head {
     }
 }
 
-/// Only the half that is wanted is parsed: a template is large, and most questions need none.
-#[derive(Deserialize)]
-struct Halves<Spec, Status> {
-    spec: Option<Spec>,
-    status: Option<Status>,
-}
-
-fn spec<T: DeserializeOwned>(json: &RawValue) -> Option<T> {
-    serde_json::from_str::<Halves<T, IgnoredAny>>(json.get()).ok()?.spec
+fn spec<T: DeserializeOwned>(json: &ObjectText) -> Option<T> {
+    serde_json::from_str(json.at("/spec")?).ok()
 }
 
 /// An object that nobody has reported on yet has an empty status.
-fn status<T: DeserializeOwned + Default>(json: &RawValue) -> Option<T> {
-    Some(serde_json::from_str::<Halves<IgnoredAny, T>>(json.get()).ok()?.status.unwrap_or_default())
+fn status<T: DeserializeOwned + Default>(json: &ObjectText) -> Option<T> {
+    json.at("/status").map_or(Some(T::default()), |text| serde_json::from_str(text).ok())
 }
 
 fn text(field: &Option<String>) -> &str {

@@ -5,9 +5,9 @@ use k8s_openapi::{
     apimachinery::pkg::apis::meta::v1::ObjectMeta,
     jiff::{SignedDuration, Timestamp},
 };
-use serde_json::value::RawValue;
 
 use super::{Events, Stage, Symptom, status, text};
+use crate::inventory::ObjectText;
 
 /// A pod that nobody complains of may take this long to get its volumes and sandbox.
 const PATIENCE: SignedDuration = SignedDuration::from_mins(5);
@@ -60,7 +60,7 @@ struct Pod<'a> {
 /// `None` for a pod that is being deleted.
 pub fn state(
     metadata: &ObjectMeta,
-    json: &RawValue,
+    json: &ObjectText,
     events: &Events,
     now: Timestamp,
 ) -> Option<PodState> {

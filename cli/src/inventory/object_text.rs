@@ -1,0 +1,70 @@
+//! An object as compact JSON, which takes a tenth of the memory of a tree.
+
+use std::ops::Range;
+
+use serde::Deserialize;
+use serde_json::{Value, value::RawValue};
+
+use crate::json::raw_at;
+
+/// It knows where the three parts are, so that reading one does not pass over the others.
+pub struct ObjectText {
+    text: Box<str>,
+    metadata: Range<usize>,
+    spec: Range<usize>,
+    status: Range<usize>,
+}
+
+#[derive(Default, Deserialize)]
+struct Parts<'a> {
+    #[serde(borrow)]
+    metadata: Option<&'a RawValue>,
+    spec: Option<&'a RawValue>,
+    status: Option<&'a RawValue>,
+}
+
+impl ObjectText {
+    pub fn of(object: &Value) -> Self {
+        let text: Box<str> = object.to_string().into();
+        let Parts { metadata, spec, status } = serde_json::from_str(&text).unwrap_or_default();
+        let [metadata, spec, status] = [metadata, spec, status]
+            .map(|part| part.map_or(0..0, |part| span_in(&text, part.get())));
+        ObjectText { text, metadata, spec, status }
+    }
+
+    /// Each part is JSON.
+    pub fn of_parts(kind: &str, metadata: &str, spec: Option<&str>, status: Option<&str>) -> Self {
+        let mut text = format!(r#"{{"kind":"{kind}""#);
+        let parts = [("metadata", Some(metadata)), ("spec", spec), ("status", status)];
+        let [metadata, spec, status] = parts.map(|(name, part)| {
+            let Some(part) = part else { return 0..0 };
+            text.extend([",\"", name, "\":", part]);
+            text.len() - part.len()..text.len()
+        });
+        text.push('}');
+        ObjectText { text: text.as_str().into(), metadata, spec, status }
+    }
+
+    pub fn whole(&self) -> &str {
+        &self.text
+    }
+
+    /// The text of a value, by a JSON pointer through maps. `None` if it is absent or null.
+    pub fn at(&self, pointer: &str) -> Option<&str> {
+        let first = pointer.split('/').nth(1).unwrap_or_default();
+        let part = match first {
+            "metadata" => &self.metadata,
+            "spec" => &self.spec,
+            "status" => &self.status,
+            _ => return raw_at(self.whole(), pointer),
+        };
+        let rest = &pointer["/".len() + first.len()..];
+        if part.is_empty() { None } else { raw_at(&self.whole()[part.clone()], rest) }
+    }
+}
+
+/// serde_json gives no positions, but a raw value is a slice of the text.
+pub fn span_in(whole: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
+}
