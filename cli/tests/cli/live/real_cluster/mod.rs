@@ -46,7 +46,7 @@ fn podcreds(call: &str, input: &str) -> Run {
 
 #[track_caller]
 fn kubectl(call: &str, input: &[Value]) -> String {
-    let run = finish(&mut inside("kubectl", call), &stream(input));
+    let run = finish(&mut inside("kubectl", call), stream(input));
     run.exits(0);
     run.out
 }
