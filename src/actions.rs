@@ -18,6 +18,11 @@ impl Actions {
         check.action(&self.0) == Action::Ignore
     }
 
+    /// Otherwise its findings only warn, or are repaired.
+    pub fn may_reject(&self, check: &Check) -> bool {
+        check.action(&self.0).can_reject() && !self.0.warn_only
+    }
+
     /// Whether the settings name the check, and give it the action `reject`.
     pub fn is_set_to_reject(&self, check: &Check) -> bool {
         self.0.actions.get(&check.id) == Some(&Action::Reject)

@@ -57,7 +57,7 @@ pub use self::{
     lookup::error_text,
     repair::{ANNOTATION as REPAIRS_ANNOTATION, repairs_in},
     slim::slim_secret,
-    words::nearest,
+    words::is_a_likely_typo,
 };
 use self::{admission::review, verdict::Request};
 pub use self::{

@@ -29,7 +29,7 @@ fn write(file: &File, workloads: usize, as_list: bool) -> Result<()> {
             + "\n";
     }
     for number in 0..workloads {
-        // Every tenth is rejected.
+        // Every tenth gets a warning.
         let secret = if number % 10 == 0 { "absent" } else { "pull-NUMBER" };
         out.write_all(
             workload
@@ -63,7 +63,7 @@ fn main() -> Result<ExitCode> {
             Command::new(env!("CARGO_BIN_EXE_podcreds")).arg("check").arg(file.path()).output()?;
         let (seconds, cpu) = (started.elapsed().as_secs_f64(), cpu_seconds()? - cpu_before);
         let summary = format!(
-            "{} accepted, 0 warned, 0 repaired, {} rejected\n",
+            "{} accepted, {} warned, 0 repaired, 0 rejected\n",
             workloads / 10 * 9,
             workloads / 10
         );

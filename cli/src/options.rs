@@ -24,14 +24,15 @@ pub const EXAMPLES: &str = "\
 Examples:
   helm template my-release ./chart | podcreds check -n shop -
   podcreds check .
+  podcreds check --base origin/main .
   podcreds check --live -s settings.yaml k8s/
   podcreds scan -A -s settings.yaml
   podcreds why deploy/web -n shop --pull
   podcreds explain pull-secret-unmatched
 
 Exit codes:
-  0  nothing would be rejected
-  1  something would be (--fail-on warn widens that)
+  0  there is no error
+  1  a finding is an error (with --fail-on warn, any finding is)
   2  the input or the call is wrong, or something could not be read";
 
 #[derive(clap::Args)]
@@ -108,9 +109,9 @@ impl Judging {
         };
         let fails = |object: &JudgedObject| {
             object.credential_fault.is_some()
-                || object.findings.iter().any(|one| one.level >= least)
+                || object.findings.iter().any(|one| one.level >= least && !one.is_in_base)
         };
-        Ok(if !report.errors.is_empty() {
+        Ok(if report.new_errors().next().is_some() {
             ExitCode::from(BAD_INPUT)
         } else if report.objects.iter().any(fails) {
             ExitCode::from(WOULD_FAIL)

@@ -73,9 +73,13 @@ impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
         cell.get_or_init(compute).clone()
     }
 
-    /// All that have been computed, in no order.
-    pub fn entries(&self) -> Vec<(K, V)> {
+    /// What `pick` takes from those that have been computed, in no order.
+    pub fn picked<T>(&self, pick: impl Fn(&K, &V) -> Option<T>) -> Vec<T> {
         let cells = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        cells.iter().filter_map(|(key, cell)| Some((key.clone(), cell.get()?.clone()))).collect()
+        cells.iter().filter_map(|(key, cell)| pick(key, cell.get()?)).collect()
+    }
+
+    pub fn entries(&self) -> Vec<(K, V)> {
+        self.picked(|key, value| Some((key.clone(), value.clone())))
     }
 }

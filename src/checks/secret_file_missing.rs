@@ -17,7 +17,7 @@ use crate::{
     impact::Impact,
     kubernetes::{docker_config::CONFIG_JSON_KEY, value::Shape},
     subject::Subject,
-    words::{MOST_OFFERS, Quoted, nearest},
+    words::{MOST_OFFERS, Quoted, is_a_likely_typo},
 };
 
 pub const CHECK: Check = Check {
@@ -98,10 +98,9 @@ fn cure(absent: &AbsentFile, unread: Vec<&str>) -> String {
             absent.file
         );
     }
-    match (nearest(&absent.file, unread.iter().copied()), unread.first()) {
-        (Some(near), _) => format!("Did you mean {}?", Quoted(near)),
-        (None, Some(first)) => format!("Name one of its files, such as {}.", Quoted(first)),
-        (None, None) => "Add that key to the Secret.".to_owned(),
+    match unread.iter().find(|file| is_a_likely_typo(&absent.file, file)) {
+        Some(meant) => format!("Did you mean {}?", Quoted(meant)),
+        None => "Add that key to the Secret, or correct the path.".to_owned(),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{
     impact::Impact,
     settings::action::Action,
     subject::Subject,
-    words::{MOST_OFFERS, Quoted, nearest},
+    words::{MOST_OFFERS, Quoted, is_a_likely_typo},
 };
 
 pub const CHECK: Check = Check {
@@ -20,8 +20,8 @@ pub const CHECK: Check = Check {
     summary: "A Secret lacks a key that the pod reads.",
     symptom: "`CreateContainerConfigError` with \"couldn't find key\", or `FailedMount` with \
         \"references non-existent secret key\".",
-    cause: "A misspelling, or other case. The message offers the nearest key that the pod does \
-        not read already.",
+    cause: "A misspelling, or other case. The message offers a key of which it is a likely \
+        typo, unless the pod reads that one too.",
     cure: "Correct or add the key, or mark the reference `optional`.",
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretKeyMissing, Impact::BlocksStart)
@@ -43,8 +43,8 @@ fn find(facts: &Facts) -> Vec<Defect> {
                     Quoted(key),
                     Quoted(used.name)
                 );
-                let near =
-                    (defects.len() < MOST_OFFERS).then(|| nearest(key, unread.iter().copied()));
+                let near = (defects.len() < MOST_OFFERS)
+                    .then(|| unread.iter().copied().find(|own| is_a_likely_typo(key, own)));
                 let subject = Subject::secret(used.name).with_key(key);
                 defects.push(Defect {
                     standing: facts.standing_of_absent_key(used.name, &secret, key),

@@ -2,10 +2,10 @@
   secrets: &conf {conf: {stringData: {app.conf: x}}}
   pod:
     volumes: &whole [{name: files, secret: {secretName: conf}}]
-    containers: [{volumeMounts: [{name: files, mountPath: /etc/app, subPath: app.cfg}]}]
+    containers: [{volumeMounts: [{name: files, mountPath: /etc/app, subPath: app.cnof}]}]
   expect: {verdict: warn}
   says: |
-    Warning: [secret-file-missing] Container "app" mounts subPath "app.cfg" of volume "files", which has no such file, so it gets an empty folder. Did you mean "app.conf"?
+    Warning: [secret-file-missing] Container "app" mounts subPath "app.cnof" of volume "files", which has no such file, so it gets an empty folder. Did you mean "app.conf"?
   kubelet: Running
   probe: {run: test -f /etc/app, succeeds: false}
 
@@ -23,7 +23,7 @@
     containers: *by-key
   expect: {verdict: warn}
   says: |
-    Warning: [secret-file-missing] Container "app" mounts subPath "app.conf" of volume "files", which has no such file, so it gets an empty folder. Name one of its files, such as "conf/main".
+    Warning: [secret-file-missing] Container "app" mounts subPath "app.conf" of volume "files", which has no such file, so it gets an empty folder. Add that key to the Secret, or correct the path.
   kubelet: Running
   probe: {run: test -f /etc/app, succeeds: false}
 
@@ -127,7 +127,7 @@
   as: Deployment
   expect: {verdict: warn}
   says: |
-    Warning: [secret-file-missing] Container "app" has an argument that points at "apq.conf" in volume "files", which has no such file. Add that key to the Secret.
+    Warning: [secret-file-missing] Container "app" has an argument that points at "apq.conf" in volume "files", which has no such file. Add that key to the Secret, or correct the path.
 
 - name: a script, a pattern, a variable and the folder itself are not judged
   secrets: *conf

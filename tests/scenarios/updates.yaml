@@ -419,4 +419,4 @@
   pod: {volumes: [{name: new, secret: {secretName: db}}], containers: [{volumeMounts: [{name: new, mountPath: /a, subPath: absent}]}]}
   expect: *warned
   says: |
-    Warning: [secret-file-missing] Container "app" mounts subPath "absent" of volume "new", which has no such file, so it gets an empty folder. Name one of its files, such as "password".
+    Warning: [secret-file-missing] Container "app" mounts subPath "absent" of volume "new", which has no such file, so it gets an empty folder. Add that key to the Secret, or correct the path.

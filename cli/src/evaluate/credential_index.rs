@@ -70,7 +70,11 @@ impl CredentialIndex {
                 self.secrets_mut(realm, namespace).extend(names);
             }
         }
-        // A Secret that cannot be read shows its realm only if the pod has no other.
+        // A Secret that cannot be read shows its realm only if the pod has no other. A sidecar from a
+        // shared host is taken to be public.
+        if without_known_credentials.iter().any(|realm| realm.owner.is_none()) {
+            without_known_credentials.retain(|realm| realm.owner.is_none());
+        }
         if !pod.knows_all_logins && without_known_credentials.len() == 1 {
             for realm in without_known_credentials {
                 let secrets = self.secrets_mut(realm, namespace);
@@ -134,6 +138,15 @@ impl CredentialIndex {
             };
             Some(AvailableSecret { name: name.clone(), is_read })
         })
+    }
+
+    /// The namespaces in which it knows of any credentials.
+    pub fn namespaces(&self) -> HashSet<&String> {
+        self.in_use
+            .values()
+            .flat_map(BTreeMap::keys)
+            .chain(self.listed.keys().map(|(namespace, _)| namespace))
+            .collect()
     }
 
     fn secrets_mut(&mut self, realm: Realm, namespace: &str) -> &mut Secrets {

@@ -1,183 +1,241 @@
-//! Judging each build of the input among the builds that vouch for it.
+//! Judging each build of the input among the builds whose objects count for it.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    collections::HashSet,
+    mem,
+    sync::{Arc, OnceLock},
+};
 
 use anyhow::Result;
 use serde_json::Value;
 
 use super::{
-    add_hints::add_hints,
-    checks,
-    checks::referrers,
-    cluster::{Cluster, Neighbour},
+    checks::{self, no_longer_checked},
+    cluster::{Builds, Cluster, Viewpoint},
     judge::{Judge, evaluate_all},
-    whole::{CheckContext, Unapplied, UsageIndex},
+    places::Places,
+    referrers,
+    weigh::{excuse, weigh_those_of_a_pod},
+    whole::{Base, CheckContext, UsageIndex, Usages},
 };
 use crate::{
     inventory::{
         Form, Inventory, OwnerTree,
-        builds::{Alternatives, Build, Input, State},
+        builds::{Build, HELM_CHART, Input, State},
         creators::Creators,
     },
-    report::{Problem, Report, Summary},
+    report::{JudgedObject, Problem, Report, Summary, Verdict},
 };
+
+/// It follows each build with that build's judge, and adds the cluster's users of its Secrets.
+pub type JudgeUsers<'a> = &'a dyn Fn(&Judge, &mut Report) -> Result<()>;
 
 pub struct Review<'a> {
     /// Its cluster has no input.
     judge: Judge<'a>,
-    builds: Vec<Reviewed>,
-    alternatives: Alternatives,
+    builds: Arc<Builds>,
+    usages: Usages,
     guessed_namespace: Option<&'a str>,
-}
-
-struct Reviewed {
-    inventory: Arc<Inventory>,
-    trees: Vec<OwnerTree>,
-    state: State,
-    folder: Option<PathBuf>,
+    is_gitops: bool,
+    /// It has the input's errors and notes.
+    report: Report,
 }
 
 impl<'a> Review<'a> {
-    /// It takes the input's errors and notes into the report.
-    pub fn new(
-        judge: Judge<'a>,
-        input: Input,
-        guessed_namespace: Option<&'a str>,
-        report: &mut Report,
-    ) -> Self {
-        let Input { builds, charts, errors, notes } = input;
-        report.errors.extend(errors);
-        report.notes.extend(notes);
-        (0..charts).for_each(|_| report.summary.leave_unchecked("Helm chart", false));
-        let alternatives = Alternatives::among(&builds);
-        let reviewed = |Build { mut inventory, state, folder, .. }| {
-            let trees = OwnerTree::gather(&mut inventory.workloads);
-            Reviewed { inventory: Arc::new(inventory), trees, state, folder }
-        };
-        Review {
-            judge,
-            builds: builds.into_iter().map(reviewed).collect(),
-            alternatives,
-            guessed_namespace,
+    pub fn new(judge: Judge<'a>, input: Input, guessed_namespace: Option<&'a str>) -> Self {
+        let Input { builds, helmfiles, errors, notes, .. } = input;
+        let mut report = Report { errors, notes, ..Report::default() };
+        (0..helmfiles).for_each(|_| report.summary.leave_unchecked("helmfile", false));
+        let builds = Arc::new(Builds::new(builds));
+        let cluster_of =
+            |position: usize| cluster_for(judge.cluster, Viewpoint::new(&builds, position));
+
+        for (position, Build { inventory, state, .. }) in builds.all.iter().enumerate() {
+            if *state != State::Unlisted && inventory.rbac.has_bindings() {
+                let cluster = &cluster_of(position);
+                let inspect = |namespace: &str, pod: &Value| {
+                    Judge { cluster, ..judge }.inspect(namespace, &pod.to_string())
+                };
+                _ = inventory.creators.set(Creators::find(inventory, inspect));
+            }
         }
+        builds.index_the_creators();
+        let usages = (0..builds.all.len())
+            .map(|position| UsageIndex::of(&Judge { cluster: &cluster_of(position), ..judge }));
+        let usages = Usages::new(usages.collect());
+        let is_gitops = builds.all.iter().any(|build| build.inventory.shows_gitops);
+        Review { judge, builds, usages, guessed_namespace, is_gitops, report }
     }
 
-    /// `then` follows each build, with that build's judge.
-    pub fn run(
-        &self,
-        report: &mut Report,
-        then: impl Fn(&Judge, &mut Report) -> Result<()>,
-    ) -> Result<()> {
-        let positions = 0..self.builds.len();
-        for (position, build) in
-            self.builds.iter().enumerate().filter(|(_, build)| build.state != State::Unlisted)
-        {
-            let cluster = &self.cluster_of(position);
-            let inspect = |namespace: &str, pod: &Value| {
-                Judge { cluster, ..self.judge }.inspect(namespace, &pod.to_string())
+    /// What another input is to be compared with.
+    pub fn into_base(self, judge_users: JudgeUsers) -> Result<Base> {
+        let mut base = Base::default();
+        for (position, usage) in self.usages.all.iter().enumerate() {
+            base.add_build(
+                &Cluster::default().with_input(Viewpoint::new(&self.builds, position)),
+                usage,
+            );
+        }
+        base.add_report(self.run(None, None, judge_users)?);
+        Ok(base)
+    }
+
+    pub fn into_report(self, mut base: Option<Base>, judge_users: JudgeUsers) -> Result<Report> {
+        let actions = self.judge.policy.settings.actions_for("default", "default");
+        let lost = base.as_mut().map(|base| base.compare_folders(&self.builds));
+        let mut report = self.run(base.as_ref(), Some(&Places::default()), judge_users)?;
+        for (folder, kind) in lost.into_iter().flatten() {
+            report.add(no_longer_checked::warning(&folder, kind, &actions));
+        }
+
+        let summary = &report.summary;
+        let is_nothing =
+            summary.checked == 0 && summary.in_part.is_empty() && !summary.unchecked.is_empty();
+        // A change cannot be blamed for an input that only leads to pods.
+        if is_nothing && report.errors.is_empty() && base.is_none() {
+            report.errors.push(nothing_checked(summary));
+        }
+        if let Some(base) = base {
+            base.mark_errors(&mut report.errors);
+            let findings = report
+                .objects
+                .iter()
+                .flat_map(|object| &object.findings)
+                .filter(|one| one.is_in_base);
+            report.summary.in_base =
+                Some(findings.count() + report.errors.len() - report.new_errors().count());
+        }
+        Ok(report)
+    }
+
+    fn run(
+        mut self,
+        base: Option<&Base>,
+        places: Option<&Places>,
+        judge_users: JudgeUsers,
+    ) -> Result<Report> {
+        let mut report = mem::take(&mut self.report);
+        let (mut samples, mut workloads_judged) = (HashSet::new(), HashSet::new());
+        for (position, build) in self.builds.all.iter().enumerate() {
+            // A chart is counted once, with however many of its own values it is rendered.
+            let is_counted = !build.is_a_sample || samples.insert((&build.folder, None));
+            match build.state {
+                State::Unbuilt(kind) if is_counted => report.summary.leave_unchecked(kind, false),
+                State::Built if is_counted => count_what_is_not_judged(build, &mut report.summary),
+                _ => {}
+            }
+            // The values of a chart that does not render are still read.
+            if build.state != State::Built && build.state != State::Unbuilt(HELM_CHART) {
+                continue;
+            }
+            let viewpoint = &Viewpoint::new(&self.builds, position);
+            let cluster = &self.judge.cluster.with_input(viewpoint.clone());
+            let context = &CheckContext {
+                judge: Judge { cluster, rbac: &build.inventory.rbac, ..self.judge },
+                viewpoint,
+                usages: &self.usages,
+                base,
+                guessed_namespace: self.guessed_namespace,
+                is_gitops: self.is_gitops,
+                strays: OnceLock::new(),
             };
-            _ = build.inventory.creators.set(Creators::find(&build.inventory, inspect));
-        }
-        let usages: Vec<UsageIndex> =
-            positions.clone().map(|position| self.usage_of(position)).collect();
-        for position in positions {
-            match self.builds[position].state {
-                State::Whole => self.judge_build(position, &usages, report, &then)?,
-                State::Unbuilt => report.summary.leave_unchecked("kustomization", false),
-                State::Failed | State::Unlisted => {}
+            let mut objects = judge_workloads(context, &mut report)?;
+            let scope =
+                if build.is_a_sample { (&build.folder, 0) } else { (&build.folder, position) };
+            workloads_judged.extend(objects.iter().map(|object| (scope, object.identity.clone())));
+            objects.extend(
+                build
+                    .inventory
+                    .objects
+                    .all_listed()
+                    .iter()
+                    .filter_map(|one| checks::of_credential(&context.judge, one)),
+            );
+            let mut objects: Vec<_> =
+                objects.into_iter().map(|object| (object, &build.setters)).collect();
+            for referrer in &build.inventory.referrers {
+                let setters = if referrer.value_files.is_empty() {
+                    &build.setters
+                } else {
+                    &referrer.value_files
+                };
+                objects.extend(referrers::judge(context, referrer).map(|object| (object, setters)));
+            }
+            let mut users = Report::default();
+            judge_users(&context.judge, &mut users)?;
+            report.errors.append(&mut users.errors);
+            report.notes.append(&mut users.notes);
+
+            for (mut object, setters) in objects
+                .into_iter()
+                .chain(users.objects.into_iter().map(|one| (one, &build.setters)))
+            {
+                let gist = || {
+                    (
+                        object.identity.clone(),
+                        Vec::from_iter(object.findings.iter().map(|one| object.fingerprint(one))),
+                    )
+                };
+                if build.is_a_sample && !samples.insert((&build.folder, Some(gist()))) {
+                    continue;
+                }
+                if let Some(base) = base {
+                    base.mark_findings(&mut object);
+                }
+                if let Some(places) = places {
+                    places.locate(&mut object, setters);
+                }
+                object.verdict = Verdict::of(&object.findings);
+                report.add(object);
             }
         }
-        let is_nothing = report.summary.checked == 0 && report.summary.in_part.is_empty();
-        if is_nothing && report.errors.is_empty() && !report.summary.unchecked.is_empty() {
-            report.errors.push(nothing_checked(&report.summary));
+        report.summary.workloads_judged = Some(workloads_judged.len());
+        Ok(report)
+    }
+}
+
+/// Mere sources are not judged, so nothing is looked up or noted for them.
+fn cluster_for(cluster: &Cluster, viewpoint: Viewpoint) -> Cluster {
+    if viewpoint.own().state == State::Built {
+        cluster.with_input(viewpoint)
+    } else {
+        Cluster::default().with_input(viewpoint)
+    }
+}
+
+fn judge_workloads(context: &CheckContext, report: &mut Report) -> Result<Vec<JudgedObject>> {
+    let (judge, Build { inventory: Inventory { workloads, .. }, trees, .. }) =
+        (&context.judge, context.viewpoint.own());
+    let pods = &context.usages.all[context.viewpoint.position].pods;
+    // What was only guessed to be a pod is no fault of the input.
+    let is_a_wrong_guess = |tree: &&OwnerTree| {
+        pods[tree.members[0]].is_none()
+            && matches!(workloads[tree.members[0]].form, Form::Found(_) | Form::Workflow)
+    };
+    let (unreadable, readable): (Vec<&OwnerTree>, Vec<&OwnerTree>) =
+        trees.iter().partition(is_a_wrong_guess);
+    unreadable.iter().for_each(|tree| report.summary.leave_unchecked(&tree.identity.kind, false));
+    let readable: Vec<OwnerTree> = readable.into_iter().cloned().collect();
+    evaluate_all(judge, workloads, &readable, &mut report.errors, |member| {
+        let (workload, mut judgement) = (&workloads[member], judge.judge(&workloads[member])?);
+        if let Some(pod) = &pods[member] {
+            excuse(&mut judgement, context, workload);
+            checks::add_to(&mut judgement.findings, context, workload, pod);
+            weigh_those_of_a_pod(&mut judgement.findings, context, workload, pod);
         }
-        Ok(())
-    }
+        Ok(judgement)
+    })
+}
 
-    fn cluster_of(&self, position: usize) -> Cluster {
-        let neighbour = |other: usize| {
-            let Reviewed { inventory, state, .. } = &self.builds[other];
-            Neighbour { inventory: inventory.clone(), is_whole: *state == State::Whole }
-        };
-        let neighbours = self.alternatives.around(position).0.into_iter().map(neighbour).collect();
-        self.judge.cluster.with_input(self.builds[position].inventory.clone(), neighbours)
-    }
-
-    /// Mere sources are not judged, so nothing is looked up or noted for them.
-    fn usage_of(&self, position: usize) -> UsageIndex {
-        let Reviewed { inventory, state, .. } = &self.builds[position];
-        let cluster = &match state {
-            State::Whole => self.cluster_of(position),
-            _ => Cluster::default().with_input(inventory.clone(), Vec::new()),
-        };
-        UsageIndex::of(&Judge { cluster, ..self.judge }, inventory.clone(), &inventory.workloads)
-    }
-
-    fn judge_build(
-        &self,
-        position: usize,
-        usages: &[UsageIndex],
-        report: &mut Report,
-        then: impl Fn(&Judge, &mut Report) -> Result<()>,
-    ) -> Result<()> {
-        let Reviewed { inventory, trees, .. } = &self.builds[position];
-        let (cluster, pods) = (&self.cluster_of(position), &usages[position].pods);
-        let judge = Judge { cluster, rbac: &inventory.rbac, ..self.judge };
-        let around = &self.context(position, judge, usages);
-        let workloads = &inventory.workloads;
-
-        // What was only guessed to be a pod, or is yet to be filled in, is no fault of the input.
-        let is_unreadable = |tree: &&OwnerTree| {
-            let (workload, pod) = (&workloads[tree.members[0]], &pods[tree.members[0]]);
-            pod.is_none() && (workload.is_unfilled || matches!(workload.form, Form::Found(_)))
-        };
-        let (unreadable, readable): (Vec<&OwnerTree>, Vec<&OwnerTree>) =
-            trees.iter().partition(is_unreadable);
-        let readable: Vec<OwnerTree> = readable.into_iter().cloned().collect();
-        let objects = evaluate_all(&judge, workloads, &readable, &mut report.errors, |member| {
-            let mut judgement = judge.judge(&workloads[member])?;
-            if let Some(pod) = &pods[member] {
-                add_hints(&mut judgement, around, &workloads[member], pod);
-                checks::add_to(&mut judgement.findings, around, &workloads[member], pod);
-            }
-            Ok(judgement)
-        })?;
-        let credentials = inventory
-            .objects
-            .all_listed()
-            .iter()
-            .filter_map(|one| checks::of_credential(&judge, one));
-        let others = inventory.referrers.iter().filter_map(|one| referrers::judge(around, one));
-        objects.into_iter().chain(credentials).chain(others).for_each(|object| report.add(object));
-
-        let summary = &mut report.summary;
-        unreadable.iter().for_each(|tree| summary.leave_unchecked(&tree.identity.kind, false));
-        inventory
-            .unchecked
-            .iter()
-            .for_each(|one| summary.leave_unchecked(&one.sort, one.is_a_referrer));
-        inventory.referrers.iter().for_each(|one| summary.check_in_part(&one.origin.identity.kind));
-        then(&judge, report)
-    }
-
-    fn context<'b>(
-        &'b self,
-        position: usize,
-        judge: Judge<'b>,
-        usages: &'b [UsageIndex],
-    ) -> CheckContext<'b> {
-        let (vouching, others) = self.alternatives.around(position);
-        let usages = [position].into_iter().chain(vouching).map(|one| &usages[one]).collect();
-        let unapplied = others.into_iter().map(|other| {
-            let Reviewed { inventory, state, folder, .. } = &self.builds[other];
-            Unapplied {
-                inventory,
-                folder: folder.as_deref(),
-                is_unlisted: *state == State::Unlisted,
-            }
-        });
-        CheckContext::new(judge, usages, unapplied.collect(), self.guessed_namespace)
-    }
+fn count_what_is_not_judged(Build { inventory, left_out, .. }: &Build, summary: &mut Summary) {
+    left_out.iter().for_each(|kind| summary.leave_unchecked(kind, false));
+    inventory
+        .unchecked
+        .iter()
+        .for_each(|one| summary.leave_unchecked(&one.sort, one.is_a_referrer));
+    let referrers: HashSet<_> =
+        inventory.referrers.iter().map(|one| &one.origin.identity).collect();
+    referrers.into_iter().for_each(|identity| summary.check_in_part(&identity.kind));
 }
 
 /// Exit code 0 would say that all is well.

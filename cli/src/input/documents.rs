@@ -34,8 +34,8 @@ struct List<'a> {
 /// Fails if the file cannot be read, or if `visit` does.
 pub fn read(path: &Path, budget: &mut Budget, visit: &mut Visit) -> Result<(), Problem> {
     let file = text::place_of(path);
-    let text = text::read(path, budget)
-        .map_err(|error| Problem { place: file.clone(), message: error.to_string() })?;
+    let text =
+        text::read(path, budget).map_err(|error| Problem::new(file.clone(), error.to_string()))?;
     read_text(&text, &file, budget, visit)
 }
 

@@ -20,7 +20,15 @@ pub struct Files {
     pub folders: Vec<PathBuf>,
     /// The folders of Helm charts, whose own files are not among the manifests.
     pub charts: Vec<PathBuf>,
+    pub helmfiles: Vec<PathBuf>,
     pub errors: Vec<Problem>,
+}
+
+#[derive(Default)]
+pub struct Exclusions {
+    pub patterns: Vec<Pattern>,
+    /// The working folder, from that of the file which has the patterns.
+    pub working_folder: PathBuf,
 }
 
 pub struct Kustomization {
@@ -38,12 +46,12 @@ pub struct File {
 }
 
 impl Files {
-    pub fn of(paths: &[PathBuf], excluded: &[Pattern]) -> Self {
+    pub fn of(paths: &[PathBuf], excluded: &Exclusions) -> Self {
         let mut files = Files::default();
         for path in paths {
             if path == STANDARD_INPUT {
                 files.add_named(path);
-            } else if path.ancestors().any(|path| is_excluded(path, path, excluded)) {
+            } else if excluded.match_path(path, Path::new("")) {
                 continue;
             } else if path.is_dir() {
                 files.add_folder(path, excluded);
@@ -54,15 +62,13 @@ impl Files {
         files
     }
 
-    fn add_folder(&mut self, folder: &Path, excluded: &[Pattern]) {
+    fn add_folder(&mut self, folder: &Path, excluded: &Exclusions) {
         self.folders.extend(real(folder));
         let is_wanted = |entry: &DirEntry| {
             let inner = entry.path().strip_prefix(folder).unwrap_or(entry.path());
             let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
             entry.depth() == 0
-                || !(is_hidden
-                    || is_excluded(entry.path(), inner, excluded)
-                    || is_of_a_chart(entry))
+                || !(is_hidden || excluded.match_path(entry.path(), inner) || is_of_a_chart(entry))
         };
         for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted) {
             match entry {
@@ -76,7 +82,9 @@ impl Files {
         let path = entry.path();
         let extension = path.extension().unwrap_or_default();
         let is_yaml = ["yaml", "yml", "json"].iter().any(|one| extension.eq_ignore_ascii_case(one));
-        if path.is_dir() {
+        if is_a_helmfile(path) {
+            self.helmfiles.push(path.to_owned());
+        } else if path.is_dir() {
             self.charts.extend(is_chart(path).then(|| path.to_owned()));
         } else if !is_yaml && !is_kustomization(path) {
             // A folder may hold other files, which are no manifests.
@@ -91,7 +99,9 @@ impl Files {
     }
 
     fn add_named(&mut self, path: &Path) {
-        if is_kustomization(path) && path.exists() {
+        if is_a_helmfile(path) && path.exists() {
+            self.helmfiles.push(path.to_owned());
+        } else if is_kustomization(path) && path.exists() {
             self.add_kustomization(path, true);
         } else {
             self.manifests.push(File { path: path.to_owned(), is_in_folder: false });
@@ -104,7 +114,7 @@ impl Files {
     }
 
     fn fail(&mut self, path: &Path, message: &str) {
-        self.errors.push(Problem { place: place_of(path), message: message.to_owned() });
+        self.errors.push(Problem::new(place_of(path), message.to_owned()));
     }
 }
 
@@ -113,11 +123,27 @@ pub fn pattern(text: &str) -> Result<Pattern, glob::PatternError> {
     Pattern::new(text.trim_start_matches("./").trim_end_matches('/'))
 }
 
-/// A pattern may give the name, the path within the folder, or the path as it is reported.
-fn is_excluded(path: &Path, inner: &Path, excluded: &[Pattern]) -> bool {
-    let Some(name) = path.file_name() else { return false };
-    let spellings = [Path::new(name), inner, path.strip_prefix(".").unwrap_or(path)];
-    excluded.iter().any(|pattern| spellings.iter().any(|path| pattern.matches_path(path)))
+impl Exclusions {
+    /// A pattern may give the name, the path within the folder, or the path from the working folder.
+    /// The folders above the input play no part, since they differ from machine to machine.
+    fn match_path(&self, path: &Path, inner: &Path) -> bool {
+        let Some(name) = path.file_name() else { return false };
+        let whole = self.working_folder.join(path.strip_prefix(".").unwrap_or(path));
+        self.patterns.iter().any(|pattern| {
+            let text = pattern.as_str();
+            let starts_at_the_top = text.contains('/') && !text.starts_with('*');
+            pattern.matches_path(Path::new(name))
+                || pattern.matches_path(inner)
+                || (starts_at_the_top && pattern.matches_path(&whole))
+        })
+    }
+}
+
+fn is_a_helmfile(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    ["helmfile.yaml", "helmfile.yml", "helmfile.yaml.gotmpl", "helmfile.d"]
+        .iter()
+        .any(|known| name == *known)
 }
 
 fn is_chart(folder: &Path) -> bool {

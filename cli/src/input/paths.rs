@@ -10,20 +10,25 @@ pub fn real(path: &Path) -> Option<PathBuf> {
     path.canonicalize().ok()
 }
 
-/// What `path` names from `folder`. Like kustomize, it takes each `..` out of a relative path
-/// before it follows any link.
+/// What `path` names from `folder`.
 pub fn real_from(folder: &Path, path: &str) -> Option<PathBuf> {
+    real(&joined(folder, path))
+}
+
+/// Like kustomize, it takes each `..` out of a relative path before any link is followed.
+pub fn joined(folder: &Path, path: &str) -> PathBuf {
     if Path::new(path).is_absolute() {
-        return real(Path::new(path));
+        return path.into();
     }
     let mut joined = folder.to_owned();
     for part in Path::new(path).components() {
         match part {
             Component::ParentDir => _ = joined.pop(),
+            Component::CurDir => {}
             other => joined.push(other),
         }
     }
-    real(&joined)
+    joined
 }
 
 /// A real path from the working folder, if it lies in that.
@@ -45,12 +50,15 @@ pub fn quoted(path: &Path) -> String {
 /// The folders that may be the root of the repository that holds a real path. The likeliest comes
 /// first: that of git, then the working folder, then those of the command line.
 pub fn repository_roots(path: &Path, named: &[PathBuf]) -> Vec<PathBuf> {
-    let of_git = path.ancestors().find(|folder| folder.join(".git").exists());
     let others = working_folder().into_iter().chain(named.iter().cloned());
     let others = others.filter(|folder| path.starts_with(folder));
-    of_git.map(Path::to_owned).into_iter().chain(others).collect()
+    git_root(path).map(Path::to_owned).into_iter().chain(others).collect()
 }
 
-fn working_folder() -> Option<PathBuf> {
+pub fn git_root(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+pub fn working_folder() -> Option<PathBuf> {
     real(&env::current_dir().ok()?)
 }

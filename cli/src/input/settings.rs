@@ -23,7 +23,7 @@ pub fn read(path: &Path) -> Result<SettingsFile> {
     let file = place_of(path);
     let mut documents = Vec::new();
     documents::read(path, &mut Budget::default(), &mut |place, document| {
-        documents.push(document.map_err(|error| Problem { place, message: error.to_string() })?);
+        documents.push(document.map_err(|error| Problem::new(place, error.to_string()))?);
         Ok(())
     })
     .map_err(|problem| anyhow!("{problem}"))?;

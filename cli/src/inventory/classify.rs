@@ -1,24 +1,30 @@
 //! Putting an object where it belongs in the inventory.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, bail};
 use pod_credentials_policy::{Kind, PodKind};
 use serde_json::Value;
 
 use super::{
-    Credential, Form, Inventory, Listed, ObjectText, Origin, Referrer, Timing, Unchecked, Workload,
-    provider_classes, rbac, unfilled, workload::controller_among,
+    Credential, Form, Inventory, Listed, NotCreated, ObjectText, Origin, Referrer, Unchecked,
+    Workload, provider_classes, rbac, unfilled, workload::controller_among,
 };
 use crate::{
     json::{fields, is_stored, name_of, text_at},
     knowledge::{
         kinds, makers,
         makers::{Effect, ExpectedSecret, MakerObject, sops},
-        other_kinds, references,
+        other_kinds,
+        references::{self, Need, Reference},
+        workflows,
     },
     report::{Identity, Note, Place},
 };
 
 const KO_IMAGES: &str = "workloads have an image that ko builds";
+/// Each takes another reading of the object.
+const MOST_GIVEN_SECRETS: usize = 20;
 
 /// The circumstances in which an object is read.
 #[derive(Clone, Copy, Default)]
@@ -27,8 +33,10 @@ pub struct Reading<'a> {
     pub namespace: &'a str,
     /// Each `${VAR}` will be filled in before the object is applied.
     pub has_variables: bool,
-    /// The object only points at folders that are checked.
+    /// The object only points at folders or charts that are checked.
     pub is_followed: bool,
+    /// It is a SealedSecret, and this is its manifest before the build.
+    pub source: Option<&'a Value>,
 }
 
 impl Inventory {
@@ -38,6 +46,9 @@ impl Inventory {
                 "expected a map, found {}",
                 if object.is_array() { "a list" } else { "plain text" }
             );
+        }
+        if object["kind"]["kind"].is_string() && object["operation"].is_string() {
+            return self.add_request(&object, place);
         }
         let text = |pointer: &str| text_at(&object, pointer).map(str::to_owned);
         let kind = text("/kind").context("the document has no kind")?;
@@ -55,7 +66,8 @@ impl Inventory {
             name: name_of(&object).to_owned(),
             kind,
         };
-        let origin = Origin { identity, place: place.clone(), timing: Timing::of(&object) };
+        let origin = Origin::of_a_manifest(identity, place.clone(), &object);
+        self.shows_argo_cd |= origin.timing.shows_argo_cd();
         if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
             metadata.remove("managedFields");
         }
@@ -77,7 +89,21 @@ impl Inventory {
     ) -> Result<()> {
         let Identity { kind, namespace, name } = &origin.identity;
         self.shows_openshift |= other_kinds::shows_openshift(group, &object);
+        self.shows_gitops |= other_kinds::shows_gitops(group, kind);
         let maker = MakerObject { json: &object, name, namespace };
+        if let Some(other) = reading
+            .source
+            .filter(|_| !unfilled::is_unknown(namespace))
+            .and_then(|source| makers::sealed_for_another(&maker, source))
+        {
+            let reason = format!(
+                "{} was sealed for {other}, and will not open. Seal it again.",
+                origin.in_words()
+            );
+            self.not_created
+                .insert((namespace.clone(), name.clone()), NotCreated::SealedForAnother(reason));
+            return Ok(());
+        }
         for expected in makers::expected_secrets(group, kind, &maker) {
             self.expected(expected, origin, reading);
         }
@@ -85,7 +111,7 @@ impl Inventory {
         let has_data = ["data", "stringData"].iter().any(|field| object.get(field).is_some());
         let is_secret = (group, kind.as_str()) == ("", "Secret");
         if (is_encrypted && (is_secret || (sops::is_encrypted(kind) && has_data)))
-            || (is_secret && reading.has_variables)
+            || (is_secret && (reading.has_variables || sops::has_an_encrypted_file(&object)))
         {
             self.expected(sops::secret(&maker), origin, reading);
             return Ok(());
@@ -102,7 +128,13 @@ impl Inventory {
                 self.scripts.insert((namespace.clone(), name.clone()), script);
             }
             (rbac::GROUP, _) => self.rbac.add(kind, namespace, &object),
-            provider_classes::KIND => self.provider_classes.add(namespace, name, &object["spec"]),
+            provider_classes::KIND => self.provider_classes.add(origin, &object["spec"]),
+            _ if let pods @ [_, ..] = &mut workflows::pod_templates(group, kind, &object)[..] => {
+                let reading = Reading { has_variables: true, ..reading };
+                pods.iter_mut()
+                    .for_each(|pod| self.add_workload(Form::Workflow, pod, origin, None, reading));
+                self.add_named_accounts(namespace, &object);
+            }
             _ => match forms_of(group, kind, &object) {
                 forms if forms.is_empty() => self.add_other(group, origin, &object, reading),
                 _ if is_encrypted => {
@@ -129,19 +161,69 @@ impl Inventory {
         if sops::is_encrypted(kind) {
             return self.leave_unchecked(origin, "encrypted object".to_owned(), false);
         }
-        let references = references::of(group, kind, object);
-        if !reading.is_followed && other_kinds::hides_pods(group, kind, object) {
+        let mut references = references::of(group, kind, object);
+        if !references::has_a_row(group, kind) && other_kinds::may_name_secrets(group, kind) {
+            references = self.references_by_their_keys(group, origin, object);
+        }
+        if reading.is_followed {
+            // The chart is rendered, and so shows what its values do.
+            references.retain(|one| {
+                !one.field.starts_with("spec.values.") && !one.field.contains(".helm.values")
+            });
+        } else if other_kinds::hides_pods(group, kind, object) {
             self.leave_unchecked(origin, kind.clone(), !references.is_empty());
         }
         if !references.is_empty() {
-            self.referrers.push(Referrer { origin: origin.clone(), references });
+            self.referrers.push(Referrer {
+                origin: origin.clone(),
+                references,
+                value_files: Vec::new(),
+            });
         }
         if other_kinds::may_make_its_namesake(group, kind) {
             self.strangers.insert((namespace.clone(), name.clone()), origin.identity.clone());
         }
+        self.add_named_accounts(namespace, object);
+    }
+
+    /// A field that says what the object's controller is to create is no use of that Secret.
+    fn references_by_their_keys(
+        &mut self,
+        group: &str,
+        origin: &Origin,
+        object: &Value,
+    ) -> Vec<Reference> {
+        let Identity { kind, namespace, name } = &origin.identity;
+        let (maker, mut references) = (
+            MakerObject { json: object, name, namespace },
+            references::by_their_keys(kind, object),
+        );
+        if references.is_empty() {
+            return references;
+        }
+        let created: HashSet<String> =
+            makers::expected_secrets(group, kind, &maker).into_iter().map(|one| one.name).collect();
+        references.retain(|one| one.kind != Kind::Secret || !created.contains(&one.name));
+        let given = references
+            .iter()
+            .filter(|one| one.need == Need::Plain && makers::is_known(group, kind));
+        for Reference { name: given, field, .. } in given.take(MOST_GIVEN_SECRETS) {
+            for replaced in makers::replaced_by(given, group, kind, &maker) {
+                let reason = format!(
+                    "{} does not create it, since {field} gives it Secret {given:?}. Was that one meant?",
+                    origin.in_words()
+                );
+                self.not_created
+                    .insert((namespace.clone(), replaced), NotCreated::GivenAnotherSecret(reason));
+            }
+        }
+        references
+    }
+
+    fn add_named_accounts(&mut self, namespace: &str, object: &Value) {
         let mut accounts = Vec::new();
         other_kinds::accounts_in(&object["spec"], &mut accounts);
-        self.named_accounts.extend(accounts.into_iter().map(|one| (namespace.clone(), one.into())));
+        self.named_accounts.extend(accounts.into_iter().map(|one| (namespace.into(), one.into())));
     }
 
     fn add_account(&mut self, origin: &Origin, mut account: Value, reading: Reading) -> Result<()> {
@@ -186,15 +268,32 @@ impl Inventory {
                 Form::Found(pointer) => object.pointer_mut(pointer).map(Value::take),
                 _ => None,
             };
-            let (object, mut is_unfilled) = (template.as_mut().unwrap_or(&mut object), false);
-            if let Some(pod) = form.pod_to_apply().and_then(|pointer| object.pointer_mut(pointer)) {
-                is_unfilled = self.prepare(pod, origin, reading);
-            }
-            let mut workload =
-                Workload::new(origin.clone(), owner.clone(), form, ObjectText::of(object));
-            workload.is_unfilled = is_unfilled;
-            self.workloads.push(workload);
+            self.add_workload(
+                form,
+                template.as_mut().unwrap_or(&mut object),
+                origin,
+                owner.clone(),
+                reading,
+            );
         }
+    }
+
+    fn add_workload(
+        &mut self,
+        form: Form,
+        object: &mut Value,
+        origin: &Origin,
+        owner: Option<Identity>,
+        reading: Reading,
+    ) {
+        let (mut is_unfilled, mut lacks_a_field) = (false, false);
+        if let Some(pod) = form.pod_to_apply().and_then(|pointer| object.pointer_mut(pointer)) {
+            is_unfilled = self.prepare(pod, origin, reading);
+            lacks_a_field = reading.has_variables && unfilled::drop_fields_of_other_types(pod);
+        }
+        let mut workload = Workload::new(origin.clone(), owner, form, ObjectText::of(object));
+        (workload.is_unfilled, workload.lacks_a_field) = (is_unfilled, lacks_a_field);
+        self.workloads.push(workload);
     }
 
     /// Tells whether something in the pod is yet to be filled in.
@@ -224,7 +323,7 @@ impl Inventory {
             namespace: text_at(request, "/namespace").unwrap_or_default().to_owned(),
             name: text_at(request, "/name").unwrap_or(name_of(&request["object"])).to_owned(),
         };
-        let origin = Origin { identity, place: place.clone(), timing: Timing::default() };
+        let origin = Origin::plain(identity, place.clone());
         self.workloads.push(Workload::new(origin, None, Form::Request, ObjectText::of(request)));
         Ok(())
     }

@@ -8,10 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{Form, ObjectText, Origin, Workload, workload::controller_among};
-use crate::{
-    knowledge::timing::Timing,
-    report::{Identity, Place},
-};
+use crate::report::{Identity, Place};
 
 /// It repeats the whole object.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -68,7 +65,7 @@ impl ListedItem<'_> {
         let owners = serde_json::from_str(owner_references.map_or("null", RawValue::get))?;
         let owner = controller_among(&owners, &namespace);
         let identity = Identity { kind: kind.name.to_owned(), namespace, name };
-        let origin = Origin { identity, place: Place::default(), timing: Timing::default() };
+        let origin = Origin::plain(identity, Place::default());
         Ok(Workload::new(origin, owner, Form::Stored(kind), json))
     }
 }

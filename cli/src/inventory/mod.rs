@@ -17,6 +17,7 @@ mod workload;
 
 use std::{
     collections::{HashMap, HashSet},
+    path::PathBuf,
     sync::OnceLock,
 };
 
@@ -58,7 +59,12 @@ pub struct Inventory {
     pub named_accounts: HashSet<(String, String)>,
     /// Something in it adds keys to a Secret that it does not create.
     pub has_fillers: bool,
+    /// By namespace and name, why a Secret will not come though an object seems to ask for it.
+    pub not_created: HashMap<(String, String), NotCreated>,
     pub shows_openshift: bool,
+    pub shows_argo_cd: bool,
+    /// It has an object of Flux or Argo CD, which apply only what is in the repository.
+    pub shows_gitops: bool,
     pub notes: Vec<Note>,
 }
 
@@ -66,6 +72,27 @@ pub struct Inventory {
 pub struct Referrer {
     pub origin: Origin,
     pub references: Vec<Reference>,
+    /// The files of Helm's values that hold the references, if the object itself does not.
+    pub value_files: Vec<PathBuf>,
+}
+
+/// Each has a sentence that says why.
+#[derive(Clone)]
+pub enum NotCreated {
+    SealedForAnother(String),
+    GivenAnotherSecret(String),
+}
+
+impl Inventory {
+    /// The namespace and name of each Secret or account that it has a word on.
+    pub fn mentions(&self) -> impl Iterator<Item = (&str, &str)> {
+        let pairs = self.strangers.keys().chain(self.not_created.keys());
+        let pairs = pairs.map(|(namespace, name)| (namespace.as_str(), name.as_str()));
+        pairs
+            .chain(self.objects.names())
+            .chain(self.provider_classes.names())
+            .chain(self.rbac.accounts())
+    }
 }
 
 /// An object that leads to pods which cannot be judged.

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::Value;
 
+use super::Origin;
 use crate::{
     input,
     json::{entries, text_at},
@@ -25,6 +26,7 @@ pub struct ProviderClasses {
 }
 
 pub struct Class {
+    pub origin: Origin,
     /// Each Secret that it lists, with what keeps that from being synced.
     pub secrets: HashMap<String, Option<Aliased>>,
 }
@@ -36,8 +38,9 @@ pub struct Aliased {
 }
 
 impl ProviderClasses {
-    pub fn add(&mut self, namespace: &str, name: &str, spec: &Value) {
-        let class = Class::of(spec);
+    pub fn add(&mut self, origin: &Origin, spec: &Value) {
+        let (namespace, name, class) =
+            (&origin.identity.namespace, &origin.identity.name, Class::of(origin, spec));
         for secret in class.secrets.keys() {
             self.by_secret.insert((namespace.to_owned(), secret.clone()), name.to_owned());
         }
@@ -53,13 +56,18 @@ impl ProviderClasses {
         self.classes.get(name)?.first_key_value()
     }
 
+    /// The namespace and name of each Secret that a class lists.
+    pub fn names(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.by_secret.keys().map(|(namespace, name)| (&**namespace, &**name))
+    }
+
     pub fn that_lists(&self, namespace: &str, secret: &str) -> Option<&str> {
         self.by_secret.get(&(namespace.to_owned(), secret.to_owned())).map(String::as_str)
     }
 }
 
 impl Class {
-    fn of(spec: &Value) -> Self {
+    fn of(origin: &Origin, spec: &Value) -> Self {
         let objects = objects_of(spec);
         let name = |object| text_at(object, "/objectName");
         let alias = |object| text_at(object, "/objectAlias");
@@ -76,7 +84,7 @@ impl Class {
             let name = text_at(secret, "/secretName")?.to_owned();
             Some((name, entries(&secret["data"]).find_map(aliased)))
         });
-        Class { secrets: secrets.collect() }
+        Class { origin: origin.clone(), secrets: secrets.collect() }
     }
 }
 

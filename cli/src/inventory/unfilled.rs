@@ -1,5 +1,6 @@
 //! Taking for unknown what Flux or ko fills in after the build.
 
+use pod_credentials_policy::{Answer, Host, Query, Settings, Stage, Unreadable, inspect};
 use serde_json::Value;
 
 use crate::{
@@ -11,6 +12,8 @@ use crate::{
 
 /// It stands for a name that has a variable, since the policy takes only valid ones.
 pub const NAME: &str = "unfilled-variable";
+/// Each takes another reading of the pod.
+const MOST_DROPPED: usize = 100;
 
 /// A valid name, which is the same for each object that has this namespace.
 pub fn namespace(written: &str) -> String {
@@ -58,6 +61,33 @@ pub fn blank_pod(pod: &mut Value) {
         blank_pull_secrets(spec);
         ["serviceAccountName", "serviceAccount"].iter().for_each(|field| blank_name(spec, field));
     }
+}
+
+/// A variable where a number, a boolean or a list belongs would keep the whole pod from being read.
+/// Tells whether there was one.
+pub fn drop_fields_of_other_types(pod: &mut Value) -> bool {
+    struct NoCluster;
+    impl Host for NoCluster {
+        fn look_up(&self, _: Query) -> Answer {
+            Answer::Missing
+        }
+    }
+
+    for dropped in 0..MOST_DROPPED {
+        let Err(Unreadable { path, .. }) =
+            inspect(&pod.to_string(), "", Stage::Template, &Settings::default(), &NoCluster)
+        else {
+            return dropped > 0;
+        };
+        match pod.pointer_mut(&format!("/{}", path.replace(['.', '['], "/").replace(']', ""))) {
+            // Whether the reference is required is then unknown.
+            Some(field) if field.as_str().is_some_and(Placeholder::has_variable) => {
+                *field = if path.ends_with(".optional") { true.into() } else { Value::Null };
+            }
+            _ => return dropped > 0,
+        }
+    }
+    true
 }
 
 /// `holder` is a pod's spec, or an account.

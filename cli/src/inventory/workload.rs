@@ -25,6 +25,8 @@ pub struct Workload {
     pod: OnceLock<Option<Range<usize>>>,
     /// Another tool fills in a part of it, which is taken for unknown.
     pub is_unfilled: bool,
+    /// Such a part was a field that is no text, and is left out.
+    pub lacks_a_field: bool,
     /// It has finished, is being deleted, or is an old revision that its owner keeps.
     pub is_past: bool,
     /// Where its owner is among the workloads, once they are gathered into trees.
@@ -41,6 +43,8 @@ pub enum Form {
     Embedded(&'static str),
     /// A template that was found at this JSON pointer, in an unknown kind. Only it is kept.
     Found(String),
+    /// The template of the pods that an Argo Workflow would make.
+    Workflow,
     /// The request of an AdmissionReview.
     Request,
 }
@@ -51,7 +55,7 @@ impl Form {
         match self {
             Form::Manifest(kind) | Form::Stored(kind) => Some(kind.pod),
             Form::Embedded(pointer) => Some(pointer),
-            Form::Found(_) => Some(""),
+            Form::Found(_) | Form::Workflow => Some(""),
             Form::Request => None,
         }
     }
@@ -76,6 +80,7 @@ impl Workload {
             json,
             pod: OnceLock::new(),
             is_unfilled: false,
+            lacks_a_field: false,
             is_past,
             owner_position: None,
             repeats_its_owner: false,

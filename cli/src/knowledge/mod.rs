@@ -7,3 +7,4 @@ pub mod other_kinds;
 pub mod references;
 pub mod status;
 pub mod timing;
+pub mod workflows;

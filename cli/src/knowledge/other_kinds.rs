@@ -20,13 +20,12 @@ const INDIRECT: [(&str, &str); 8] = [
     ("helm.cattle.io", "HelmChart"),
 ];
 /// Their pods come from no container of the object's own.
-const RUNNERS: [(&str, &[&str]); 3] = [
+const RUNNERS: [(&str, &[&str]); 2] = [
     (
         "kubevirt.io",
         &["VirtualMachine", "VirtualMachineInstance", "VirtualMachineInstanceReplicaSet"],
     ),
     ("tekton.dev", &["PipelineRun", "TaskRun"]),
-    ("argoproj.io", &["Workflow", "CronWorkflow"]),
 ];
 /// Under these, other kinds keep a container or a list of them.
 const CONTAINER_FIELDS: [&str; 6] =
@@ -110,7 +109,17 @@ pub fn may_make_its_namesake(group: &str, kind: &str) -> bool {
         && !is_among(group, &COMPANION_GROUPS)
         && !INDIRECT.contains(&(group, kind))
         && !makers::is_known(group, kind)
-        && !references::kinds().any(|known| (known.group, known.kind) == (group, kind))
+        && !references::has_a_row(group, kind)
+}
+
+/// Otherwise its fields are patterns or schemas, or stand for manifests that are elsewhere.
+pub fn may_name_secrets(group: &str, kind: &str) -> bool {
+    group.contains('.') && !INDIRECT.contains(&(group, kind)) && !is_among(group, &PATTERN_GROUPS)
+}
+
+/// Whether it is one of Flux's or Argo CD's own.
+pub fn shows_gitops(group: &str, kind: &str) -> bool {
+    is_among(group, &["fluxcd.io"]) || (group == "argoproj.io" && kind.starts_with("App"))
 }
 
 /// The accounts that it names, at any depth.

@@ -26,7 +26,7 @@ const ARGO_CD_EVENTS: [(&str, Event); 5] = [
 
 #[derive(Clone, Default)]
 pub struct Timing {
-    pub hook: Option<Hook>,
+    pub hook: Option<Box<Hook>>,
     pub wave: Option<i64>,
     /// It outlives its release.
     pub is_kept: bool,
@@ -68,13 +68,36 @@ impl Timing {
         let labels = &object["metadata"]["labels"];
         let release = ["app.kubernetes.io/instance", "release"].map(|key| labels[key].as_str());
         Timing {
-            hook: Hook::of(object, Tool::Helm).or_else(|| Hook::of(object, Tool::ArgoCd)),
+            hook: Hook::of(object, Tool::ArgoCd)
+                .or_else(|| Hook::of(object, Tool::Helm))
+                .map(Box::new),
             wave: annotation(object, WAVE).and_then(|wave| wave.parse().ok()),
             is_kept: listed(object, "helm.sh/resource-policy").any(|one| one == "keep")
                 || listed(object, "argocd.argoproj.io/sync-options")
                     .any(|one| one == "delete=false"),
             release: release.into_iter().flatten().next().map(str::to_owned),
         }
+    }
+
+    pub fn shows_argo_cd(&self) -> bool {
+        self.wave.is_some() || self.hook.as_ref().is_some_and(|hook| hook.tool == Tool::ArgoCd)
+    }
+
+    /// Argo CD cannot tell an install from an upgrade, so it runs Helm's hooks for either in each sync.
+    pub fn under_argo_cd(mut self) -> Self {
+        if let Some(hook) = &mut self.hook {
+            for (name, event) in
+                [("pre-upgrade", Event::BeforeInstall), ("post-upgrade", Event::AfterInstall)]
+            {
+                if hook.written_events.iter().any(|written| written == name)
+                    && !hook.events.contains(&event)
+                {
+                    hook.events.push(event);
+                }
+            }
+            hook.events.sort();
+        }
+        self
     }
 
     /// Whether a first install creates it.
@@ -85,6 +108,14 @@ impl Timing {
 }
 
 impl Hook {
+    /// As it is written, since under Argo CD an upgrade's hook runs at an install too.
+    pub fn name_of(&self, event: Event) -> &'static str {
+        let name = self.tool.name_of(event);
+        let is_written =
+            self.written_events.iter().any(|written| written.eq_ignore_ascii_case(name));
+        if event == Event::BeforeInstall && !is_written { "pre-upgrade" } else { name }
+    }
+
     fn of(object: &Value, tool: Tool) -> Option<Self> {
         let key = tool.hook_annotation();
         annotation(object, key)?;

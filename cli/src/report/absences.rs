@@ -61,5 +61,6 @@ impl Absence<'_> {
 fn absent_secret<'a>(object: &'a JudgedObject, finding: &'a Finding) -> Option<(&'a str, &'a str)> {
     let is_about_it = [CheckId::SecretMissing, CheckId::PullSecretMissing].contains(&finding.check);
     let absent = finding.absent.as_ref().filter(|absent| absent.kind == SubjectKind::Secret)?;
-    (is_about_it && object.state.is_none()).then_some((&object.identity.namespace, &absent.name))
+    (is_about_it && object.state.is_none() && !finding.is_in_base)
+        .then_some((&object.identity.namespace, &absent.name))
 }

@@ -1,8 +1,10 @@
 //! From Helm's `# Source:` comment, which starts with a chart's name, to the template's file.
 
-use std::{cell::OnceCell, fs, path::PathBuf};
+use std::{cell::OnceCell, env, fs, path::PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
+
+use super::Place;
 
 const DEEPEST_CHART: usize = 6;
 
@@ -11,8 +13,19 @@ const DEEPEST_CHART: usize = 6;
 pub struct ChartFiles(OnceCell<Vec<(String, PathBuf)>>);
 
 impl ChartFiles {
+    /// A file's path from the working folder, and a line. What Helm piped in is in no file but its
+    /// template, whose lines are not those of the output.
+    pub fn location_of(&self, place: &Place) -> Option<(String, usize)> {
+        let (path, line) = match &place.template {
+            Some(template) if place.is_piped() => (self.path_of(template), 1),
+            _ => (place.file.as_deref()?.to_owned(), place.line.unwrap_or(1)),
+        };
+        let here = format!("{}/", env::current_dir().unwrap_or_default().display());
+        Some((path.strip_prefix(&here).unwrap_or(&path).trim_start_matches("./").to_owned(), line))
+    }
+
     /// The source as it is, if no chart here has that file.
-    pub fn path_of(&self, source: &str) -> String {
+    fn path_of(&self, source: &str) -> String {
         let charts = self.0.get_or_init(find_charts);
         // A dependency, as in `shop/charts/db/templates/a.yaml`, may have a folder of its own.
         let inner = source.match_indices("/charts/").map(|(at, part)| &source[at + part.len()..]);

@@ -1,5 +1,7 @@
 //! A finding, with all that the policy said of it and what `podcreds` has to add.
 
+use std::{ops::Not, sync::Arc};
+
 use pod_credentials_policy::{
     self as policy, Check, CheckId, Impact, Level, Outcome, Standing, Subject, SubjectKind, Topic,
 };
@@ -19,6 +21,12 @@ pub struct Finding {
     /// The owned object in which it was seen, if not in the reported one.
     #[serde(rename = "seenIn")]
     pub seen_in: Option<String>,
+    /// Where its field is written, if that was found.
+    #[serde(flatten)]
+    pub excerpt: Option<Excerpt>,
+    /// What `--base` names has it too, so it does not fail the run.
+    #[serde(rename = "inBase", skip_serializing_if = "Not::not")]
+    pub is_in_base: bool,
     #[serde(skip)]
     pub standing: Standing,
     /// The policy rejects the request for it, or would do so without `warnOnly`.
@@ -40,6 +48,20 @@ pub struct Finding {
     pub absent: Option<Subject>,
 }
 
+/// One field of a source file. Its value is a name that the finding has already, and never a password.
+#[derive(Clone, Serialize)]
+pub struct Excerpt {
+    pub file: Arc<str>,
+    pub line: usize,
+    /// Where its value begins, counted from 0.
+    #[serde(skip)]
+    pub column: usize,
+    #[serde(skip)]
+    pub key: String,
+    #[serde(skip)]
+    pub value: String,
+}
+
 impl Finding {
     /// A module's reply has only this much of each finding.
     pub fn of_a_module(check: CheckId, level: Level, text: &str) -> Self {
@@ -51,6 +73,8 @@ impl Finding {
             message: text.to_owned(),
             hint: None,
             seen_in: None,
+            excerpt: None,
+            is_in_base: false,
             standing: Standing::Firm,
             is_a_refusal: level == Level::Reject,
             repeats_an_error: false,
@@ -122,6 +146,8 @@ impl From<policy::Finding> for Finding {
             subject: Some(finding.subject),
             hint: None,
             seen_in: None,
+            excerpt: None,
+            is_in_base: false,
             standing: finding.standing,
             is_a_refusal: matches!(finding.outcome, Outcome::Rejected | Outcome::WouldReject),
             repeats_an_error: false,

@@ -3,19 +3,24 @@
 mod absences;
 mod cause;
 mod chart_files;
+mod excerpt;
 mod finding;
+mod github;
 pub mod manual;
 pub mod output;
 mod sarif;
 pub mod text;
 
-use std::{cmp::Reverse, collections::BTreeMap, fmt, path::Path, sync::Arc};
+use std::{cmp::Reverse, collections::BTreeMap, fmt, ops::Not, path::Path, sync::Arc};
 
 use pod_credentials_policy::Level;
 use serde::Serialize;
 use serde_json::Value;
 
-pub use self::{cause::Cause, finding::Finding};
+pub use self::{
+    cause::Cause,
+    finding::{Excerpt, Finding},
+};
 
 /// The name of standard input.
 pub const PIPE: &str = "stdin";
@@ -115,6 +120,9 @@ pub struct Problem {
     #[serde(flatten)]
     pub place: Place,
     pub message: String,
+    /// What `--base` names has it too, so it does not fail the run.
+    #[serde(rename = "inBase", skip_serializing_if = "Not::not")]
+    pub is_in_base: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -124,6 +132,12 @@ pub struct Summary {
     pub warned: usize,
     pub repaired: usize,
     pub rejected: usize,
+    /// With `--base`: the findings and errors that the base has too.
+    #[serde(rename = "inBase", skip_serializing_if = "Option::is_none")]
+    pub in_base: Option<usize>,
+    /// Only of `check`: the workloads whose pods were judged.
+    #[serde(rename = "workloadsJudged", skip_serializing_if = "Option::is_none")]
+    pub workloads_judged: Option<usize>,
     /// The images that want credentials, and for which `--pull` had none to try.
     #[serde(rename = "imagesNotVerified", skip_serializing_if = "Option::is_none")]
     pub images_not_verified: Option<usize>,
@@ -152,15 +166,19 @@ impl From<String> for Note {
 }
 
 impl Problem {
+    pub fn new(place: Place, message: String) -> Self {
+        Problem { place, message, is_in_base: false }
+    }
+
     pub fn at(place: Place, error: &anyhow::Error) -> Self {
-        Problem { place, message: format!("{error:#}") }
+        Problem::new(place, format!("{error:#}"))
     }
 }
 
 /// It has no place in the input.
 impl From<String> for Problem {
     fn from(message: String) -> Self {
-        Problem { place: Place::default(), message }
+        Problem::new(Place::default(), message)
     }
 }
 
@@ -197,11 +215,20 @@ impl Verdict {
             Level::Repair => Verdict::Repaired,
             Level::Warn | Level::Reject => Verdict::Warned,
         };
-        findings.iter().map(verdict).max().unwrap_or(Verdict::Accepted)
+        findings
+            .iter()
+            .filter(|finding| !finding.is_in_base)
+            .map(verdict)
+            .max()
+            .unwrap_or(Verdict::Accepted)
     }
 }
 
 impl Report {
+    pub fn new_errors(&self) -> impl Iterator<Item = &Problem> {
+        self.errors.iter().filter(|error| !error.is_in_base)
+    }
+
     pub fn add(&mut self, object: JudgedObject) {
         let summary = &mut self.summary;
         summary.checked += 1;
@@ -259,6 +286,16 @@ impl fmt::Display for Tally {
 }
 
 impl Place {
+    /// That of the finding's own field, if it was found, and else this one.
+    pub fn of(&self, finding: &Finding) -> Place {
+        match &finding.excerpt {
+            Some(Excerpt { file, line, .. }) => {
+                Place { file: Some(file.clone()), line: Some(*line), ..self.clone() }
+            }
+            None => self.clone(),
+        }
+    }
+
     /// The folder that stands for the application: that of its build, or else of its file.
     pub fn application(&self) -> Option<&Path> {
         self.build.as_deref().map(Path::new).or(Path::new(self.file.as_deref()?).parent())
@@ -284,10 +321,16 @@ impl fmt::Display for Place {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let Some(file) = &self.file else { return Ok(()) };
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        let template = self.template.as_ref().map(|path| format!(" ({path})")).unwrap_or_default();
+        // The file of a chart that podcreds has rendered is the template itself.
+        let template = self
+            .template
+            .as_ref()
+            .filter(|_| self.build.is_none())
+            .map(|path| format!(" ({path})"))
+            .unwrap_or_default();
         let is_elsewhere = |build: &&str| {
             let folder = Path::new(&**file).parent().filter(|folder| *folder != "");
-            folder.unwrap_or(Path::new(".")) != Path::new(build)
+            folder.unwrap_or(Path::new(".")) != Path::new(build) && self.template.is_none()
         };
         let build = self.build.as_deref().filter(is_elsewhere);
         let build = build.map(|folder| format!(" (in {folder})")).unwrap_or_default();
@@ -298,5 +341,36 @@ impl fmt::Display for Place {
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}{}", self.place, self.message)
+    }
+}
+
+/// Kustomize ends a generated name with a hash of the content: `api/hasher/hasher.go`.
+pub fn without_a_hash(name: &str) -> &str {
+    let is_a_hash =
+        |end: &str| end.len() == 10 && end.bytes().all(|byte| b"2456789bcdfghkmt".contains(&byte));
+    name.rsplit_once('-').filter(|(_, end)| is_a_hash(end)).map_or(name, |(start, _)| start)
+}
+
+impl JudgedObject {
+    /// The object, the finding and its hint.
+    pub fn in_one_line(&self, finding: &Finding) -> String {
+        let hint = finding.hint.as_ref().map(|hint| format!(" {hint}")).unwrap_or_default();
+        let build =
+            self.place.build.as_ref().map(|folder| format!(" (in {folder})")).unwrap_or_default();
+        format!("{}{build}: {}{hint}", self.identity, finding.message)
+    }
+
+    /// What makes two findings the same, wherever their lines are.
+    pub fn fingerprint(&self, finding: &Finding) -> String {
+        let Identity { kind, namespace, name } = &self.identity;
+        let subject = finding.subject.as_ref().map_or(finding.problem.clone(), |subject| {
+            format!(
+                "{}/{}/{}",
+                subject.kind.name(),
+                without_a_hash(&subject.name),
+                subject.key.as_deref().unwrap_or_default()
+            )
+        });
+        format!("{}:{kind}/{namespace}/{}:{subject}", finding.check, without_a_hash(name))
     }
 }

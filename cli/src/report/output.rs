@@ -6,13 +6,14 @@ use anyhow::Result;
 use pod_credentials_policy::Check;
 use serde::Serialize;
 
-use super::{Report, sarif, text};
+use super::{Report, github, sarif, text};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
     Text,
     Json,
     Sarif,
+    Github,
 }
 
 pub fn write_report(
@@ -21,9 +22,15 @@ pub fn write_report(
     format: Format,
     verbose: bool,
 ) -> Result<()> {
-    report.errors.iter().for_each(|error| text::complain(&error.to_string()));
+    for error in report.errors.iter().filter(|error| verbose || !error.is_in_base) {
+        text::complain(&format!(
+            "{error}{}",
+            if error.is_in_base { " (in the base too)" } else { "" }
+        ));
+    }
     print(|out| match format {
         Format::Text => text::write(out, report, verbose),
+        Format::Github => github::write(out, report),
         Format::Json => write_json(out, report),
         Format::Sarif => write_json(out, &sarif::log(report, checks)),
     })

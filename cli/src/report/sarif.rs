@@ -1,7 +1,5 @@
 //! The report as SARIF 2.1.0, in the form that GitHub's code scanning takes.
 
-use std::env;
-
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use pod_credentials_policy::{Check, Level};
 use serde_json::{Value, json};
@@ -34,7 +32,7 @@ pub fn log(report: &Report, checks: &[Check]) -> Value {
                 "rules": checks.iter().map(rule).collect::<Value>(),
             }},
             "invocations": [{
-                "executionSuccessful": report.errors.is_empty(),
+                "executionSuccessful": report.new_errors().next().is_none(),
                 "toolExecutionNotifications": errors.chain(notes).collect::<Value>(),
             }],
         }],
@@ -57,18 +55,20 @@ fn rule(check: &Check) -> Value {
 fn result(object: &JudgedObject, finding: &Finding, charts: &ChartFiles) -> Value {
     // GitHub refuses a result without a file, so an object of a cluster gets a path for a name.
     let Identity { kind, namespace, name } = &object.identity;
-    let physical = file_location(&object.place, charts)
+    let physical = file_location(&object.place.of(finding), charts)
         .unwrap_or_else(|| physical_location(&format!("cluster/{namespace}/{kind}/{name}"), 1));
     let logical = json!({"fullyQualifiedName": object.identity.to_string(), "kind": "resource"});
-    let hint = finding.hint.as_ref().map(|hint| format!(" {hint}")).unwrap_or_default();
-    let build =
-        object.place.build.as_ref().map(|folder| format!(" (in {folder})")).unwrap_or_default();
-    json!({
+    let mut result = json!({
         "ruleId": finding.check,
         "level": if finding.level == Level::Reject { "error" } else { "warning" },
-        "message": message(&format!("{}{build}: {}{hint}", object.identity, finding.message)),
+        "message": message(&object.in_one_line(finding)),
         "locations": [{"physicalLocation": physical, "logicalLocations": [logical]}],
-    })
+        "partialFingerprints": {"podcreds/v1": object.fingerprint(finding)},
+    });
+    if finding.is_in_base {
+        result["baselineState"] = "unchanged".into();
+    }
+    result
 }
 
 /// In SARIF, `[text](address)` is a link.
@@ -76,18 +76,11 @@ fn message(text: &str) -> Value {
     json!({"text": text.replace("](", "] (")})
 }
 
-/// What Helm piped in is in no file but its template, whose lines are not those of the output.
 fn file_location(place: &Place, charts: &ChartFiles) -> Option<Value> {
-    Some(match &place.template {
-        Some(template) if place.is_piped() => physical_location(&charts.path_of(template), 1),
-        _ => physical_location(place.file.as_ref()?, place.line.unwrap_or(1)),
-    })
+    charts.location_of(place).map(|(path, line)| physical_location(&path, line))
 }
 
-/// Code scanning finds a file by its path from the working folder.
 fn physical_location(path: &str, line: usize) -> Value {
-    let here = format!("{}/", env::current_dir().unwrap_or_default().display());
-    let path = path.strip_prefix(&here).unwrap_or(path).trim_start_matches("./");
     let scheme = if path.starts_with('/') { "file://" } else { "" };
     json!({
         "artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(path, ESCAPED_IN_URI))},

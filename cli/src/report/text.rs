@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
 };
 
 use anstyle::{AnsiColor, Style};
@@ -11,6 +11,7 @@ use pod_credentials_policy::Level;
 use super::{
     Cause, Finding, JudgedObject, Note, Report, RunState, Summary, Tally, Verdict,
     absences::{Absence, Absences},
+    excerpt,
 };
 
 pub const RED: Style = AnsiColor::Red.on_default().bold();
@@ -20,13 +21,17 @@ pub const GREEN: Style = AnsiColor::Green.on_default().bold();
 pub const BOLD: Style = Style::new().bold();
 /// Without `-v`, an absent Secret lists so many of its users.
 const MOST_USERS: usize = 5;
+/// A finding's words begin after its level.
+const INDENT: &str = "          ";
+const NARROWEST: usize = 40;
 
 pub fn write(out: &mut dyn Write, report: &Report, verbose: bool) -> io::Result<()> {
     let absences = Absences::among(&report.objects);
     for object in &report.objects {
         // In a scan, one missing right would otherwise be a line for each Secret of each workload.
-        let is_repeated =
-            |finding: &Finding| finding.repeats_an_error && object.state.is_some() && !verbose;
+        let is_repeated = |finding: &Finding| {
+            !verbose && (finding.is_in_base || (finding.repeats_an_error && object.state.is_some()))
+        };
         let findings: Vec<&Finding> = object
             .findings
             .iter()
@@ -42,6 +47,19 @@ pub fn write(out: &mut dyn Write, report: &Report, verbose: bool) -> io::Result<
     absences.all().try_for_each(|absence| write_absence(out, absence, verbose))?;
     write_notes(out, &gathered(&report.notes, verbose))?;
     write_states(out, &report.objects)?;
+    write_summary(out, report)
+}
+
+pub fn write_summary(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let not_judged = report.summary.unchecked.total();
+    if let Some(judged) = report.summary.workloads_judged.filter(|_| not_judged > 0) {
+        let all = judged + not_judged;
+        writeln!(out, "{judged} of {all} workloads were judged ({}%).", judged * 100 / all)?;
+    }
+    let in_base = match report.summary.in_base {
+        None | Some(0) => String::new(),
+        Some(count) => format!("; {count} in the base too, which -v lists"),
+    };
     let Summary { checked, accepted, warned, repaired, rejected, .. } = report.summary;
     let clause = |tally: &Tally, words: &str| match tally.total() {
         0 => String::new(),
@@ -57,7 +75,7 @@ pub fn write(out: &mut dyn Write, report: &Report, verbose: bool) -> io::Result<
     };
     let are_in_files = report.errors.iter().all(|error| error.place.file.is_some());
     let whence = if are_in_files { " in the input" } else { "" };
-    let errors = match report.errors.len() {
+    let errors = match report.new_errors().count() {
         0 => String::new(),
         1 => format!("; 1 error{whence}"),
         count => format!("; {count} errors{whence}"),
@@ -65,7 +83,7 @@ pub fn write(out: &mut dyn Write, report: &Report, verbose: bool) -> io::Result<
     writeln!(
         out,
         "{BOLD}{checked} checked:{BOLD:#} {accepted} accepted, {warned} warned, {repaired} \
-         repaired, {rejected} rejected{in_part}{unchecked}{unverified}{errors}"
+         repaired, {rejected} rejected{in_part}{unchecked}{unverified}{in_base}{errors}"
     )
 }
 
@@ -136,9 +154,14 @@ fn write_object(
     writeln!(out, "{place}{BOLD}{identity}{BOLD:#}: {colour}{verdict}{colour:#}{state}")?;
     for finding in findings {
         write_finding(out, finding, &finding.message)?;
+        if let Some(found) = &finding.excerpt {
+            let lines = excerpt::render(found, finding.level == Level::Reject);
+            lines.lines().try_for_each(|line| writeln!(out, "{INDENT}{line}"))?;
+        }
         let seen_in = finding.seen_in.as_ref().map(|owned| format!("Seen in {owned}."));
-        for addition in seen_in.iter().chain(&finding.hint) {
-            writeln!(out, "          {}", inert(addition))?;
+        let in_base = finding.is_in_base.then(|| "The base has it too.".to_owned());
+        for addition in seen_in.iter().chain(&finding.hint).chain(&in_base) {
+            writeln!(out, "{INDENT}{}", wrapped(addition))?;
         }
     }
     if let Some(cause) = &object.credential_cause
@@ -170,12 +193,12 @@ fn write_absence(out: &mut dyn Write, absence: &Absence, verbose: bool) -> io::R
     writeln!(out, "{BOLD}{secret}{BOLD:#}: absent, and has {} users", users.len())?;
     let shown = if verbose || users.len() == MOST_USERS + 1 { users.len() } else { MOST_USERS };
     for (object, finding) in users.iter().take(shown) {
-        write_finding(out, finding, &format!("{}{}", object.place, object.identity))?;
+        write_finding(out, finding, &format!("{}{}", object.place.of(finding), object.identity))?;
     }
     if users.len() > shown {
         writeln!(out, "          and {} more, which -v lists", users.len() - shown)?;
     }
-    absence.advice().iter().try_for_each(|line| writeln!(out, "          {}", inert(line)))?;
+    absence.advice().iter().try_for_each(|line| writeln!(out, "{INDENT}{}", wrapped(line)))?;
     writeln!(out)
 }
 
@@ -186,7 +209,28 @@ fn write_finding(out: &mut dyn Write, finding: &Finding, words: &str) -> io::Res
         Level::Reject => RED,
     };
     let level = finding.level.name();
-    writeln!(out, "  {colour}{level:<6}{colour:#}  [{}] {}", finding.check, inert(&words))
+    writeln!(
+        out,
+        "  {colour}{level:<6}{colour:#}  {}",
+        wrapped(&format!("[{}] {words}", finding.check))
+    )
+}
+
+/// On a terminal, it fits the lines to the width after [`INDENT`]. A command stays whole, to be copied.
+fn wrapped(words: &str) -> String {
+    let words = inert(&words);
+    if !io::stdout().is_terminal() {
+        return words;
+    }
+    let (prose, command) = words.split_at(words.find(" Run: ").unwrap_or(words.len()));
+    let options =
+        textwrap::Options::new(textwrap::termwidth().saturating_sub(INDENT.len()).max(NARROWEST));
+    let mut lines = textwrap::wrap(
+        prose,
+        options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation),
+    );
+    lines.extend((!command.is_empty()).then(|| command.trim_start().into()));
+    lines.join(&format!("\n{INDENT}"))
 }
 
 /// Writes to standard error, and ignores a failure, since that may be closed too.

@@ -4,7 +4,7 @@ use pod_credentials_policy::{Check, CheckId, Defect, Impact, Kind, Subject, Topi
 
 use super::Manifest;
 use crate::{
-    inventory::Origin,
+    inventory::{Origin, provider_classes::mounted_by},
     knowledge::timing::{Event, Hook, Tool, WAVE},
 };
 
@@ -18,8 +18,8 @@ pub const CHECK: Check = Check {
         `hook-succeeded` is gone once its phase has ended. Argo CD waits for a workload before it \
         starts the next sync wave. What another release makes, by its chart or its labels, may \
         come at any time.",
-    cure: "Make that object such a hook too, with a lower `helm.sh/hook-weight` or sync wave, or \
-        take away its delete policy.",
+    cure: "If only hooks need that object, make it such a hook too, with a lower `helm.sh/hook-weight` \
+        or sync wave, or take away its delete policy. Otherwise run the hook later, or give it a copy.",
     ..Check::new(CheckId::HookOrder, Impact::BlocksStart)
 };
 
@@ -42,7 +42,12 @@ enum Gap<'a> {
 
 pub fn check(manifest: &Manifest) -> Vec<Defect> {
     let Manifest { workload, pod, context, .. } = manifest;
-    let (user, cluster) = (&workload.origin, context.judge.cluster);
+    let cluster = context.judge.cluster;
+    let as_it_runs = |origin: &Origin| match cluster.input().shows_argo_cd {
+        true => Origin { timing: origin.timing.clone().under_argo_cd(), ..origin.clone() },
+        false => origin.clone(),
+    };
+    let user = &as_it_runs(&workload.origin);
     let account = (pod.account != "default").then_some(&pod.account);
     let references = pod.references.iter().filter(|reference| !reference.optional);
     let secrets: BTreeSet<&String> = references.map(|reference| &reference.secret).collect();
@@ -53,38 +58,76 @@ pub fn check(manifest: &Manifest) -> Vec<Defect> {
         .chain(secrets.iter().map(|name| (Kind::Secret, *name, "cannot start")))
         .chain(pull_secrets.map(|name| (Kind::Secret, name, "cannot pull a private image")));
 
-    let defect = |(kind, name, effect): (Kind, &String, &str)| {
-        let key = manifest.key(kind, name);
-        let mut sources = cluster.input.objects.origins(key);
-        if sources.is_empty() && kind == Kind::Secret {
-            sources.extend(cluster.input.creators.get()?.of(key).take(MOST_CREATORS));
-        }
-        let gaps: Vec<Gap> =
-            sources.iter().map(|source| gap(source, user, kind)).collect::<Option<_>>()?;
-        let (source, gap) = (sources.first()?, gaps.first()?);
-        let mut others = cluster.inventories().skip(1);
-        if cluster.is_assumed(key) || others.any(|build| !build.objects.origins(key).is_empty()) {
+    let is_ordinary = |origin: &Origin| origin.timing.hook.is_none();
+    let defect = |subject: Subject,
+                  what: String,
+                  sources: Vec<&Origin>,
+                  effect: &str,
+                  is_shared: &dyn Fn() -> bool| {
+        // Without a hook or a wave, all comes together.
+        if is_ordinary(user)
+            && !cluster.input().shows_argo_cd
+            && sources.iter().all(|source| is_ordinary(source))
+        {
             return None;
+        }
+        let sources: Vec<Origin> = sources.into_iter().map(as_it_runs).collect();
+        let is_the_object =
+            |source: &Origin| what.starts_with(&format!("{} ", source.identity.kind));
+        let gaps: Vec<Gap> = sources
+            .iter()
+            .map(|source| gap(source, user, is_the_object(source)))
+            .collect::<Option<_>>()?;
+        let (problem, cure) = gaps.first()?.in_words(&what, sources.first()?, effect, is_shared());
+        Some(Defect::new(subject, problem, cure))
+    };
+    let of_a_name = |(kind, name, effect): (Kind, &String, &str)| {
+        let key = manifest.key(kind, name);
+        let mut sources = cluster.input().objects.origins(key);
+        if sources.is_empty() && kind == Kind::Secret {
+            sources.extend(cluster.input().creators.get()?.of(key).take(MOST_CREATORS));
         }
         let subject =
             if kind == Kind::Secret { Subject::secret(name) } else { Subject::account(name) };
-        let (problem, cure) = gap.in_words(&subject, source, effect);
-        Some(Defect::new(subject, problem, cure))
+        let is_shared = || context.is_needed_by_no_hook(key);
+        let found = defect(subject.clone(), subject.to_string(), sources, effect, &is_shared)?;
+        let mut others = cluster.inventories_about(key).skip(1);
+        (!cluster.is_assumed(key) && others.all(|build| build.objects.origins(key).is_empty()))
+            .then_some(found)
     };
-    needs.filter_map(defect).collect()
+    let of_a_class = |(volume, name): (&str, &str)| {
+        let class = cluster.input().provider_classes.get(manifest.namespace, name)?;
+        let is_shared = || {
+            let mut ordinary =
+                cluster.input().workloads.iter().filter(|one| is_ordinary(&one.origin));
+            ordinary.any(|one| {
+                one.form
+                    .pod()
+                    .is_some_and(|pod| mounted_by(&one.at(pod)).any(|(_, own)| own == name))
+            })
+        };
+        defect(
+            Subject::volume(volume),
+            format!("SecretProviderClass {name:?}"),
+            vec![&class.origin],
+            "cannot start",
+            &is_shared,
+        )
+    };
+    needs.filter_map(of_a_name).chain(manifest.mounted_classes().filter_map(of_a_class)).collect()
 }
 
 /// `source` is the object, or what makes it.
-fn gap<'a>(source: &'a Origin, user: &'a Origin, kind: Kind) -> Option<Gap<'a>> {
+fn gap<'a>(source: &'a Origin, user: &'a Origin, is_the_object: bool) -> Option<Gap<'a>> {
     if !source.is_released_with(user) {
         return None;
     }
     // What a controller or a Job has made may outlive its maker.
-    let is_the_object = source.identity.kind == kind.name();
-    let deleted = source.timing.hook.as_ref().filter(|own| is_the_object && is_gone_for(own, user));
+    let deleted =
+        source.timing.hook.as_deref().filter(|own| is_the_object && is_gone_for(own, user));
     let of_a_hook = || {
-        let hook = user.timing.hook.as_ref().filter(|_| runs_to_its_end(user))?;
-        hook.events.iter().find_map(|event| match (event, &source.timing.hook) {
+        let hook = user.timing.hook.as_deref().filter(|_| runs_to_its_end(user))?;
+        hook.events.iter().find_map(|event| match (event, source.timing.hook.as_deref()) {
             (Event::BeforeInstall, None) => Some(Gap::CreatedAfter(hook, *event)),
             (Event::AfterDeletion, None) if is_the_object && !source.timing.is_kept => {
                 Some(Gap::DeletedBefore(hook))
@@ -147,20 +190,44 @@ fn later_wave<'a>(source: &Origin, user: &Origin) -> Option<Gap<'a>> {
 }
 
 impl Gap<'_> {
-    /// The problem, and its cure.
-    fn in_words(&self, subject: &Subject, source: &Origin, effect: &str) -> (String, String) {
+    /// The problem, and its fix. `is_shared` is whether a workload that is no hook needs the object too.
+    fn in_words(
+        &self,
+        subject: &str,
+        source: &Origin,
+        effect: &str,
+        is_shared: bool,
+    ) -> (String, String) {
         let source = format!("{} {:?}", source.identity.kind, source.identity.name);
-        let make_it_a_hook = |hook: &Hook, event| {
-            let (event, order) = (hook.tool.name_of(event), hook.tool.order_annotation());
-            format!("Make {source} a {event} hook too, with a {order} below {}.", hook.weight)
+        // A hook is deleted before each sync or upgrade, and is never healed or rolled back.
+        let make_it_a_hook = |hook: &Hook, event| match (hook.tool, event) {
+            (Tool::ArgoCd, Event::BeforeInstall) if is_shared => {
+                format!(
+                    "Make this a Sync hook with a {WAVE} of -1, and give {source} one of -2. Other workloads need that too, so it must not become a hook."
+                )
+            }
+            _ if is_shared => format!(
+                "Give this hook a copy of {source} under another name, as a hook with a {} below {}. Other workloads need the original, so it must not become a hook.",
+                hook.tool.order_annotation(),
+                hook.weight
+            ),
+            _ => {
+                let (event, order) = (hook.name_of(event), hook.tool.order_annotation());
+                format!("Make {source} a {event} hook too, with a {order} below {}.", hook.weight)
+            }
         };
         match *self {
             Gap::CreatedAfter(hook, event) => (
                 format!(
                     "This {} hook needs {subject}, which is created only after the hook has \
                      finished. It {effect}{}.",
-                    hook.tool.name_of(event),
-                    if event == Event::BeforeInstall { " on a first install" } else { "" }
+                    hook.name_of(event),
+                    match (event, hook.name_of(event)) {
+                        (_, "pre-upgrade") =>
+                            " on a first sync, before which Argo CD runs such a hook too",
+                        (Event::BeforeInstall, _) => " on a first install",
+                        _ => "",
+                    }
                 ),
                 make_it_a_hook(hook, event),
             ),

@@ -2,10 +2,11 @@
 
 mod field_misplaced;
 mod hook_order;
+pub mod no_longer_checked;
+mod optional_references;
 pub mod pod_stuck;
 mod provider_class;
 pub mod pull_secret_unattached;
-pub mod referrers;
 mod service_account_unbound;
 mod token_likely_needed;
 mod token_unused;
@@ -20,7 +21,7 @@ use super::{
     whole::CheckContext,
 };
 use crate::{
-    inventory::{Form, Key, Listed, Workload},
+    inventory::{Form, Key, Listed, Workload, provider_classes::mounted_by},
     report::{Finding, JudgedObject},
 };
 
@@ -36,7 +37,9 @@ static OWN: [Check; 6] = [
 ];
 
 /// Each sees the findings of those before it.
-const OF_MANIFESTS: [(CheckId, Find); 7] = [
+const OF_MANIFESTS: [(CheckId, Find); 9] = [
+    (CheckId::SecretMissing, optional_references::absent_secrets),
+    (CheckId::SecretKeyMissing, optional_references::absent_keys),
     (CheckId::SecretMissing, provider_class::check),
     (CheckId::FieldMisplaced, field_misplaced::check),
     (CheckId::PullSecretUnattached, pull_secret_unattached::check),
@@ -68,6 +71,11 @@ struct Manifest<'a> {
 impl Manifest<'_> {
     fn key<'a>(&'a self, kind: Kind, name: &'a str) -> Key<'a> {
         Key { kind, namespace: self.namespace, name }
+    }
+
+    /// Each of its volumes of the Secrets Store CSI driver, with the name of its class.
+    fn mounted_classes(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.object.pointer(self.pointer).into_iter().flat_map(mounted_by)
     }
 
     fn has_a_finding_of(&self, checks: &[CheckId]) -> bool {

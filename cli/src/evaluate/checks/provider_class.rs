@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use pod_credentials_policy::{Defect, Kind, Subject};
+use pod_credentials_policy::{Defect, Kind, Standing, Subject};
 
 use super::Manifest;
-use crate::inventory::provider_classes::{Aliased, Class, mounted_by};
+use crate::inventory::provider_classes::{Aliased, Class};
 
 pub fn check(manifest: &Manifest) -> Vec<Defect> {
-    let Manifest { object, pointer, namespace, context, .. } = manifest;
+    let Manifest { namespace, context, .. } = manifest;
     let cluster = context.judge.cluster;
     let classes = || cluster.inventories().map(|build| &build.provider_classes);
     let mut defects = Vec::new();
-    for (volume, name) in object.pointer(pointer).into_iter().flat_map(mounted_by) {
+    for (volume, name) in manifest.mounted_classes() {
         if let Some(class) = classes().find_map(|all| all.get(namespace, name)) {
             defects.extend(never_synced(manifest, name, class));
         } else if let Some((other, class)) = classes().find_map(|all| all.anywhere(name))
@@ -31,7 +31,7 @@ fn awaited<'a>(manifest: &'a Manifest, class: &Class) -> BTreeSet<&'a str> {
     let is_provided = |name| {
         let key = manifest.key(Kind::Secret, name);
         cluster.is_assumed(key)
-            || cluster.inventories().any(|build| !build.objects.origins(key).is_empty())
+            || cluster.inventories_about(key).any(|build| !build.objects.origins(key).is_empty())
     };
     let needed = manifest.pod.references.iter().filter(|reference| !reference.optional);
     let needed = needed.map(|reference| reference.secret.as_str());
@@ -64,7 +64,9 @@ fn out_of_reach(
         "Volume {volume:?} mounts SecretProviderClass {name:?}, which the input has only in namespace {other:?}"
     );
     let defect = |subject, problem| {
-        Defect::new(subject, problem, format!("Create the class in namespace {namespace:?}."))
+        // The cluster may have such a class here too.
+        let cure = format!("Create the class in namespace {namespace:?}.");
+        Defect { standing: Standing::Doubtful, ..Defect::new(subject, problem, cure) }
     };
     let of_a_secret = |secret| {
         defect(Subject::secret(secret), format!("{fault}, so Secret {secret:?} never comes."))

@@ -18,7 +18,7 @@ pub fn check(manifest: &Manifest) -> Vec<Defect> {
     let may_explain = [CheckId::ServiceAccountMissing, CheckId::FieldMisplaced];
     if !pod.finds_a_token
         || manifest.has_a_finding_of(&may_explain)
-        || context.bindings_of(namespace, &pod.account).next().is_some()
+        || !context.bindings_of(namespace, &pod.account).is_empty()
     {
         return Vec::new();
     }
@@ -28,10 +28,13 @@ pub fn check(manifest: &Manifest) -> Vec<Defect> {
 fn unnamed(manifest: &Manifest) -> Option<Defect> {
     let Manifest { workload, namespace, context, .. } = manifest;
     let name = &workload.origin.identity.name;
-    let binding = context.bindings_of(namespace, name).next()?;
+    let binding = context.bindings_of(namespace, name).into_iter().next()?;
     let key = manifest.key(Kind::ServiceAccount, name);
-    let exists =
-        context.judge.cluster.inventories().any(|build| !build.objects.origins(key).is_empty());
+    let exists = context
+        .judge
+        .cluster
+        .inventories_about(key)
+        .any(|build| !build.objects.origins(key).is_empty());
     let subject = Subject::account(name);
     let problem = format!(
         "The pod runs as \"default\", while {binding} gives its rights to {subject}, which nothing uses."
@@ -48,7 +51,8 @@ fn missed(Manifest { namespace, pod, context, .. }: &Manifest) -> Option<Defect>
         Some(other) => (other.as_str(), account),
         None => (*namespace, like()?),
     };
-    let (binding, subject) = (context.bindings_of(there, name).next()?, Subject::account(account));
+    let (binding, subject) =
+        (context.bindings_of(there, name).into_iter().next()?, Subject::account(account));
     let problem = format!(
         "{subject} has no binding: {binding} names {name:?} in namespace {there:?}, which the input lacks."
     );

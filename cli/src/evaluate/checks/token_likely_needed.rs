@@ -17,15 +17,20 @@ const TOKEN_FAULTS: [CheckId; 6] = [
 
 pub fn check(manifest: &Manifest) -> Vec<Defect> {
     let Manifest { namespace, pod, context, .. } = manifest;
-    let has_a_token =
-        || context.usages.iter().any(|one| one.has_a_token_of(namespace, &pod.account));
-    if pod.may_not_have_a_token || manifest.has_a_finding_of(&TOKEN_FAULTS) || has_a_token() {
+    let has_a_token = || pod.finds_a_token || context.has_a_token_of(namespace, &pod.account);
+    if pod.may_not_have_a_token
+        || manifest.has_a_finding_of(&TOKEN_FAULTS)
+        || context.bindings_of(namespace, &pod.account).is_empty()
+        || has_a_token()
+    {
         return Vec::new();
     }
     let grants_something = |binding: &&Binding| {
         context.judge.cluster.inventories().any(|build| build.rbac.rights(binding).calls_the_api)
     };
-    let Some(binding) = context.bindings_of(namespace, &pod.account).find(grants_something) else {
+    let Some(binding) =
+        context.bindings_of(namespace, &pod.account).into_iter().find(grants_something)
+    else {
         return Vec::new();
     };
     let subject = Subject::account(&pod.account);

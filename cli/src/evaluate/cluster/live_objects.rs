@@ -69,7 +69,10 @@ impl LiveObjects {
     /// `matters` also learns whether the read was forbidden.
     pub fn errors(&self, matters: impl Fn(Key, bool) -> bool) -> Vec<String> {
         let mut unread: BTreeMap<(Kind, String), BTreeSet<String>> = BTreeMap::new();
-        for ((kind, namespace, name), answer) in self.answers.entries() {
+        let if_failed = |key: &(Kind, String, String), answer: &Fetched<Kept>| {
+            matches!(answer, Fetched::Failed { .. }).then(|| (key.clone(), answer.clone()))
+        };
+        for ((kind, namespace, name), answer) in self.answers.picked(if_failed) {
             if let Fetched::Failed { reason, is_forbidden } = answer
                 && matters(Key { kind, namespace: &namespace, name: &name }, is_forbidden)
             {

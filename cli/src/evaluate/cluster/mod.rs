@@ -1,12 +1,13 @@
 //! The policy's host: the cluster as it will be once the input is applied.
 
 mod assumed;
+mod builds;
 mod live_objects;
 mod presence;
 
 use std::{
     collections::BTreeSet,
-    sync::{Arc, Mutex},
+    sync::{Arc, LazyLock, Mutex},
 };
 
 use pod_credentials_policy::{self as policy, Host, Query};
@@ -14,33 +15,27 @@ use pod_credentials_policy::{self as policy, Host, Query};
 use self::live_objects::LiveObjects;
 pub use self::{
     assumed::Assumed,
+    builds::{Builds, Viewpoint},
     live_objects::{ClusterReader, Fetched},
     presence::Presence,
 };
 use crate::{
-    inventory::{Inventory, Key},
+    inventory::{Inventory, Key, builds::Build, creators::Creators},
     knowledge::makers::SecretSchema,
     report::Note,
 };
 
 const UNVERIFIED: &str = "images.verify was not checked: that needs --pull.";
 
+static NO_INPUT: LazyLock<Build> = LazyLock::new(Build::default);
+
 #[derive(Clone, Default)]
 pub struct Cluster {
-    /// The part of the input that is judged.
-    pub input: Arc<Inventory>,
-    neighbours: Vec<Neighbour>,
+    /// The build that is judged. `None` if there is no input.
+    viewpoint: Option<Viewpoint>,
     assumed: Arc<[Assumed]>,
     live: Option<Arc<LiveObjects>>,
     remarks: Arc<Mutex<Remarks>>,
-}
-
-/// Another part of the input, which vouches for its Secrets and accounts.
-#[derive(Clone)]
-pub struct Neighbour {
-    pub inventory: Arc<Inventory>,
-    /// Of mere sources only the names count, as a build may change all else.
-    pub is_whole: bool,
 }
 
 /// What could not be checked.
@@ -59,18 +54,55 @@ impl Cluster {
     }
 
     /// The two share their remarks, and read nothing twice.
-    pub fn with_input(&self, input: Arc<Inventory>, neighbours: Vec<Neighbour>) -> Self {
-        Cluster { input, neighbours, ..self.clone() }
+    pub fn with_input(&self, viewpoint: Viewpoint) -> Self {
+        Cluster { viewpoint: Some(viewpoint), ..self.clone() }
     }
 
     /// The live cluster as it is before the input is applied.
     pub fn without_input(&self) -> Self {
-        self.with_input(Arc::default(), Vec::new())
+        Cluster { viewpoint: None, ..self.clone() }
     }
 
-    /// The part that is judged comes first.
+    /// The same live cluster for another input, with remarks of its own.
+    pub fn for_the_base(&self) -> Self {
+        let assumed = self.assumed.iter().map(Assumed::unused_copy).collect();
+        Cluster { assumed, live: self.live.clone(), ..Cluster::default() }
+    }
+
+    pub fn build(&self) -> &Build {
+        self.viewpoint.as_ref().map_or(&NO_INPUT, Viewpoint::own)
+    }
+
+    pub fn input(&self) -> &Inventory {
+        &self.build().inventory
+    }
+
+    /// The build that is judged, and then all whose objects count for it. There may be thousands.
     pub fn inventories(&self) -> impl Iterator<Item = &Inventory> {
-        [&*self.input].into_iter().chain(self.neighbours.iter().map(|one| &*one.inventory))
+        self.among(|builds| 0..builds.all.len()).map(|build| &build.inventory)
+    }
+
+    /// Only those of them that may have a word on this Secret or account.
+    pub fn inventories_about(&self, key: Key) -> impl Iterator<Item = &Inventory> {
+        self.among(move |builds| builds.about(key)).map(|build| &build.inventory)
+    }
+
+    /// Only those whose workloads may write Secrets in this namespace.
+    pub fn creators_in(&self, namespace: &str) -> impl Iterator<Item = &Creators> {
+        self.among(move |builds| builds.writing_in(namespace))
+            .filter_map(|build| build.inventory.creators.get())
+    }
+
+    fn among<'a, Positions: Iterator<Item = usize>>(
+        &'a self,
+        choose: impl Fn(&'a Builds) -> Positions,
+    ) -> impl Iterator<Item = &'a Build> {
+        let others = self.viewpoint.iter().flat_map(move |from| {
+            let seen =
+                choose(&from.builds).filter(|other| *other != from.position && from.sees(*other));
+            seen.map(|other| &from.builds.all[other])
+        });
+        [self.build()].into_iter().chain(others)
     }
 
     pub fn is_live(&self) -> bool {
@@ -115,8 +147,20 @@ impl Cluster {
         self.remarks.lock().map(|remarks| remarks.unverified_images.len()).unwrap_or_default()
     }
 
+    /// Whether nothing is to be said of it.
     pub fn is_assumed(&self, key: Key) -> bool {
-        self.assumed.iter().any(|assumed| assumed.covers(key))
+        self.assumed.iter().any(|assumed| assumed.covers(key) && !assumed.names_a_key())
+    }
+
+    pub fn is_assumed_to_have(&self, secret: Key, key: &str) -> bool {
+        Assumed::mark_those(&self.assumed, |assumed| {
+            assumed.covers(secret) && assumed.covers_the_key(key)
+        })
+    }
+
+    /// The entries of `--assume` that no look-up has needed.
+    pub fn needless_assumptions(&self) -> impl Iterator<Item = &str> {
+        self.assumed.iter().filter_map(Assumed::text_if_unused)
     }
 }
 

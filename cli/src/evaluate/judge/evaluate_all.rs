@@ -67,5 +67,5 @@ fn combine(identity: Identity, judgements: Vec<(&Workload, Judgement)>) -> Optio
 }
 
 fn problem(Workload { origin, .. }: &Workload, fault: &str) -> Problem {
-    Problem { place: origin.place.clone(), message: format!("{}: {fault}", origin.identity) }
+    Problem::new(origin.place.clone(), format!("{}: {fault}", origin.identity))
 }

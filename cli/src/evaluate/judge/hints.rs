@@ -43,14 +43,6 @@ impl Hints<'_> {
                 Cause::Forbidden => "Here it is the kubeconfig's user who lacks that rule.".into(),
                 _ => "Here it is podcreds that got no answer, and its error says why.".into(),
             }),
-            Presence::Present(_)
-                if let Some(lacking) = &own.key
-                    && self.is_null(key, lacking) =>
-            {
-                Some(format!(
-                    "{lacking:?} has no value in the manifest, so `kubectl apply` leaves it out: give it one, or \"\"."
-                ))
-            }
             Presence::Present(_) if finding.is_about_pull_credentials() => self.unfilled(key),
             Presence::Expected(_) => self.maker(key),
             Presence::Missing | Presence::Unreadable(_) | Presence::Present(_) => None,
@@ -65,15 +57,8 @@ impl Hints<'_> {
         Some(format!("{binding} gives this account rights, so the pod may well use its token."))
     }
 
-    fn is_null(&self, secret: Key, key: &str) -> bool {
-        let Found::AsListed(credential) = self.cluster.input.objects.find(secret) else {
-            return false;
-        };
-        credential.null_keys.iter().any(|null| null == key)
-    }
-
     fn unfilled(&self, secret: Key) -> Option<String> {
-        let Found::AsListed(credential) = self.cluster.input.objects.find(secret) else {
+        let Found::AsListed(credential) = self.cluster.input().objects.find(secret) else {
             return None;
         };
         Some(credential.placeholder?.cure().to_owned())
@@ -81,8 +66,10 @@ impl Hints<'_> {
 
     /// A cure that edits the Secret would be undone by its controller.
     fn maker(&self, secret: Key) -> Option<String> {
-        let maker =
-            self.cluster.inventories().find_map(|part| part.objects.origins(secret).pop())?;
+        let maker = self
+            .cluster
+            .inventories_about(secret)
+            .find_map(|one| one.objects.origins(secret).pop())?;
         Some(format!("The Secret comes from {}.", maker.in_words()))
     }
 }

@@ -1,13 +1,15 @@
-//! What only the whole input shows: who uses what, which names are alike, and which logins are at
-//! hand.
+//! What only the whole input shows: who uses what, which names are alike, and which credentials exist.
 
+mod base;
 mod context;
-pub mod hints;
+mod evidence;
 mod like_names;
 mod usage;
 
 pub use self::{
-    context::{CheckContext, Unapplied},
+    base::Base,
+    context::CheckContext,
+    evidence::Evidence,
     like_names::LikeNames,
-    usage::UsageIndex,
+    usage::{Name, UsageIndex, Usages},
 };

@@ -1,47 +1,87 @@
 //! What the pods and other objects of one build use.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use pod_credentials_policy::{Inspection, Kind};
 use serde_json::Value;
 
 use super::LikeNames;
 use crate::{
-    evaluate::{credential_index::CredentialIndex, judge::Judge},
+    evaluate::{cluster::Cluster, credential_index::CredentialIndex, judge::Judge},
     inventory::{Found, Inventory, Key, Workload},
-    json::{any_field, entries, text_at, tree_at},
-    knowledge::references::ANY_NAMESPACE,
+    json::{entries, text_at},
+    knowledge::references::{ANY_NAMESPACE, Need, Reference},
     progress::Progress,
     report::Identity,
     threads,
     threads::Memo,
 };
 
+/// The kind, namespace and name of a Secret or an account.
+pub type Name = (Kind, String, String);
+
 #[derive(Default)]
 pub struct UsageIndex {
-    pub inventory: Arc<Inventory>,
     /// One for each workload, unless it is past or cannot be read.
     pub pods: Vec<Option<Inspection>>,
     pub credentials: CredentialIndex,
-    used: HashSet<(Kind, String, String)>,
+    pub used: HashSet<Name>,
     /// The namespace and name of each account of which some pod has a token.
     with_tokens: HashSet<(String, String)>,
-    unused: Memo<(Kind, String), Arc<LikeNames>>,
+}
+
+/// The usage of each build, by its position.
+pub struct Usages {
+    pub all: Vec<UsageIndex>,
+    /// For a name in any namespace, the builds that use it.
+    users: HashMap<String, Vec<usize>>,
+    /// For a namespace, the builds that know of credentials there.
+    with_credentials: HashMap<String, Vec<usize>>,
+    /// For a kind and a namespace, the names that any build makes.
+    pub made: Memo<(Kind, String), Arc<LikeNames>>,
+}
+
+impl Usages {
+    pub fn new(all: Vec<UsageIndex>) -> Self {
+        let [mut users, mut with_credentials]: [HashMap<String, Vec<usize>>; 2] =
+            Default::default();
+        for (position, usage) in all.iter().enumerate().filter(|_| all.len() > 1) {
+            usage
+                .used
+                .iter()
+                .for_each(|(.., name)| users.entry(name.clone()).or_default().push(position));
+            for namespace in usage.credentials.namespaces() {
+                with_credentials.entry(namespace.clone()).or_default().push(position);
+            }
+        }
+        Usages { all, users, with_credentials, made: Memo::default() }
+    }
+
+    pub fn using(&self, name: &str) -> &[usize] {
+        self.users.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn with_credentials_in(&self, namespace: &str) -> &[usize] {
+        self.with_credentials.get(namespace).map_or(&[], Vec::as_slice)
+    }
 }
 
 impl UsageIndex {
-    pub fn of(judge: &Judge, inventory: Arc<Inventory>, workloads: &[Workload]) -> Self {
+    pub fn of(judge: &Judge) -> Self {
+        let (inventory, workloads) = (judge.cluster.input(), &judge.cluster.input().workloads);
         let progress = Progress::of("Looking up Secrets and accounts", Some(workloads.len()));
         let inspect = |workload: &Workload| {
             progress.advance(1);
             let pod = workload.current_pod()?;
             let inspection = judge.inspect(&workload.origin.identity.namespace, pod)?;
-            let projects_a_token =
-                any_field(&tree_at(pod, "/spec/volumes"), &|key, _| key == "serviceAccountToken");
+            let projects_a_token = pod.contains(r#""serviceAccountToken":"#);
             Some((inspection, projects_a_token))
         };
         let pods = threads::map_if(judge.uses_the_network(), workloads, inspect);
-        let mut usage = UsageIndex { inventory: inventory.clone(), ..UsageIndex::default() };
+        let mut usage = UsageIndex::default();
         for (workload, pod) in workloads.iter().zip(pods) {
             let namespace = &workload.origin.identity.namespace;
             if let Some((pod, projects_a_token)) = &pod {
@@ -49,8 +89,8 @@ impl UsageIndex {
             }
             usage.pods.push(pod.map(|(pod, _)| pod));
         }
-        usage.add_other_users(&inventory);
-        usage.add_pull_secrets(&inventory);
+        usage.add_other_users(judge.cluster);
+        usage.add_pull_secrets(inventory);
         usage
     }
 
@@ -83,15 +123,17 @@ impl UsageIndex {
         }
     }
 
-    fn add_other_users(&mut self, inventory: &Inventory) {
+    fn add_other_users(&mut self, cluster: &Cluster) {
+        let inventory = cluster.input();
         for referrer in &inventory.referrers {
-            for reference in &referrer.references {
-                let own = &referrer.origin.identity.namespace;
-                self.add_use(
-                    Kind::Secret,
-                    reference.namespace.as_ref().unwrap_or(own),
-                    &reference.secret,
-                );
+            for Reference { kind, name, namespace, need, .. } in &referrer.references {
+                let namespace = namespace.as_ref().unwrap_or(&referrer.origin.identity.namespace);
+                // What may be a password must not be offered as a name.
+                if *need != Need::MayBeAValue
+                    || cluster.is_made(Key { kind: *kind, namespace, name })
+                {
+                    self.add_use(*kind, namespace, name);
+                }
             }
         }
         // Whatever else names an account does so for its token.
@@ -125,15 +167,5 @@ impl UsageIndex {
 
     pub fn has_a_token_of(&self, namespace: &str, account: &str) -> bool {
         self.with_tokens.contains(&(namespace.to_owned(), account.to_owned()))
-    }
-
-    /// The build's objects of this kind and namespace that it does not use itself.
-    pub fn unused(&self, kind: Kind, namespace: &str) -> Arc<LikeNames> {
-        self.unused.get(&(kind, namespace.to_owned()), || {
-            let names = self.inventory.objects.names_in(kind, namespace);
-            Arc::new(LikeNames::among(
-                names.filter(|name| !self.uses(Key { kind, namespace, name })),
-            ))
-        })
     }
 }

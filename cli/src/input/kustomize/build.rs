@@ -1,34 +1,40 @@
-//! One build: whether it may run, and where each object of its output comes from.
+//! One build: its copy of the files, and where each object of its output comes from.
 
 use std::{
-    fs,
+    collections::BTreeSet,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::{
+    edits,
     kustomization::file_in,
     program,
-    walk::{Cause, Obstacle, Sources, Walk},
+    walk::{Cause, Sources, Walk},
 };
 use crate::{
     input::{
-        documents,
-        documents::Visit,
+        documents::{self, Visit},
         limits::Budget,
-        paths,
-        paths::{quoted, shown},
+        paths::{self, quoted, shown},
+        programs::{Failure, Stage},
         text::place_of,
     },
     json::text_at,
     report::{Note, Place, Problem},
+    words::some_of,
 };
 
 const ORIGIN: &str = "config.kubernetes.io/origin";
 const UNBUILT: &str = "kustomizations were not built";
+const BUILT_IN_PART: &str = "kustomizations were built in part";
+/// The folders of a stage: the copy, and a kustomization that asks for each object's origin.
+const COPY: &str = "copy";
+const WRAPPER: &str = "wrapper";
 
 pub struct Kustomize {
     sources: Sources,
@@ -48,16 +54,17 @@ pub struct BuildSpec {
 }
 
 pub enum Outcome<'a> {
-    Built(Output<'a>),
-    /// Kustomize was not started.
-    Skipped(Walk, Note),
-    Failed(Walk, Problem),
+    /// The note says what was left out.
+    Built(Output<'a>, Option<Note>),
+    /// It may well be sound, but cannot be built here.
+    Skipped(Note),
+    Failed(Problem),
 }
 
 pub struct Output<'a> {
-    text: String,
-    /// The paths in the annotations start here.
-    base: PathBuf,
+    text: Arc<str>,
+    /// The real folder of which the stage had a copy.
+    root: PathBuf,
     folder: &'a Path,
     sources: &'a Sources,
 }
@@ -92,39 +99,53 @@ impl Kustomize {
         paths::repository_roots(path, &self.named)
     }
 
-    pub fn build<'a>(&'a self, spec: &'a BuildSpec) -> Outcome<'a> {
+    pub fn build<'a>(&'a self, spec: &'a BuildSpec) -> (Walk, Outcome<'a>) {
         let starts = [&spec.resources[..], &spec.components].concat();
         let walk =
             self.sources.walk(&starts, spec.changes.get("namespace").and_then(Value::as_str));
-        if let Some(obstacle) = &walk.obstacle {
-            let note = skipped_for(obstacle, &spec.folder);
-            return Outcome::Skipped(walk, note);
-        }
-        if let Some(fault) = walk.fault.clone() {
-            return Outcome::Failed(walk, fault);
-        }
+        let outcome =
+            walk.fault.clone().map_or_else(|| self.outcome_of(spec, &walk), Outcome::Failed);
+        (walk, outcome)
+    }
+
+    fn outcome_of<'a>(&'a self, spec: &'a BuildSpec, walk: &Walk) -> Outcome<'a> {
         let folder = shown(&spec.folder);
-        match self.run(spec, &walk) {
-            Ok(Some(output)) => Outcome::Built(output),
-            Ok(None) => {
+        let (name, command) = (folder.display(), command_for(walk, &folder));
+        let left_out = left_out_in_words(walk);
+        let is_edited = !walk.left_out.is_empty() || !walk.decrypted.is_empty();
+        let skipped = |reason: &str| {
+            Outcome::Skipped(Note::among(
+                UNBUILT,
+                format!("{name} was not built: {reason}: {command}"),
+            ))
+        };
+        let message = match self.run(spec, walk) {
+            Ok(output) if walk.left_out.is_empty() => return Outcome::Built(output, None),
+            Ok(output) => {
                 let text = format!(
-                    "{} was not built: neither kustomize nor kubectl is on PATH. Install one, or \
-                     run elsewhere: {}",
-                    folder.display(),
-                    command("", &spec.folder)
+                    "{name} was built without {left_out}. To check it whole, if you trust it, run: {command}"
                 );
-                Outcome::Skipped(walk, Note::among(UNBUILT, text))
+                return Outcome::Built(output, Some(Note::among(BUILT_IN_PART, text)));
             }
-            Err(error) => {
-                let place = place_of(&shown(&file_in(&spec.folder).unwrap_or(folder.clone())));
-                let flag = if self.is_inside(spec, &walk) { program::UNRESTRICTED } else { "" };
-                let message = format!(
-                    "kustomize cannot build it: {error:#}. To see more, run: kustomize build {} {flag}",
-                    quoted(&folder)
+            Err(Failure::NotInstalled) => {
+                return skipped(
+                    "neither kustomize nor kubectl is on PATH. Install one, or run elsewhere",
                 );
-                Outcome::Failed(walk, Problem { place, message: message.trim_end().to_owned() })
             }
-        }
+            // A patch may be for an object that was left out.
+            Err(Failure::OfTheInput(_)) if is_edited => {
+                return skipped(&format!("it needs {left_out}. If you trust that, run"));
+            }
+            Err(Failure::OfTheInput(complaint)) => format!(
+                "kustomize cannot build it: {}. To see more, run: kustomize build {} {}",
+                program::cause_in(&complaint),
+                quoted(&folder),
+                if self.is_inside(spec, walk) { program::UNRESTRICTED } else { "" }
+            ),
+            Err(Failure::OfTheProgram(reason)) => format!("it was not built: {reason}"),
+        };
+        let place = place_of(&shown(&file_in(&spec.folder).unwrap_or(folder.clone())));
+        Outcome::Failed(Problem::new(place, message.trim_end().to_owned()))
     }
 
     /// Only then is kustomize's restriction on what it loads lifted, as Flux always does.
@@ -133,30 +154,57 @@ impl Kustomize {
         root.is_some_and(|root| walk.files.iter().all(|file| file.starts_with(&root)))
     }
 
-    /// A kustomization in a temporary folder wraps the build, so that no source is changed.
-    fn run<'a>(&'a self, spec: &'a BuildSpec, walk: &Walk) -> Result<Option<Output<'a>>> {
-        let sizes = walk.files.iter().filter_map(|file| Some(file.metadata().ok()?.len()));
-        Budget::default().spend_bytes(usize::try_from(sizes.sum::<u64>())?)?;
-
-        let temporary = tempfile::tempdir().context("cannot make a temporary folder")?;
-        let base = temporary.path().canonicalize()?;
-        let relative = |paths: &[PathBuf]| -> Vec<_> {
-            paths.iter().filter_map(|path| pathdiff::diff_paths(path, &base)).collect()
+    fn run<'a>(&'a self, spec: &'a BuildSpec, walk: &Walk) -> Result<Output<'a>, Failure> {
+        let holds_all = |folder: &&Path| {
+            let mut paths = walk.files.iter().chain(walk.links.keys()).chain(&walk.patches);
+            paths.all(|path| path.starts_with(folder))
         };
-        let mut wrapper = spec.changes.clone();
-        wrapper.insert("resources".into(), serde_json::to_value(relative(&spec.resources))?);
-        wrapper.insert("components".into(), serde_json::to_value(relative(&spec.components))?);
-        wrapper.insert("buildMetadata".into(), json!(["originAnnotations"]));
-        // Flux adds its components to the kustomization itself, whose namespace they then get.
-        if let Some(Ok(own)) = file_in(&spec.folder).map(|file| self.sources.kustomization(&file))
-            && let Some(namespace) = own.namespace().filter(|_| !spec.components.is_empty())
-        {
-            wrapper.entry("namespace").or_insert(namespace.into());
-        }
-        fs::write(base.join("kustomization.yaml"), Value::from(wrapper).to_string())?;
+        let root = spec.folder.ancestors().find(holds_all).unwrap_or(Path::new("/"));
+        let may_load_any_file = self.is_inside(spec, walk);
+        let stage = self.stage(spec, walk, root)?;
+        let text = stage.run(may_load_any_file, |folder| {
+            program::build(&folder.join(WRAPPER), may_load_any_file)
+        })?;
+        Ok(Output { text, root: root.to_owned(), folder: &spec.folder, sources: &self.sources })
+    }
 
-        let text = program::build(&base, self.is_inside(spec, walk))?;
-        Ok(text.map(|text| Output { text, base, folder: &spec.folder, sources: &self.sources }))
+    fn stage(&self, spec: &BuildSpec, walk: &Walk, root: &Path) -> Result<Stage> {
+        let in_the_copy =
+            |path: &Path| Path::new(COPY).join(path.strip_prefix(root).unwrap_or(path));
+        let mut stage = Stage::default();
+        // A kustomization that is a link is copied too, since its paths start where the link is.
+        for file in BTreeSet::from_iter(walk.files.iter().chain(&walk.patches)) {
+            stage.copy(file, in_the_copy(file))?;
+        }
+        walk.links
+            .iter()
+            .for_each(|(link, target)| stage.link(in_the_copy(link), in_the_copy(target)));
+
+        let top = file_in(&spec.folder).unwrap_or(spec.folder.join("kustomization.yaml"));
+        let has_overrides =
+            !spec.changes.is_empty() || !spec.components.is_empty() || !top.exists();
+        let entries = walk
+            .left_out
+            .iter()
+            .map(|one| &one.entry)
+            .chain(walk.decrypted.iter().map(|one| &one.entry));
+        for file in BTreeSet::from_iter(entries.map(|entry| &entry.file).chain([&top])) {
+            let own = self.sources.kustomization(file).ok();
+            let mut kustomization =
+                own.and_then(|own| own.0.as_object().cloned()).unwrap_or_default();
+            let mut has_changed = edits::leave_out(&mut kustomization, file, walk);
+            if *file == top && has_overrides {
+                edits::apply_overrides(&mut kustomization, spec);
+                has_changed = true;
+            }
+            if has_changed {
+                stage.write(in_the_copy(file), Value::from(kustomization).to_string());
+            }
+        }
+        let resource = serde_json::to_value(Path::new("..").join(in_the_copy(&spec.folder)))?;
+        let wrapper = json!({"resources": [resource], "buildMetadata": ["originAnnotations"]});
+        stage.write(Path::new(WRAPPER).join("kustomization.yaml"), wrapper.to_string());
+        Ok(stage)
     }
 }
 
@@ -174,7 +222,7 @@ impl Output<'_> {
     fn take_place(&self, object: &mut Value) -> Option<Place> {
         let annotations = object.pointer_mut("/metadata/annotations")?.as_object_mut()?;
         let origin: Origin = documents::parse(annotations.remove(ORIGIN)?.as_str()?.as_bytes())?;
-        let file = paths::real_from(&self.base, &origin.path)?;
+        let file = paths::real_from(&self.root, origin.path.strip_prefix(&format!("../{COPY}/"))?)?;
         let (kind, name) = (text_at(object, "/kind")?, text_at(object, "/metadata/name")?);
         Some(Place {
             line: self.sources.outline(&file).line_of(kind, name),
@@ -184,24 +232,22 @@ impl Output<'_> {
     }
 }
 
-fn skipped_for(Obstacle { file, cause }: &Obstacle, folder: &Path) -> Note {
-    let (words, flags) = match cause {
-        Cause::Remote => ("names a remote path", ""),
-        Cause::Helm => ("renders a Helm chart", "--enable-helm "),
-        Cause::Plugin => ("runs a plugin", "--enable-alpha-plugins --enable-exec "),
-    };
-    let culprit = match file.parent() == Some(folder) {
-        true => "it".to_owned(),
-        false => shown(file).display().to_string(),
-    };
-    let (name, command) = (shown(folder), command(flags, folder));
-    let text = format!(
-        "{} was not built: {culprit} {words}. If you trust that, run: {command}",
-        name.display()
-    );
-    Note::among(UNBUILT, text)
+/// A remote entry is not quoted, since its address may hold a token.
+fn left_out_in_words(walk: &Walk) -> String {
+    if walk.left_out.is_empty() {
+        return "KSOPS".to_owned();
+    }
+    let words = walk
+        .left_out
+        .iter()
+        .map(|one| format!("a {} in {}", one.cause.name(), shown(&one.entry.file).display()));
+    some_of(BTreeSet::from_iter(words))
 }
 
-fn command(flags: &str, folder: &Path) -> String {
-    format!("kustomize build {flags}{} | podcreds check -", quoted(&shown(folder)))
+fn command_for(walk: &Walk, folder: &Path) -> String {
+    let has = |cause| walk.left_out.iter().any(|one| one.cause == cause);
+    let for_charts = if has(Cause::Chart) { "--enable-helm " } else { "" };
+    let needs_plugins = has(Cause::Plugin) || !walk.decrypted.is_empty();
+    let for_plugins = if needs_plugins { "--enable-alpha-plugins --enable-exec " } else { "" };
+    format!("kustomize build {for_charts}{for_plugins}{} | podcreds check -", quoted(folder))
 }

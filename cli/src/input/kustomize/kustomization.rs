@@ -11,6 +11,8 @@ use crate::json::{entries, fields, keys};
 
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
+pub const CHART_FIELDS: [&str; 3] = ["helmCharts", "helmChartInflationGenerator", "helmGlobals"];
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Role {
     /// A file of objects, or the folder of another kustomization.
@@ -65,12 +67,22 @@ const OF_A_BUILT_IN_PLUGIN: &[(&str, Role)] = &[
     ("files", Role::KeyedData),
 ];
 
+/// viaduct-ai/kustomize-sops, `ksops.go`.
+const OF_KSOPS: &[(&str, Role)] = &[
+    ("files", Role::Resource),
+    ("secretFrom.files", Role::KeyedData),
+    ("secretFrom.binaryFiles", Role::KeyedData),
+    ("secretFrom.envs", Role::Data),
+];
+
 pub struct Kustomization(pub Value);
 
 /// What the configuration of a generator or transformer makes kustomize run.
 pub enum Plugin<'a> {
     /// It loads these.
     BuiltIn(Vec<(&'a str, Role)>),
+    /// It only decrypts these, and their names and keys can be read without it.
+    Ksops(Vec<(&'a str, Role)>),
     Helm,
     Other,
 }
@@ -101,10 +113,9 @@ impl Kustomization {
         texts_at(&self.0, "secretGenerator.name")
     }
 
-    pub fn renders_charts(&self) -> bool {
-        ["helmCharts", "helmChartInflationGenerator"]
-            .iter()
-            .any(|field| !at(&self.0, field).is_empty())
+    /// The entries for the Helm charts that it renders.
+    pub fn charts(&self) -> impl Iterator<Item = &Value> {
+        CHART_FIELDS[..2].iter().flat_map(|field| at(&self.0, field))
     }
 
     /// Whether it gives its resources as they are.
@@ -120,6 +131,7 @@ impl<'a> Plugin<'a> {
             (Some("builtin"), Some(kind)) if !kind.ends_with("List") => {
                 Plugin::BuiltIn(loads(configuration, OF_A_BUILT_IN_PLUGIN))
             }
+            (Some("viaduct.ai/v1"), Some("ksops")) => Plugin::Ksops(loads(configuration, OF_KSOPS)),
             _ => Plugin::Other,
         }
     }
@@ -145,10 +157,13 @@ fn texts_at<'a>(object: &'a Value, path: &str) -> impl Iterator<Item = &'a str> 
     at(object, path).into_iter().filter_map(Value::as_str).filter(|text| !text.is_empty())
 }
 
-/// All values at a dotted path, through any lists. Go matches a field in any case, and takes `ſ`
-/// for `s`.
+/// Go matches a field in any case, and takes `ſ` for `s`.
+pub fn folded(key: &str) -> String {
+    key.to_uppercase().to_lowercase()
+}
+
+/// All values at a dotted path, through any lists.
 fn at<'a>(object: &'a Value, path: &str) -> Vec<&'a Value> {
-    let folded = |key: &str| key.to_uppercase().to_lowercase();
     let mut values = vec![object];
     for step in path.split('.').map(folded) {
         let named = values.into_iter().flat_map(fields).filter(|(key, _)| folded(key) == step);

@@ -1,8 +1,10 @@
 //! Having kustomize build a kustomization, without a network and without plugins.
 //!
-//! Kustomize has no switch for that. So [`walk`] first follows every path that it would follow.
+//! Kustomize has no switch for that. So [`walk`] first follows every path that it would follow, and
+//! kustomize gets a copy of those files, in which [`edits`] has left out what it must not load.
 
 mod build;
+mod edits;
 mod kustomization;
 mod outline;
 mod program;

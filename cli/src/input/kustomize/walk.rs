@@ -1,17 +1,19 @@
 //! Following every path that a build would follow.
 
 use std::{
-    collections::{BTreeSet, HashSet, VecDeque},
+    collections::{BTreeMap, BTreeSet, HashSet, VecDeque},
     path::{Path, PathBuf},
     sync::Arc,
 };
+
+use serde_json::Value;
 
 use super::{
     kustomization::{Kustomization, Plugin, Role, file_in, is_remote},
     outline::Outline,
 };
 use crate::{
-    input::{documents, limits::Budget, paths, paths::real_from, text, text::place_of},
+    input::{documents, limits::Budget, paths, text, text::place_of},
     report::{Place, Problem},
     threads::Memo,
 };
@@ -34,23 +36,51 @@ pub struct Walk {
     pub resources: Vec<(PathBuf, Option<String>)>,
     /// The names of the Secrets that are generated, likewise.
     pub generated: Vec<(String, Option<String>)>,
-    /// The first reason not to start kustomize.
-    pub obstacle: Option<Obstacle>,
+    /// The kustomizations and patches, the outermost first.
+    pub patches: Vec<PathBuf>,
+    /// Each path that leads through a link, and where it leads.
+    pub links: BTreeMap<PathBuf, PathBuf>,
+    pub left_out: Vec<LeftOut>,
+    pub decrypted: Vec<Decrypted>,
+    pub charts: Vec<Chart>,
     /// The first reason why kustomize would fail.
     pub fault: Option<Problem>,
 }
 
-pub struct Obstacle {
-    /// The kustomization that has it.
+/// An entry of a kustomization's list, such as a path.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Entry {
     pub file: PathBuf,
+    pub text: String,
+}
+
+/// What kustomize must not load, or cannot.
+#[derive(PartialEq)]
+pub struct LeftOut {
+    pub entry: Entry,
     pub cause: Cause,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Cause {
     Remote,
-    Helm,
+    Chart,
     Plugin,
+    GitCrypt,
+}
+
+/// A generator that runs KSOPS.
+pub struct Decrypted {
+    pub entry: Entry,
+    pub configuration: Value,
+}
+
+/// An entry of `helmCharts`.
+pub struct Chart {
+    pub kustomization: PathBuf,
+    pub entry: Value,
+    /// That which a kustomization gives it.
+    pub namespace: Option<String>,
 }
 
 struct Walker<'a> {
@@ -65,9 +95,9 @@ struct Step {
     file: PathBuf,
     /// The outermost kustomization that sets one wins.
     namespace: Option<String>,
-    /// If its resources configure plugins: the kustomization that uses them, where their paths
-    /// start.
-    configures: Option<PathBuf>,
+    /// If its resources configure plugins: the entry of the kustomization that uses them, where their
+    /// paths start.
+    configures: Option<Entry>,
 }
 
 impl Sources {
@@ -88,7 +118,7 @@ impl Sources {
         for start in starts {
             let namespace = namespace.map(str::to_owned);
             let step = Step { file: start.clone(), namespace, configures: None };
-            let outcome = walker.load_path(&step, start, Role::Resource);
+            let outcome = walker.load_path(&step, &step.entry(""), start, Role::Resource);
             walker.record(outcome);
         }
         walker.walk.included.clear();
@@ -108,50 +138,71 @@ impl Walker<'_> {
         self.walk.fault = self.walk.fault.take().or(outcome.err());
     }
 
-    fn stop(&mut self, step: &Step, cause: Cause) {
-        self.walk.obstacle.get_or_insert_with(|| Obstacle { file: step.file.clone(), cause });
+    fn leave_out(&mut self, entry: &Entry, cause: Cause) {
+        let left_out = LeftOut { entry: entry.clone(), cause };
+        if !self.walk.left_out.contains(&left_out) {
+            self.walk.left_out.push(left_out);
+        }
+    }
+
+    /// The real path of one that has no `..`.
+    fn resolve(&mut self, written: PathBuf) -> Option<PathBuf> {
+        let real = paths::real(&written)?;
+        if real != written {
+            self.walk.links.insert(written, real.clone());
+        }
+        Some(real)
     }
 
     fn visit(&mut self, mut step: Step) -> Result<(), Problem> {
         self.walk.files.extend(paths::real(&step.file));
+        self.walk.patches.push(step.file.clone());
         let kustomization = self.sources.kustomization(&step.file)?;
         step.namespace = step.namespace.or(kustomization.namespace().map(str::to_owned));
-        if kustomization.renders_charts() {
-            self.stop(&step, Cause::Helm);
-        } else if step.configures.is_some() && !kustomization.changes_nothing() {
+        for entry in kustomization.charts() {
+            self.leave_out(&step.entry(""), Cause::Chart);
+            let (kustomization, namespace) = (step.file.clone(), step.namespace.clone());
+            self.walk.charts.push(Chart { kustomization, entry: entry.clone(), namespace });
+        }
+        if step.configures.is_some() && !kustomization.changes_nothing() {
             // A patch could give a plugin any path.
-            self.stop(&step, Cause::Plugin);
+            self.leave_out(&step.entry(""), Cause::Plugin);
         }
         let generated = kustomization.generated_secrets();
         self.walk.generated.extend(generated.map(|name| (name.to_owned(), step.namespace.clone())));
-        for (entry, role) in kustomization.loads() {
-            let configures = step.configures.is_some() && role == Role::Resource;
-            let outcome = self.load(&step, entry, if configures { Role::Plugin } else { role });
+        for (text, role) in kustomization.loads() {
+            let role = if step.configures.is_some() && role == Role::Resource {
+                Role::Plugin
+            } else {
+                role
+            };
+            let outcome = self.load(&step, &step.entry(text), text, role);
             self.record(outcome);
         }
         Ok(())
     }
 
-    fn load(&mut self, step: &Step, entry: &str, role: Role) -> Result<(), Problem> {
+    /// `entry` is what must be left out if `text` cannot be loaded.
+    fn load(&mut self, step: &Step, entry: &Entry, text: &str, role: Role) -> Result<(), Problem> {
         let path = match role {
-            Role::PatchText => return is_yaml(entry, step),
-            Role::KeyedData => entry.split_once('=').map_or(entry, |(_, path)| path),
-            _ => entry,
+            Role::PatchText => return is_yaml(text, step),
+            Role::KeyedData => text.split_once('=').map_or(text, |(_, path)| path),
+            _ => text,
         };
         if is_remote(path) {
-            self.stop(step, Cause::Remote);
+            self.leave_out(entry, Cause::Remote);
             return Ok(());
         }
         // Kustomize takes an entry that may be either for YAML first, and only then for a path.
         let may_be_text = matches!(role, Role::Plugin | Role::PatchOrText) && path.contains(':');
         if may_be_text && role == Role::Plugin {
-            self.configure(step, path, &step.file)?;
+            self.configure(step, entry, path, &step.file)?;
         }
-        match real_from(step.file.parent().unwrap_or(&step.file), path) {
-            Some(found) => self.load_path(step, &found, role),
+        match self.resolve(paths::joined(step.file.parent().unwrap_or(&step.file), path)) {
+            Some(found) => self.load_path(step, entry, &found, role),
             None if may_be_text => is_yaml(path, step),
             // What follows the `=` may be a value that belongs under `literals`.
-            None if let Some((key, _)) = entry.split_once('=') => Err(fault(
+            None if let Some((key, _)) = text.split_once('=') => Err(fault(
                 &step.file,
                 &format!("the file that it names for {key:?} does not exist"),
             )),
@@ -159,48 +210,83 @@ impl Walker<'_> {
         }
     }
 
-    fn load_path(&mut self, step: &Step, path: &Path, role: Role) -> Result<(), Problem> {
+    fn load_path(
+        &mut self,
+        step: &Step,
+        entry: &Entry,
+        path: &Path,
+        role: Role,
+    ) -> Result<(), Problem> {
         if path.is_dir() && matches!(role, Role::Resource | Role::Plugin) {
             let shown = paths::shown(path);
             let file = file_in(path).ok_or_else(|| {
                 fault(&step.file, &format!("it names {shown:?}, which has no kustomization"))
             })?;
             self.walk.included.insert(path.to_owned());
-            let configures = (role == Role::Plugin).then(|| step.user().to_owned());
+            let configures = (role == Role::Plugin).then(|| entry.clone());
             self.unseen.push_back(Step { file, namespace: step.namespace.clone(), configures });
             return Ok(());
         }
         self.walk.files.insert(path.to_owned());
         is_regular(path)?;
-        match role {
-            Role::Data | Role::KeyedData => Ok(()),
-            Role::Plugin => self.configure(step, &read(path)?, path),
-            _ => {
-                if role == Role::Resource {
-                    self.walk.resources.push((path.to_owned(), step.namespace.clone()));
-                }
-                self.sources.outline(path).fault.clone().map_or(Ok(()), Err)
-            }
+        if text::is_locked_by_git_crypt(path) {
+            self.leave_out(entry, Cause::GitCrypt);
+            return Ok(());
         }
+        match role {
+            Role::Data | Role::KeyedData => return Ok(()),
+            Role::Plugin => return self.configure(step, entry, &read(path)?, path),
+            Role::Resource => self.walk.resources.push((path.to_owned(), step.namespace.clone())),
+            _ => self.walk.patches.push(path.to_owned()),
+        }
+        self.sources.outline(path).fault.clone().map_or(Ok(()), Err)
     }
 
     /// `text` configures generators or transformers, and stands in `file`.
-    fn configure(&mut self, step: &Step, text: &str, file: &Path) -> Result<(), Problem> {
+    fn configure(
+        &mut self,
+        step: &Step,
+        entry: &Entry,
+        text: &str,
+        file: &Path,
+    ) -> Result<(), Problem> {
         // Kustomize reads these by other rules of merging, and so may see other paths.
         if text.contains("<<:") {
-            self.stop(step, Cause::Plugin);
+            self.leave_out(entry, Cause::Plugin);
         }
-        let user = Step { file: step.user().to_owned(), namespace: None, configures: None };
+        let user =
+            Step { file: entry.file.clone(), namespace: step.namespace.clone(), configures: None };
         for configuration in documents::whole(text, &place(file))? {
-            match Plugin::of(&configuration) {
-                Plugin::Helm => self.stop(step, Cause::Helm),
-                Plugin::Other => self.stop(step, Cause::Plugin),
-                Plugin::BuiltIn(loads) => {
-                    for (entry, role) in loads {
-                        let outcome = self.load(&user, entry, role);
-                        self.record(outcome);
+            let loads = match Plugin::of(&configuration) {
+                Plugin::BuiltIn(loads) => loads,
+                // Its paths go into the kustomization, where a remote one would be fetched.
+                Plugin::Ksops(loads)
+                    if !loads.iter().any(|(path, _)| path.split('=').any(is_remote)) =>
+                {
+                    if self
+                        .walk
+                        .decrypted
+                        .iter()
+                        .all(|one| (&one.entry, &one.configuration) != (entry, &configuration))
+                    {
+                        self.walk.decrypted.push(Decrypted {
+                            entry: entry.clone(),
+                            configuration: configuration.clone(),
+                        });
                     }
+                    loads
                 }
+                other => {
+                    self.leave_out(
+                        entry,
+                        if let Plugin::Helm = other { Cause::Chart } else { Cause::Plugin },
+                    );
+                    continue;
+                }
+            };
+            for (text, role) in loads {
+                let outcome = self.load(&user, entry, text, role);
+                self.record(outcome);
             }
         }
         Ok(())
@@ -208,8 +294,20 @@ impl Walker<'_> {
 }
 
 impl Step {
-    fn user(&self) -> &Path {
-        self.configures.as_deref().unwrap_or(&self.file)
+    fn entry(&self, text: &str) -> Entry {
+        self.configures.clone().unwrap_or(Entry { file: self.file.clone(), text: text.to_owned() })
+    }
+}
+
+impl Cause {
+    /// As the summary counts it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Cause::Remote => "remote entry",
+            Cause::Chart => "Helm chart",
+            Cause::Plugin => "plugin",
+            Cause::GitCrypt => "git-crypt file",
+        }
     }
 }
 
@@ -234,5 +332,5 @@ fn place(file: &Path) -> Place {
 }
 
 fn fault(file: &Path, message: &str) -> Problem {
-    Problem { place: place(file), message: message.to_owned() }
+    Problem::new(place(file), message.to_owned())
 }

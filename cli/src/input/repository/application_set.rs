@@ -21,7 +21,7 @@ const AS_IN_GO: MatchOptions = MatchOptions {
 /// By their names without a leading dot, which only Go templates have.
 type Parameters = HashMap<String, String>;
 
-/// The `spec` of each. What only another generator or a function could tell stays in braces.
+/// What only another generator or a function could tell stays in braces.
 pub fn applications(set: &Value, roots: &[PathBuf]) -> Vec<Value> {
     let of_a_generator = |generator: &Value| {
         let mut all: Vec<Parameters> =
@@ -31,7 +31,7 @@ pub fn applications(set: &Value, roots: &[PathBuf]) -> Vec<Value> {
         if all.is_empty() { vec![Parameters::new()] } else { all }
     };
     let parameters = entries(&set["generators"]).flat_map(of_a_generator);
-    parameters.map(|parameters| filled(&set["template"]["spec"], &parameters)).collect()
+    parameters.map(|parameters| filled(&set["template"], &parameters)).collect()
 }
 
 fn listed(element: &Value) -> Parameters {
@@ -63,6 +63,9 @@ fn of_a_folder(path: &str) -> Parameters {
     let named = [("path", path), ("path.path", path), ("path.basename", name)];
     let mut parameters: Parameters =
         named.into_iter().map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
+    let normalized =
+        name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "-").to_lowercase();
+    parameters.insert("path.basenameNormalized".to_owned(), normalized);
     for (index, segment) in path.split('/').enumerate() {
         parameters.insert(format!("path[{index}]"), segment.to_owned());
         parameters.insert(format!("index .path.segments {index}"), segment.to_owned());

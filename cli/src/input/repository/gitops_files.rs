@@ -21,6 +21,8 @@ use crate::input::{
 /// A loose file, or the folder of a kustomization, with the source references that it holds.
 pub struct GitOpsFile {
     pub path: PathBuf,
+    /// The files in which they are written.
+    pub files: Vec<PathBuf>,
     pub source_refs: Vec<SourceRef>,
 }
 
@@ -60,7 +62,8 @@ fn of_a_build(folder: &PathBuf, kustomize: &Kustomize) -> GitOpsFile {
         resources: vec![folder.clone()],
         ..BuildSpec::default()
     };
-    let Some(Outcome::Built(output)) = (!files.is_empty()).then(|| kustomize.build(&spec)) else {
+    let Some((_, Outcome::Built(output, _))) = (!files.is_empty()).then(|| kustomize.build(&spec))
+    else {
         return of_files(folder, files, kustomize);
     };
     let (roots, mut source_refs) = (kustomize.repository_roots(folder), Vec::new());
@@ -70,7 +73,7 @@ fn of_a_build(folder: &PathBuf, kustomize: &Kustomize) -> GitOpsFile {
             .extend(source_ref::all_of(&object.unwrap_or_default(), &roots).into_iter().flatten());
         Ok(())
     });
-    GitOpsFile { path: folder.clone(), source_refs }
+    GitOpsFile { path: folder.clone(), files: files.into_iter().cloned().collect(), source_refs }
 }
 
 fn of_files<'a>(
@@ -79,7 +82,8 @@ fn of_files<'a>(
     kustomize: &Kustomize,
 ) -> GitOpsFile {
     let (budget, mut source_refs) = (&mut Budget::default(), Vec::new());
-    for file in files {
+    let files: Vec<PathBuf> = files.into_iter().cloned().collect();
+    for file in &files {
         let text = text::read(file, budget).unwrap_or_default();
         if source_ref::GROUPS.iter().any(|group| text.contains(group)) {
             let roots = kustomize.repository_roots(path);
@@ -90,5 +94,5 @@ fn of_files<'a>(
             });
         }
     }
-    GitOpsFile { path: path.to_owned(), source_refs }
+    GitOpsFile { path: path.to_owned(), files, source_refs }
 }

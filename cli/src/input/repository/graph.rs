@@ -21,6 +21,13 @@ pub struct SourceGraph {
     by_folder: HashMap<PathBuf, Vec<(usize, usize)>>,
 }
 
+pub struct Route<'a> {
+    pub source_ref: &'a SourceRef,
+    pub roots: Roots,
+    /// One of these holds the source reference.
+    pub files: &'a [PathBuf],
+}
+
 impl SourceGraph {
     pub fn new(gitops_files: Vec<GitOpsFile>) -> Self {
         let mut graph = SourceGraph {
@@ -46,10 +53,14 @@ impl SourceGraph {
     }
 
     /// Each source reference that leads to the path, with its roots.
-    pub fn to(&self, path: &Path) -> impl Iterator<Item = (&SourceRef, Roots)> {
+    pub fn to(&self, path: &Path) -> impl Iterator<Item = Route<'_>> {
         self.positions_to(path).into_iter().map(|(file, position)| {
             let source_ref = &self.gitops_files[file].source_refs[position];
-            (source_ref, self.roots_through(file, source_ref))
+            Route {
+                source_ref,
+                roots: self.roots_through(file, source_ref),
+                files: &self.gitops_files[file].files,
+            }
         })
     }
 

@@ -5,9 +5,11 @@ mod gitops_files;
 mod graph;
 mod kustomizations;
 mod plan;
+mod releases;
 mod source_ref;
 
 pub use self::{
     graph::Roots,
     plan::{Content, Plan, PlannedBuild},
+    releases::{file_at, may_point_elsewhere, releases_of},
 };

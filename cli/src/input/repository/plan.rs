@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
+    mem::{Discriminant, discriminant},
     path::{Path, PathBuf},
 };
 
@@ -9,7 +10,7 @@ use serde_json::Value;
 
 use super::{
     gitops_files,
-    graph::{Roots, SourceGraph, root_folder},
+    graph::{Roots, Route, SourceGraph, root_folder},
     kustomizations::Kustomizations,
     source_ref::{self, Overrides, SourceRef},
 };
@@ -22,6 +23,8 @@ use crate::input::{
 
 pub struct Plan {
     pub builds: Vec<PlannedBuild>,
+    /// The real folders of the input's charts.
+    pub charts: BTreeSet<PathBuf>,
     /// The folders at which a source reference leads to some build.
     followed: BTreeSet<PathBuf>,
 }
@@ -29,11 +32,12 @@ pub struct Plan {
 /// What is applied together.
 pub struct PlannedBuild {
     pub content: Content,
-    /// It is real. The files that nothing leads to have none.
+    /// The canonical path. `None` for files that nothing leads to.
     pub folder: Option<PathBuf>,
-    /// For objects that name none.
-    pub namespace: Option<String>,
+    pub overrides: Overrides,
     pub roots: Roots,
+    /// The files that hold its source references, which may patch it.
+    pub referred_to_in: BTreeSet<PathBuf>,
 }
 
 pub enum Content {
@@ -43,11 +47,18 @@ pub enum Content {
     Unlisted(Vec<File>),
 }
 
-/// Gathers what has the same folder and overrides.
+/// Gathers what has the same folder, overrides and kind of content.
 #[derive(Default)]
 struct Builds {
     all: Vec<PlannedBuild>,
-    positions: HashMap<(Option<PathBuf>, Option<Overrides>, bool), usize>,
+    positions: HashMap<BuildKey, usize>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct BuildKey {
+    folder: Option<PathBuf>,
+    overrides: Overrides,
+    content: Discriminant<Content>,
 }
 
 impl Plan {
@@ -68,110 +79,131 @@ impl Plan {
             if !kustomizations.tops.contains(folder) && !graph.is_pointed_at(folder) {
                 continue;
             }
-            let mut source_refs = graph.to(folder).peekable();
-            if source_refs.peek().is_none() {
-                builds.add_build(folder, folder, &Overrides::default(), own_roots(folder));
+            let mut routes = graph.to(folder).peekable();
+            if routes.peek().is_none() {
+                builds
+                    .add_build(folder, folder, &Overrides::default())
+                    .roots
+                    .extend(own_roots(folder));
             }
-            for (source_ref, roots) in source_refs {
-                followed.insert(source_ref.folder.clone());
-                builds.add_build(folder, folder, &source_ref.overrides, roots);
+            for route in routes {
+                followed.insert(route.source_ref.folder.clone());
+                builds.add_build(folder, folder, &route.source_ref.overrides).add_route(route);
             }
         }
         for (file, path) in loose {
             let Some(path) = path else {
-                builds.add_file(file, None, Roots::new());
+                builds.add_file(file, None, &Overrides::default());
                 continue;
             };
-            let mut source_refs = graph.to(&path).peekable();
-            if source_refs.peek().is_none() {
+            let mut routes = graph.to(&path).peekable();
+            if routes.peek().is_none() {
                 match kustomizations.above(&path).filter(|_| file.is_in_folder) {
                     Some(folder) => builds.add_unlisted(file, folder),
                     None => {
                         let roots = own_roots(&path);
-                        builds.add_file(
-                            file,
-                            roots.first().cloned().map(|root| (root, None)),
-                            roots,
-                        );
+                        builds
+                            .add_file(file, roots.first().cloned(), &Overrides::default())
+                            .roots
+                            .extend(roots);
                     }
                 }
             }
-            for (SourceRef { folder, overrides, .. }, roots) in source_refs {
+            for route in routes.filter(|route| route.source_ref.takes(&path)) {
+                let SourceRef { folder, overrides, .. } = route.source_ref;
                 followed.insert(folder.clone());
                 let is_changed = !overrides.changes.is_empty() || !overrides.components.is_empty();
                 if is_changed && is_a_resource(&path, kustomize) {
-                    builds.add_build(folder, &path, overrides, roots);
+                    builds.add_build(folder, &path, overrides).add_route(route);
                 } else {
-                    builds.add_file(file, Some((folder.clone(), Some(overrides))), roots);
+                    builds.add_file(file, Some(folder.clone()), overrides).add_route(route);
                 }
             }
         }
-        Plan { builds: builds.all, followed }
+        let charts = files.charts.iter().filter_map(|chart| real(chart)).collect();
+        Plan { builds: builds.all, charts, followed }
     }
 
-    /// Whether the object only points at folders that are checked. `file` holds it.
-    pub fn follows(&self, object: &Value, file: &Path, kustomize: &Kustomize) -> bool {
-        let [api_version, kind] =
-            ["apiVersion", "kind"].map(|key| object[key].as_str().unwrap_or(""));
-        if self.followed.is_empty() || !source_ref::refers_to_a_source(api_version, kind) {
-            return false;
-        }
-        let roots = real(file).map(|file| kustomize.repository_roots(&file)).unwrap_or_default();
+    /// Whether the object only points at folders that are checked. `roots` are those of its repository.
+    pub fn follows(&self, object: &Value, roots: &[PathBuf]) -> bool {
         let is_followed = |one: &Option<SourceRef>| {
-            one.as_ref().is_some_and(|source_ref| self.followed.contains(&source_ref.folder))
+            one.as_ref().is_some_and(|one| {
+                self.followed.contains(&one.folder) || self.charts.contains(&one.folder)
+            })
         };
-        let source_refs = source_ref::all_of(object, &roots);
+        let source_refs = source_ref::all_of(object, roots);
         !source_refs.is_empty() && source_refs.iter().all(is_followed)
+    }
+}
+
+impl PlannedBuild {
+    fn add_route(&mut self, Route { roots, files, .. }: Route) {
+        self.roots.extend(roots);
+        if self.overrides.changes.contains_key("patches")
+            || self.overrides.changes.contains_key("images")
+        {
+            self.referred_to_in.extend(files.iter().cloned());
+        }
     }
 }
 
 impl Builds {
     fn at(
         &mut self,
-        key: (Option<PathBuf>, Option<Overrides>, bool),
+        folder: Option<PathBuf>,
+        overrides: &Overrides,
         empty: Content,
     ) -> &mut PlannedBuild {
-        let position = *self.positions.entry(key).or_insert_with_key(|(folder, overrides, _)| {
-            let namespace = overrides.as_ref().and_then(|overrides| overrides.namespace.clone());
+        let key = BuildKey { folder, overrides: overrides.clone(), content: discriminant(&empty) };
+        let position = *self.positions.entry(key).or_insert_with_key(|key| {
             self.all.push(PlannedBuild {
                 content: empty,
-                folder: folder.clone(),
-                namespace,
+                folder: key.folder.clone(),
+                overrides: overrides.clone(),
                 roots: Roots::new(),
+                referred_to_in: BTreeSet::new(),
             });
             self.all.len() - 1
         });
         &mut self.all[position]
     }
 
-    fn add_build(&mut self, folder: &Path, resource: &Path, overrides: &Overrides, roots: Roots) {
+    fn add_build(
+        &mut self,
+        folder: &Path,
+        resource: &Path,
+        overrides: &Overrides,
+    ) -> &mut PlannedBuild {
         let Overrides { changes, components, .. } = overrides.clone();
         let spec =
             BuildSpec { folder: folder.to_owned(), resources: Vec::new(), components, changes };
-        let build =
-            self.at((Some(folder.to_owned()), Some(overrides.clone()), true), Content::Build(spec));
-        build.roots.extend(roots);
+        let build = self.at(Some(folder.to_owned()), overrides, Content::Build(spec));
         if let Content::Build(BuildSpec { resources, .. }) = &mut build.content
             && resources.last().is_none_or(|last| last != resource)
         {
             resources.push(resource.to_owned());
         }
+        build
     }
 
-    fn add_file(&mut self, file: &File, led: Option<(PathBuf, Option<&Overrides>)>, roots: Roots) {
-        let (folder, overrides) = led.unzip();
-        let build =
-            self.at((folder, overrides.flatten().cloned(), false), Content::Files(Vec::new()));
-        build.roots.extend(roots);
+    fn add_file(
+        &mut self,
+        file: &File,
+        folder: Option<PathBuf>,
+        overrides: &Overrides,
+    ) -> &mut PlannedBuild {
+        let build = self.at(folder, overrides, Content::Files(Vec::new()));
         if let Content::Files(files) = &mut build.content
             && (build.folder.is_none() || files.last() != Some(file))
         {
             files.push(file.clone());
         }
+        build
     }
 
     fn add_unlisted(&mut self, file: &File, folder: &Path) {
-        let build = self.at((Some(folder.to_owned()), None, true), Content::Unlisted(Vec::new()));
+        let build =
+            self.at(Some(folder.to_owned()), &Overrides::default(), Content::Unlisted(Vec::new()));
         if let Content::Unlisted(files) = &mut build.content {
             files.push(file.clone());
         }

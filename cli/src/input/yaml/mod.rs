@@ -7,11 +7,12 @@ mod convert;
 mod fault;
 #[cfg(test)]
 mod kubectl_tests;
+mod places;
 mod scalar;
 
 use std::{
     any::Any,
-    io::{BufReader, Read},
+    io::{BufRead, BufReader, Read},
     panic::{self, AssertUnwindSafe},
     sync::Once,
 };
@@ -21,19 +22,24 @@ pub use convert::Json;
 pub use fault::Fault;
 use fault::YamlError;
 use libyaml_safer::Parser;
+pub use places::{PlacedValue, scalars_in};
 
 use super::limits::Budget;
 
 /// `None` for an empty document.
 pub fn to_json(text: &str, budget: &mut Budget) -> Result<Option<Json>, Fault> {
-    // kubectl ends the last line too, which a block scalar there keeps.
+    let mut converter = Converter::new(parser_of(text), budget.for_aliases_in(text));
+    catch_tag_before_comma(|| converter.document())
+        .map_err(|error| fault::explain(error, text, converter.position()))
+}
+
+fn parser_of(text: &str) -> Parser<impl BufRead> {
+    // kubectl ends the last line too, which a block scalar there keeps. The parser panics without it.
     let line_end = if text.ends_with('\n') { "" } else { "\n" };
     let mut parser = Parser::new();
     // The parser decodes all that it is offered at once, into four bytes a character.
     parser.set_input(BufReader::new(text.as_bytes().chain(line_end.as_bytes())));
-    let mut converter = Converter::new(parser, budget.for_aliases_in(text));
-    catch_tag_before_comma(|| converter.document())
-        .map_err(|error| fault::explain(error, text, converter.position()))
+    parser
 }
 
 /// libyaml-safer 0.3 panics at a tag that a comma follows, as in `[!a, b]`. Only its scanner can

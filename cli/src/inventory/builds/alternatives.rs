@@ -3,56 +3,35 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Build, State};
-use crate::{input::repository::Roots, report::Identity};
+use crate::report::Identity;
 
-pub struct Alternatives {
-    builds: Vec<Traits>,
-    /// For each workload, the positions of the builds that hold it.
-    holders: HashMap<Identity, Vec<usize>>,
-}
-
-struct Traits {
-    workloads: HashSet<Identity>,
-    roots: Roots,
-    is_applied: bool,
-}
+/// For each workload, the positions of the builds that hold it.
+pub struct Alternatives(HashMap<Identity, Vec<usize>>);
 
 impl Alternatives {
     pub fn among(builds: &[Build]) -> Self {
-        let builds: Vec<Traits> = builds.iter().map(Traits::of).collect();
         let mut holders: HashMap<Identity, Vec<usize>> = HashMap::new();
-        for (position, build) in builds.iter().enumerate() {
-            for workload in &build.workloads {
-                holders.entry(workload.clone()).or_default().push(position);
-            }
+        for (position, build) in builds.iter().enumerate().filter(|_| builds.len() > 1) {
+            workloads_of(build)
+                .for_each(|workload| holders.entry(workload.clone()).or_default().push(position));
         }
-        Alternatives { builds, holders }
+        Alternatives(holders)
     }
 
-    /// The positions of the other builds: those that vouch for this one's Secrets, and the rest.
-    pub fn around(&self, position: usize) -> (Vec<usize>, Vec<usize>) {
-        let own = &self.builds[position];
-        let mut shares_a_workload = vec![false; self.builds.len()];
-        for holder in own.workloads.iter().flat_map(|workload| &self.holders[workload]) {
-            shares_a_workload[*holder] = true;
-        }
-        (0..self.builds.len()).filter(|other| *other != position).partition(|other| {
-            let Traits { roots, is_applied, .. } = &self.builds[*other];
-            let may_share_a_root =
-                roots.is_empty() || own.roots.is_empty() || !roots.is_disjoint(&own.roots);
-            *is_applied && may_share_a_root && !shares_a_workload[*other]
-        })
+    /// The positions of the builds that hold one of this one's workloads too.
+    pub fn sharing_with(&self, build: &Build) -> HashSet<usize> {
+        workloads_of(build).filter_map(|workload| self.0.get(workload)).flatten().copied().collect()
     }
 }
 
-impl Traits {
-    fn of(Build { inventory, roots, state, .. }: &Build) -> Self {
-        let judged = inventory.workloads.iter().map(|workload| &workload.origin.identity);
-        let unchecked = inventory.unchecked.iter().map(|object| &object.identity);
-        Traits {
-            workloads: judged.chain(unchecked).cloned().collect(),
-            roots: roots.clone(),
-            is_applied: *state != State::Unlisted,
-        }
-    }
+/// Two builds that one root applies are one cluster, even if they share a workload.
+pub fn may_share_a_cluster(own: &Build, other: &Build, share_a_workload: bool) -> bool {
+    let are_both_rooted = !own.roots.is_empty() && !other.roots.is_empty();
+    other.state != State::Unlisted
+        && if are_both_rooted { !own.roots.is_disjoint(&other.roots) } else { !share_a_workload }
+}
+
+fn workloads_of(Build { inventory, .. }: &Build) -> impl Iterator<Item = &Identity> {
+    let judged = inventory.workloads.iter().map(|workload| &workload.origin.identity);
+    judged.chain(inventory.unchecked.iter().map(|object| &object.identity))
 }

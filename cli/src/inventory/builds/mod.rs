@@ -1,23 +1,22 @@
-//! Filling inventories from files, folders, builds and standard input.
+//! Filling inventories from files, folders, builds, charts and standard input.
 
 mod alternatives;
+mod charts;
 mod reader;
 
 use std::{
-    collections::HashSet,
+    collections::{BTreeSet, HashSet},
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, bail};
-use glob::Pattern;
 use rayon::prelude::*;
 
-pub use self::alternatives::Alternatives;
-use self::reader::Reader;
-use super::Inventory;
+pub use self::alternatives::{Alternatives, may_share_a_cluster};
+use self::reader::{Reader, Sources};
+use super::{Inventory, OwnerTree};
 use crate::{
     input::{
-        files::Files,
+        files::{Exclusions, Files},
         kustomize::Kustomize,
         paths::quoted,
         repository::{Plan, Roots},
@@ -26,28 +25,45 @@ use crate::{
     report::{Note, Problem},
 };
 
+/// The kind that a chart has in a report.
+pub const HELM_CHART: &str = "Helm chart";
+
 pub struct Input {
     pub builds: Vec<Build>,
-    /// The folders of Helm charts.
-    pub charts: usize,
+    pub helmfiles: usize,
+    /// There is some Kubernetes object, or something that would give some.
+    pub holds_something: bool,
     pub errors: Vec<Problem>,
     pub notes: Vec<Note>,
 }
 
-/// What is applied together: a build, or files.
+/// What is applied together: the output of kustomize or Helm, or files.
+#[derive(Default)]
 pub struct Build {
     pub inventory: Inventory,
+    pub trees: Vec<OwnerTree>,
     pub state: State,
-    /// As it is shown. The files that nothing leads to have none.
+    /// As it is shown. `None` for files that nothing leads to.
     pub folder: Option<PathBuf>,
     pub roots: Roots,
+    /// The canonical paths of the folders whose kustomizations it includes.
+    pub included: BTreeSet<PathBuf>,
+    /// The patches or values that can set a field of its objects. The one that wins comes first.
+    pub setters: Vec<PathBuf>,
+    /// What was left out of it, as the summary counts each.
+    pub left_out: Vec<&'static str>,
+    /// It was rendered without some of its values, so any finding may be false.
+    pub lacks_input: bool,
+    /// It is a chart that nothing installs, rendered with its own values.
+    pub is_a_sample: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum State {
-    Whole,
-    /// It was not built, so only its sources were read. They are not judged.
-    Unbuilt,
+    #[default]
+    Built,
+    /// Only its sources were read, and they are not judged. It has what the summary calls it.
+    Unbuilt(&'static str),
     /// Its build failed, and the same holds.
     Failed,
     /// No kustomization lists its files, so they are not applied.
@@ -56,47 +72,51 @@ pub enum State {
 
 /// `namespace` is for objects that name none. A fault in one document, file or build is recorded,
 /// and the others are still read.
-pub fn read(paths: &[PathBuf], excluded: &[Pattern], namespace: &str) -> Result<Input> {
+pub fn read(paths: &[PathBuf], excluded: &Exclusions, namespace: &str) -> Input {
     let files = Files::of(paths, excluded);
-    let kustomize = Kustomize::new(files.folders.clone());
-    let plan = Plan::of(&files, &kustomize);
+    let kustomize = &Kustomize::new(files.folders.clone());
+    let plan = &Plan::of(&files, kustomize);
+    let sources = Sources { plan, kustomize, namespace };
     let progress = Progress::of("Reading files and builds", Some(plan.builds.len()));
     let read = |build| {
-        let reader = Reader::read(build, &plan, &kustomize, namespace);
+        let reader = Reader::of(build, sources);
         progress.advance(1);
         reader
     };
-    let readers: Vec<Reader> = plan.builds.par_iter().with_max_len(1).map(read).collect();
+    let mut readers: Vec<Reader> = plan.builds.par_iter().with_max_len(1).map(read).collect();
+    drop(progress);
+    readers.extend(charts::read_all(&readers, sources));
 
-    let Files { charts, errors, .. } = files;
-    let notes = charts.iter().map(|chart| note_on_a_chart(chart)).collect();
-    let mut input = Input { builds: Vec::new(), charts: charts.len(), errors, notes };
-    let mut holds_something = !charts.is_empty();
-    for reader in readers {
-        holds_something |= reader.holds_something();
-        let (mut build, errors) = reader.finish();
+    let Files { helmfiles, errors, .. } = files;
+    let mut input = Input {
+        builds: Vec::new(),
+        helmfiles: helmfiles.len(),
+        holds_something: !helmfiles.is_empty()
+            || !plan.charts.is_empty()
+            || readers.iter().any(Reader::holds_something),
+        errors,
+        notes: helmfiles.iter().map(|file| note_on_a_helmfile(file)).collect(),
+    };
+    for Reader { mut build, errors, .. } in readers {
         input.errors.extend(errors);
         input.notes.append(&mut build.inventory.notes);
+        build.trees = OwnerTree::gather(&mut build.inventory.workloads);
         input.builds.push(build);
     }
-    // The builds that share a source share its faults.
-    let mut seen = HashSet::new();
-    input.errors.retain(|Problem { place, message }| {
-        seen.insert((place.file.clone(), place.line, message.clone()))
+    // The builds that share a source share its faults and notes.
+    let (mut errors, mut notes) = (HashSet::new(), HashSet::new());
+    input.errors.retain(|Problem { place, message, .. }| {
+        errors.insert((place.file.clone(), place.line, message.clone()))
     });
-    if !holds_something && input.errors.is_empty() {
-        // A failed `helm template` must not pass for a clean chart.
-        let note = input.notes.first().map(|note| format!(". {}", note.text)).unwrap_or_default();
-        bail!("the input holds no Kubernetes object{note}");
-    }
-    Ok(input)
+    input.notes.retain(|note| notes.insert(note.text.clone()));
+    input
 }
 
-fn note_on_a_chart(folder: &Path) -> Note {
+fn note_on_a_helmfile(file: &Path) -> Note {
     let text = format!(
-        "{} is a Helm chart, whose sources were not checked. Run: helm template {} | podcreds check -",
-        folder.display(),
-        quoted(folder)
+        "{} was not checked. Run: helmfile template --file {} | podcreds check -",
+        file.display(),
+        quoted(file)
     );
-    Note::among("Helm charts were not rendered", text)
+    Note::among("helmfiles were not checked", text)
 }

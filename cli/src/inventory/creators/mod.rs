@@ -98,6 +98,17 @@ impl Creators {
         }
     }
 
+    /// The namespaces in which some of them may write. `None` stands for all.
+    pub fn reach(&self) -> HashSet<&Option<String>> {
+        let reaches: HashMap<_, _> = self
+            .all
+            .iter()
+            .flat_map(|one| &one.reaches)
+            .map(|reach| (Arc::as_ptr(reach), reach))
+            .collect();
+        reaches.into_values().flat_map(|reach| &reach.writes_in).collect()
+    }
+
     /// Those that may create this Secret, and name it.
     pub fn of(&self, secret: Key) -> impl Iterator<Item = &Origin> {
         self.naming(secret).filter(move |one| one.may_create(secret)).map(|one| &one.origin)

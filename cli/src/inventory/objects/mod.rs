@@ -101,6 +101,23 @@ impl Objects {
         &self.listed
     }
 
+    /// The namespace and name of each object that is listed, or is expected in one namespace.
+    pub fn names(&self) -> impl Iterator<Item = (&str, &str)> {
+        let listed = self
+            .listed
+            .iter()
+            .map(|one| (&*one.origin.identity.namespace, &*one.origin.identity.name));
+        let expected = self.expectations.iter().map(|one| &one.expected);
+        listed.chain(expected.filter_map(|one| Some((one.only_namespace()?, &*one.name))))
+    }
+
+    /// Whether it expects Secrets that [`Self::names`] cannot list.
+    pub fn has_patterns(&self) -> bool {
+        self.expectations
+            .iter()
+            .any(|one| one.expected.only_namespace().is_none() || one.expected.parent.is_some())
+    }
+
     /// The manifests that bring the object about.
     pub fn origins(&self, key: Key) -> Vec<&Origin> {
         let Some(record) = self.catalogue().record(key) else { return Vec::new() };

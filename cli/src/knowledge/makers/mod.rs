@@ -15,10 +15,13 @@ pub mod sops;
 mod stores;
 mod table;
 
+use serde_json::Value;
+
 pub use self::{
     expected::{Effect, ExpectedSecret, Parent, SecretSchema, Source},
     namespaces::Namespaces,
     object::MakerObject,
+    stores::sealed_for_another,
 };
 
 /// Whether a row names exactly this kind.
@@ -38,4 +41,28 @@ pub fn expected_secrets(group: &str, kind: &str, object: &MakerObject) -> Vec<Ex
     let copies = copies::of_made_secrets(object, &expected_secrets);
     expected_secrets.extend(copies);
     expected_secrets
+}
+
+/// The Secrets that its controller would create, had the object not been given the Secret of this name.
+pub fn replaced_by(given: &str, group: &str, kind: &str, object: &MakerObject) -> Vec<String> {
+    let names = |json: &Value| -> Vec<String> {
+        let all = expected_secrets(group, kind, &MakerObject { json, ..*object }).into_iter();
+        all.filter(|one| one.only_namespace() == Some(object.namespace))
+            .map(|one| one.name)
+            .collect()
+    };
+    let (created, mut otherwise) = (names(object.json), names(&without_text(object.json, given)));
+    otherwise.retain(|name| !created.contains(name));
+    otherwise
+}
+
+fn without_text(value: &Value, text: &str) -> Value {
+    match value {
+        Value::Array(list) => list.iter().map(|inner| without_text(inner, text)).collect(),
+        Value::Object(map) => {
+            let kept = map.iter().filter(|(_, inner)| *inner != text && inner["name"] != text);
+            kept.map(|(key, inner)| (key, without_text(inner, text))).collect()
+        }
+        other => other.clone(),
+    }
 }

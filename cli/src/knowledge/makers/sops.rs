@@ -1,6 +1,7 @@
 //! Files that SOPS has encrypted. It leaves keys readable, and as many values as it is told to.
 //! The form of an encrypted value is in getsops/sops, aes/cipher.go.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::Value;
 
 use super::{ExpectedSecret, MakerObject, Namespaces};
@@ -17,6 +18,15 @@ pub fn hides_something(object: &Value) -> bool {
         && fields(object).any(|(key, value)| {
             key != "sops" && (is_hidden(key, value) || any_field(value, &is_hidden))
         })
+}
+
+/// Whether a generator has put an encrypted file into the Secret, which Flux or KSOPS would decrypt first.
+pub fn has_an_encrypted_file(secret: &Value) -> bool {
+    let is_ciphertext = |encoded: &str| {
+        let bytes = BASE64_STANDARD.decode(encoded.replace('\n', "")).unwrap_or_default();
+        String::from_utf8_lossy(&bytes).contains("ENC[AES256_GCM,")
+    };
+    fields(&secret["data"]).filter_map(|(_, value)| value.as_str()).any(is_ciphertext)
 }
 
 /// An encrypted Secret, as it will be once it is decrypted.

@@ -136,3 +136,25 @@ pub fn provider_class(object: &MakerObject) -> Vec<ExpectedSecret> {
     };
     entries(object.at("/spec/secretObjects")).filter_map(synced).collect()
 }
+
+/// Why a SealedSecret will not open, if a build has moved it from what its `source` was sealed for.
+/// The scopes are in bitnami-labs/sealed-secrets, `pkg/apis/sealedsecrets/v1alpha1/sealedsecret_expansion.go`.
+pub fn sealed_for_another(built: &MakerObject, source: &Value) -> Option<String> {
+    let has_scope = |scope: &str| {
+        annotation(built.json, &format!("sealedsecrets.bitnami.com/{scope}")) == Some("true")
+    };
+    let differs = |pointer: &str, own: &str| {
+        text_at(source, pointer).filter(|sealed| *sealed != own).map(str::to_owned)
+    };
+    if has_scope("cluster-wide")
+        || !built.at("/spec/encryptedData").is_object()
+        || source["spec"]["encryptedData"] != *built.at("/spec/encryptedData")
+    {
+        return None;
+    }
+    let of_the_namespace = differs("/metadata/namespace", built.namespace)
+        .map(|sealed| format!("the namespace {sealed:?}"));
+    let of_the_name =
+        differs("/metadata/name", built.name).filter(|_| !has_scope("namespace-wide"));
+    of_the_namespace.or(of_the_name.map(|sealed| format!("the name {sealed:?}")))
+}

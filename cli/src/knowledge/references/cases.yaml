@@ -145,7 +145,7 @@
         db: {existingSecret: db, existingSecretPasswordKey: password}
         cache: {existingSecretName: cache}
         smtpExistingSecret: mail
-        admin: {existingSecret: {name: admin, key: unclaimed}}
+        admin: {existingSecret: {name: admin, key: password}}
         env: [{name: A, valueFrom: {secretKeyRef: {name: app, key: a, optional: true}}}]
         envFrom: [{secretRef: {name: all}}, {secretRef: {name: far, namespace: vault}}]
         imagePullSecrets: [one, {name: two}]
@@ -154,7 +154,7 @@
   - spec.values.db.existingSecret db
   - spec.values.cache.existingSecretName cache
   - spec.values.smtpExistingSecret mail
-  - spec.values.admin.existingSecret admin
+  - spec.values.admin.existingSecret admin password
   - spec.values.env[0].valueFrom.secretKeyRef app a (Optional)
   - spec.values.envFrom[0].secretRef all
   - spec.values.envFrom[1].secretRef vault/far

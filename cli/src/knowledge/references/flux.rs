@@ -1,6 +1,6 @@
 //! Flux's kinds. All that its controllers read is in the object's own namespace.
 
-use super::{Need, Place, Reference, values};
+use super::{Need, Place, Reference, fields};
 
 /// `config/crd/bases/` of fluxcd/source-controller, fluxcd/image-reflector-controller and
 /// fluxcd/notification-controller. Each of these Secrets may hold one of several sets of keys.
@@ -32,7 +32,7 @@ pub fn helm_release(object: &Place) -> Vec<Reference> {
     let signers = chart.at("verify.secretRef").selector();
     references.extend(signers.map(|it| it.in_namespace(&chart.value["sourceRef"]["namespace"])));
     let target = &object.value["spec"]["targetNamespace"];
-    references.extend(values::named_in(&object.at("spec.values"), target));
+    references.extend(fields::named_in(&object.at("spec.values"), target));
     references
 }
 

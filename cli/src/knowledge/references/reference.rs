@@ -1,6 +1,6 @@
-//! One mention of a Secret.
+//! One mention of a Secret or an account.
 
-use pod_credentials_policy::is_object_name;
+use pod_credentials_policy::{Kind, is_object_name};
 use serde_json::Value;
 
 /// The namespace of a reference whose object does not tell where the Secret is read.
@@ -8,15 +8,26 @@ pub const ANY_NAMESPACE: &str = "*";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reference {
-    pub secret: String,
+    pub kind: Kind,
+    pub name: String,
     /// None if it is the object's own namespace.
     pub namespace: Option<String>,
     /// Keys that the Secret must have: those that the object names, or a default key that the
     /// controller requires. Empty if there are none or they are unknown.
     pub keys: Vec<String>,
+    /// The fields beside it that may name its keys.
+    pub possible_keys: Vec<PossibleKey>,
     /// Such as `spec.tls[0].secretName`.
     pub field: String,
     pub need: Need,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PossibleKey {
+    pub field: String,
+    pub key: String,
+    /// Such a field often holds the key's value instead, as `accessKey` does.
+    pub may_be_a_value: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +36,8 @@ pub enum Need {
     Optional,
     /// It may well be made by hand or by the chart.
     Plain,
+    /// The field may hold a password and no name, as `jwtSecret` can.
+    MayBeAValue,
     /// It is needed before the chart exists, so the chart cannot make it: a HelmRelease's
     /// `valuesFrom`.
     BeforeTheChart,
@@ -34,9 +47,11 @@ impl Reference {
     /// What no Secret could be called is taken for a placeholder, and gives none.
     pub(super) fn new(secret: &str, field: &str) -> Option<Self> {
         is_object_name(secret).then(|| Reference {
-            secret: secret.into(),
+            kind: Kind::Secret,
+            name: secret.into(),
             namespace: None,
             keys: Vec::new(),
+            possible_keys: Vec::new(),
             field: field.into(),
             need: Need::Plain,
         })
@@ -73,6 +88,6 @@ pub(super) fn is_unset(value: &Value) -> bool {
     value.is_null() || value == ""
 }
 
-fn is_key(text: &str) -> bool {
+pub(super) fn is_key(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
 }

@@ -25,7 +25,7 @@ fn of_kind(kind: &str, object: &Value) -> Vec<Reference> {
 
 /// As `FIELD [NAMESPACE/]SECRET [KEY...] [(NEED)]`.
 fn line(reference: &Reference) -> String {
-    let Reference { secret, namespace, keys, field, need } = reference;
+    let Reference { name: secret, namespace, keys, field, need, .. } = reference;
     let namespace = namespace.as_ref().map(|name| format!("{name}/")).unwrap_or_default();
     let keys: String = keys.iter().map(|key| format!(" {key}")).collect();
     let need = if *need == Need::Plain { String::new() } else { format!(" ({need:?})") };

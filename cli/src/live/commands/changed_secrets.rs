@@ -54,7 +54,7 @@ impl SecretUsers {
     pub fn judge(&self, judge: &Judge, report: &mut Report) -> Result<()> {
         let mut namespaces: BTreeMap<&str, BTreeSet<&String>> = BTreeMap::new();
         for listed in
-            judge.cluster.input.objects.all_listed().iter().filter(|one| one.kind == Kind::Secret)
+            judge.cluster.input().objects.all_listed().iter().filter(|one| one.kind == Kind::Secret)
         {
             let Identity { namespace, name, .. } = &listed.origin.identity;
             namespaces.entry(namespace).or_default().insert(name);

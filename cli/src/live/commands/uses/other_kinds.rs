@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use pod_credentials_policy::Kind;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -88,23 +89,30 @@ impl Search<'_> {
 
     fn user(&self, kind: ReferringKind, object: &Value) -> Option<User> {
         let own = text_at(object, "/metadata/namespace");
-        let use_of = |Reference { secret, namespace, keys, field, need }: Reference| {
-            let (namespace, doubt) = match namespace.as_deref().or(own)? {
-                ANY_NAMESPACE => (
-                    self.namespace.or(own).unwrap_or_default(),
-                    ", in a namespace that it does not name",
-                ),
-                named if self.namespace.is_none_or(|wanted| wanted == named) => (named, ""),
-                _ => return None,
+        let use_of =
+            |Reference { kind, name: secret, namespace, keys, field, need, .. }: Reference| {
+                // What may be a password must not go into a request.
+                if kind != Kind::Secret
+                    || (need == Need::MayBeAValue && !matches!(self.wanted, Wanted::Secret(_)))
+                {
+                    return None;
+                }
+                let (namespace, doubt) = match namespace.as_deref().or(own)? {
+                    ANY_NAMESPACE => (
+                        self.namespace.or(own).unwrap_or_default(),
+                        ", in a namespace that it does not name",
+                    ),
+                    named if self.namespace.is_none_or(|wanted| wanted == named) => (named, ""),
+                    _ => return None,
+                };
+                let keys = Some(keys).filter(|keys| !keys.is_empty());
+                let way = Use {
+                    keys,
+                    optional: need == Need::Optional,
+                    ..Use::plain(&format!("{field}{doubt}"))
+                };
+                self.wanted.use_of(self.cluster, namespace, &secret, way)
             };
-            let keys = Some(keys).filter(|keys| !keys.is_empty());
-            let way = Use {
-                keys,
-                optional: need == Need::Optional,
-                ..Use::plain(&format!("{field}{doubt}"))
-            };
-            self.wanted.use_of(self.cluster, namespace, &secret, way)
-        };
         let uses = references::of(kind.group, kind.kind, object).into_iter().filter_map(use_of);
         User::if_any(kind.kind, own, text_at(object, "/metadata/name")?, uses.collect())
     }
