@@ -5,6 +5,7 @@
   language: system
   entry: podcreds check
   # A pod is judged with all the Secrets and accounts around it, not only the changed files.
-  args: [.]
+  args: [--base, HEAD, .]
   pass_filenames: false
-  files: \.(ya?ml|json)$
+  # pre-commit would skip a commit that only deletes files.
+  always_run: true
