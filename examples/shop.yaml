@@ -26,10 +26,10 @@ spec:
   imagePullSecrets: [{name: chart-default}]
   containers: [{name: cart, image: "registry.k8s.io/cart:2.0"}]
 ---
-# Rejected: nothing else could supply the login.
+# Rejected: the pull Secret's name has a typo.
 apiVersion: v1
 kind: Pod
 metadata: {name: search, namespace: shop}
 spec:
-  imagePullSecrets: [{name: vendor}]
-  containers: [{name: search, image: "vendor.example.com/search:8"}]
+  imagePullSecrets: [{name: regcerd}]
+  containers: [{name: search, image: "registry.example.com/search:8"}]

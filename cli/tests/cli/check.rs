@@ -12,9 +12,12 @@ fn the_exit_code_says_whether_something_would_be_rejected() {
     let code = |fail_on, names: &[&str]| {
         run(&["check", "--fail-on", fail_on, "-"], REGCRED.to_owned() + &pod(&pulling(names))).code
     };
-    for (names, codes) in
-        [(&["regcred"][..], [0, 0]), (&["old", "regcred"], [0, 1]), (&["old"], [1, 1])]
-    {
+    for (names, codes) in [
+        (&["regcred"][..], [0, 0]),
+        (&["old", "regcred"], [0, 1]),
+        (&["old"], [0, 1]),
+        (&["regcerd"], [1, 1]),
+    ] {
         assert_eq!([code("reject", names), code("warn", names)], codes, "{names:?}");
     }
     for call in [
@@ -42,7 +45,7 @@ fn a_pod_gets_its_accounts_secrets_wherever_they_stand_in_the_input() {
 fn the_namespace_is_for_objects_that_name_none() {
     let input = REGCRED.replace("{name: regcred}", "{name: regcred, namespace: shop}")
         + &pod(&pulling(&["regcred"]));
-    assert_eq!(check(&input).verdicts(), ["Pod default/web: rejected pull-secret-missing"]);
+    assert_eq!(check(&input).verdicts(), ["Pod default/web: warned pull-secret-missing"]);
     assert_eq!(
         run(&["check", "-n", "shop", "-ojson", "-"], &input).verdicts(),
         ["Pod shop/web: accepted"]
@@ -53,7 +56,8 @@ fn the_namespace_is_for_objects_that_name_none() {
 fn a_workload_is_reported_as_its_pods_would_be_treated() {
     let settings = "phase: mutate\nenforceOn: changes\n\
         overrides: [{match: {namespaces: ['*']}, workloads: ignore, enforceOn: changes}]";
-    let rejected = check_with(settings, &deployment(&pulling(&["old"])));
+    let rejected =
+        check_with(settings, &(REGCRED.to_owned() + &deployment(&pulling(&["regcerd"]))));
     assert_eq!(
         (rejected.code, rejected.verdicts()),
         (1, vec!["Deployment default/web: rejected pull-secret-missing".into()])
@@ -77,7 +81,7 @@ fn what_is_absent_is_said_not_to_be_in_the_input() {
     let run = check(pod(&format!("serviceAccountName: robot, {}", pulling(&["old"]))));
     assert_eq!(
         run.verdicts(),
-        ["Pod default/web: rejected pull-secret-missing service-account-missing"]
+        ["Pod default/web: warned pull-secret-missing service-account-missing"]
     );
     let hint = |index: usize| run.json()["objects"][0]["findings"][index]["hint"].to_string();
     assert!(
@@ -102,7 +106,7 @@ fn settings_may_be_a_policy_or_the_pair_of_them() {
             "---\napiVersion: policies.kubewarden.io/v1\nkind: ClusterAdmissionPolicy\nspec:\n  settings: {{phase: {phase}, checks: {{pull-secret-missing: {action}}}}}\n"
         )
     };
-    let input = pod(&pulling(&["old"]));
+    let input = REGCRED.to_owned() + &pod(&pulling(&["regcerd"]));
     let warned = ["Pod default/web: warned pull-secret-missing"];
     assert_eq!(check_with(&policy("mutate", "warn"), &input).verdicts(), warned);
     assert_eq!(
@@ -252,7 +256,7 @@ fn it_is_said_once_that_images_were_not_verified() {
 }
 
 #[test]
-fn the_module_gives_the_same_verdicts_and_changes() {
+fn the_module_gives_the_same_findings_and_changes() {
     let paths = ["examples", "tests/e2e/cluster.yaml", "tests/e2e/pods"];
     let call = [&["check", "-n", "shop", "-ojson"][..], &paths].concat();
     let (native, module) =
@@ -260,7 +264,12 @@ fn the_module_gives_the_same_verdicts_and_changes() {
     for verdict in ["accepted", "warned", "repaired", "rejected"] {
         assert!(native.json()["summary"][verdict].as_u64() > Some(0), "none is {verdict}");
     }
-    assert_eq!((module.code, module.verdicts()), (native.code, native.verdicts()));
+    assert_eq!((module.code, module.checks()), (native.code, native.checks()));
+    // Only the module refuses a pod for a pull Secret that is simply not in the input.
+    for (ours, its) in native.verdicts().iter().zip(module.verdicts()) {
+        let softened = its.replace("rejected pull-secret-missing", "warned pull-secret-missing");
+        assert!(*ours == its || *ours == softened, "{ours} and {its}");
+    }
     for (ours, its) in native.findings().iter().zip(module.findings()) {
         let problem = its["message"].as_str().unwrap().split(". ").next().unwrap();
         assert!(ours["message"].as_str().unwrap().starts_with(problem), "{its}");

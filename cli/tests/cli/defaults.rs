@@ -1,7 +1,7 @@
 //! `.podcreds.yaml`
 
 use crate::{
-    Run,
+    REGCRED, Run,
     folders::{check_in, folder},
     pod, pulling,
 };
@@ -11,7 +11,8 @@ fn check(defaults: &str, flags: &[&str]) -> Run {
         (".podcreds.yaml", defaults),
         ("lenient.yml.txt", "warnOnly: true"),
         ("strict.yml.txt", "{}"),
-        ("k8s/pod.yaml", &pod(&pulling(&["regcred"]))),
+        ("k8s/pod.yaml", &pod(&pulling(&["regcerd"]))),
+        ("k8s/secret.yaml", REGCRED),
         ("other/ns.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}"),
     ]);
     check_in(&repository, &[&["."], flags].concat())
@@ -22,9 +23,11 @@ fn each_key_is_its_flag_and_the_flag_wins() {
     for (defaults, flags, code) in [
         ("# Nothing yet.\n", &[][..], 1),
         ("assume:\nexclude:\nsettings:\nfailOn:\n", &[], 1),
-        ("assume: [regcred]", &[], 0),
+        ("assume: [regcerd]", &[], 0),
         ("\u{feff}---\r\nassume: default/reg*\r\n", &[], 0),
-        ("assume: [regcred]", &["--assume", "other"], 1),
+        ("assume: [regcerd]", &["--assume", "other"], 1),
+        ("namespace: shop\nassume: shop/regcerd", &[], 0),
+        ("namespace: shop\nassume: shop/regcerd", &["-n", "other"], 1),
         ("exclude: [k8s/]", &[], 0),
         ("exclude: [k8s]", &["--exclude", "other"], 1),
         ("settings: {warnOnly: true}", &[], 0),
@@ -44,7 +47,7 @@ fn a_fault_names_the_file_and_no_key_reaches_a_network() {
         ("pull: true", "unknown key \"pull\""),
         ("live: true", "unknown key \"live\""),
         ("module: policy.wasm", "unknown key \"module\""),
-        ("fail-on: warn", "it takes settings, assume, exclude and failOn"),
+        ("fail-on: warn", "it takes settings, namespace, assume, exclude and failOn"),
         ("failOn: error", "give reject or warn"),
         ("assume: [a/b/c]", "assume: \"a/b/c\": give NAME"),
         ("assume: [*-tls]", "needs quotes"),

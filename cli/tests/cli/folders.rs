@@ -54,8 +54,9 @@ fn a_path_is_excluded_by_its_name_or_by_its_way_from_either_folder() {
     for pattern in ["old", "old/", "*.bad.yaml", "a/old", "./k8s/a", "**/old/**", "k8s/*/old/*"] {
         for paths in [&["k8s"][..], &["k8s/pod.yaml", "./k8s/a/old/x.bad.yaml"]] {
             let run = check_in(&folder, &[paths, &["--exclude", pattern]].concat());
-            let is_from_the_folder = pattern == "a/old" && paths.len() == 2;
-            assert_eq!(run.code, if is_from_the_folder { 2 } else { 0 }, "{pattern} {paths:?}");
+            // No pattern matches a folder above what the command line names.
+            let is_read = paths.len() == 2 && !["*.bad.yaml", "k8s/*/old/*"].contains(&pattern);
+            assert_eq!(run.code, if is_read { 2 } else { 0 }, "{pattern} {paths:?}");
         }
     }
     assert_eq!(check_in(&folder, &["k8s", "--exclude", "ol"]).code, 2);
@@ -101,7 +102,7 @@ fn notes_of_one_kind_are_one_line_unless_all_are_asked_for() {
 }
 
 #[test]
-fn a_charts_sources_are_not_checked_and_that_is_said() {
+fn without_helm_a_chart_is_not_checked_and_that_is_said() {
     let folder = folder(&[
         ("shop/Chart.yaml", "{apiVersion: v2, name: shop}"),
         ("shop/values.yaml", "{kind: Deployment, metadata: {}}"),
@@ -109,11 +110,13 @@ fn a_charts_sources_are_not_checked_and_that_is_said() {
         ("shop/charts/db/Chart.yaml", "{apiVersion: v2, name: db}"),
         ("pod.yaml", &pod(PRIVATE)),
     ]);
-    let (beside, alone) = (check_in(&folder, &["."]), check_in(&folder, &["shop"]));
+    let [beside, alone] = [".", "shop"].map(|path| {
+        finish(podcreds().current_dir(&folder).env("PATH", "").args(["check", "-ojson", path]), "")
+    });
     assert_eq!(
         (beside.code, &beside.json()["summary"]["notChecked"]["Helm chart"]),
         (0, &1.into())
     );
     assert_eq!((alone.code, alone.err.lines().count(), alone.notes().len()), (2, 1, 1));
-    assert!(alone.notes()[0].ends_with("helm template shop | podcreds check -"));
+    alone.says("helm is not on PATH").says("helm template");
 }

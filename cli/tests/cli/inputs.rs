@@ -1,11 +1,12 @@
-//! The files and folders in tests/inputs, each against the `# expect:` line that it carries.
+//! The files and folders in tests/inputs, tests/repositories and tests/changes, each against the
+//! `# expect:` line that it carries.
 
 use std::{collections::BTreeSet, fs, path::Path};
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{finish, podcreds};
+use crate::{base::repository_with_a_change, finish, podcreds};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -33,10 +34,14 @@ fn faults(input: &Path) -> Vec<String> {
     let settings = tempfile::NamedTempFile::new().unwrap();
     fs::write(&settings, expected.settings.to_string()).unwrap();
     let name = input.file_name().unwrap().to_str().unwrap();
+    let change = input.join("before").is_dir().then(|| repository_with_a_change(input));
     let run = |format: &str| {
         let mut command = podcreds();
-        command.current_dir(input.parent().unwrap());
-        command.args(["check", "-n", "shop", "-o", format, name, "-s"]).arg(settings.path());
+        command.args(["check", "-n", "shop", "-o", format, "-s"]).arg(settings.path());
+        match &change {
+            Some(repository) => command.current_dir(repository).args(["--base", "HEAD", "."]),
+            None => command.current_dir(input.parent().unwrap()).arg(name),
+        };
         finish(command.args(&expected.args), "")
     };
     let (text, mut checks) = (run("text"), run("json").checks());
@@ -55,12 +60,28 @@ fn faults(input: &Path) -> Vec<String> {
     faults.into_iter().map(|fault| format!("{name}: {fault}\n{said}")).collect()
 }
 
-#[test]
-fn each_input_gets_what_it_expects() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inputs");
+fn assert_each_in(folder: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let inputs: BTreeSet<_> =
         folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!inputs.is_empty());
     let faults: Vec<String> = inputs.iter().flat_map(|input| faults(input)).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn each_input_gets_what_it_expects() {
+    assert_each_in("tests/inputs");
+}
+
+#[test]
+#[ignore = "needs helm and kustomize: make tool-tests"]
+fn each_repository_gets_what_it_expects() {
+    assert_each_in("tests/repositories");
+}
+
+#[test]
+#[ignore = "needs git, helm and kustomize: make tool-tests"]
+fn each_change_gets_what_it_expects() {
+    assert_each_in("tests/changes");
 }

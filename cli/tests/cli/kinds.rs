@@ -54,21 +54,16 @@ fn what_leads_to_pods_that_cannot_be_judged_is_counted() {
     let others = [
         object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "spec", json!({})),
         object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "spec", json!({})),
-        object(
-            "argoproj.io/v1alpha1",
-            "Workflow",
-            "spec/templates",
-            json!([{"container": container}]),
-        ),
+        object("tekton.dev/v1", "TaskRun", "spec/taskSpec/steps", json!([container])),
         object("kyverno.io/v1", "ClusterPolicy", "spec/pattern/containers", json!([container])),
         object("v1", "Service", "spec", json!({})),
     ]
     .concat();
     let beside = check(others.clone() + &pod(PRIVATE));
-    assert_eq!(beside.json()["summary"]["notChecked"], json!({"HelmRelease": 2, "Workflow": 1}));
+    assert_eq!(beside.json()["summary"]["notChecked"], json!({"HelmRelease": 2, "TaskRun": 1}));
     assert_eq!(beside.code, 0);
     let alone = crate::run(&["check", "-"], others);
-    assert!(alone.code == 2 && alone.out.contains("; 3 not checked (2 HelmRelease, 1 Workflow)"));
+    assert!(alone.code == 2 && alone.out.contains("; 3 not checked (2 HelmRelease, 1 TaskRun)"));
 }
 
 #[test]

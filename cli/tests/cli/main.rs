@@ -1,5 +1,7 @@
 //! The `podcreds` binary, as users run it.
 
+mod base;
+mod charts;
 mod check;
 mod defaults;
 mod folders;
@@ -17,6 +19,7 @@ mod manifest_checks;
 mod offline;
 mod output;
 mod pipelines;
+mod programs;
 mod run;
 mod whole_input;
 

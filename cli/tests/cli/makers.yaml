@@ -126,9 +126,9 @@
 - input: {apiVersion: acid.zalan.do/v1, kind: postgresql, metadata: {name: db}}
   makes: [u.db.credentials.postgresql.acid.zalan.do/password]
   finds: {u.other.credentials.postgresql.acid.zalan.do/password: secret-missing}
-- input: [{apiVersion: k8s.mariadb.com/v1alpha1, kind: MariaDB, metadata: {name: db}, spec: {passwordSecretKeyRef: {name: a, generate: true}, metrics: {passwordSecretKeyRef: {name: b}}}}, {apiVersion: k8s.mariadb.com/v1alpha1, kind: Connection, metadata: {name: c}}]
+- input: [{apiVersion: k8s.mariadb.com/v1alpha1, kind: MariaDB, metadata: {name: db}, spec: {passwordSecretKeyRef: {name: a, generate: true}, metrics: {passwordSecretKeyRef: {name: metrics}}}}, {apiVersion: k8s.mariadb.com/v1alpha1, kind: Connection, metadata: {name: c}}]
   makes: [db-root/password, a/k, c/dsn]
-  finds: {b/k: secret-missing}
+  finds: {metrics/k: secret-missing}
 - input: {apiVersion: mongodbcommunity.mongodb.com/v1, kind: MongoDBCommunity, metadata: {name: db}, spec: {users: [{name: my_user}, {name: u, connectionStringSecretName: a}]}}
   makes: [db-admin-my-user/k, a/k]
 - input: [{apiVersion: kafka.strimzi.io/v1beta2, kind: Kafka, metadata: {name: k}}, {apiVersion: kafka.strimzi.io/v1beta2, kind: KafkaUser, metadata: {name: u}, spec: {authentication: {type: scram-sha-512}}}]

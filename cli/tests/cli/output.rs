@@ -15,7 +15,7 @@ pub fn page(path: &str) -> String {
 fn the_demo_shows_each_verdict() {
     let out = run(&["check", "--verbose", "examples"], "").out;
     assert!(out.contains(r#"repair  [pull-secret-missing] Secret "chart-default" does not exist"#));
-    assert!(out.contains(r#"reject  [pull-secret-missing] Secret "vendor" does not exist"#));
+    assert!(out.contains(r#"reject  [pull-secret-missing] Secret "regcerd" does not exist"#));
     assert!(out.ends_with("3 checked: 1 accepted, 0 warned, 1 repaired, 1 rejected\n"));
     assert!(
         out.contains("web: accepted")
@@ -47,7 +47,7 @@ fn sarif_points_at_the_file_and_names_a_known_rule() {
     assert_eq!(results[1]["ruleId"], rules[1]["id"]);
     assert_eq!(
         results[1]["locations"][0]["physicalLocation"],
-        json!({"artifactLocation": {"uri": "a%20b%231.yaml"}, "region": {"startLine": 30}})
+        json!({"artifactLocation": {"uri": "a%20b%231.yaml"}, "region": {"startLine": 34}})
     );
 }
 

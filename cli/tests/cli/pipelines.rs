@@ -6,11 +6,14 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::{
-    PRIVATE, REGCRED, Run, deployment, finish,
+    PRIVATE, REGCRED, Run,
+    base::{branch_that_deletes_a_secret, git, shallow_clone_of},
+    deployment, finish,
     folders::folder,
     gitops::{application, flux},
     output::page,
     pod, pulling,
+    run::{items, text},
 };
 
 fn shell(repository: &TempDir, script: &str) -> Run {
@@ -36,7 +39,7 @@ fn the_helm_pipeline_points_at_the_template() {
     let repository = folder(&[
         ("charts/shop/Chart.yaml", "apiVersion: v2\nname: store\nversion: 1.0.0\n"),
         ("charts/shop/templates/good.yaml", &pod(&pulling(&["regcred"]))),
-        ("charts/shop/templates/bad.yaml", &deployment(&pulling(&["{{ .Release.Name }}"]))),
+        ("charts/shop/templates/bad.yaml", &deployment(&pulling(&["{{ .Release.Name }}_key"]))),
     ]);
     let run = shell(&repository, &documented_under("Helm", "bash"));
     assert_eq!(run.code, 1, "{}", run.err);
@@ -95,11 +98,7 @@ fn the_argo_cd_recipe_lets_a_build_vouch_for_a_chart() {
         right.out,
         right.err
     );
-    assert!(
-        wrong.code == 1 && wrong.out.contains("The input has Secret \"regcred\""),
-        "{}",
-        wrong.out
-    );
+    assert!(wrong.code == 1 && wrong.out.contains("a likely typo of \"regcred\""), "{}", wrong.out);
 }
 
 #[test]
@@ -120,22 +119,58 @@ fn the_pre_commit_hook_checks_the_whole_repository() {
     assert_eq!(tagged.code, 0, "{}", tagged.err);
     let config =
         documented_under("pre-commit", "yaml").replace("URL", hooks.path().to_str().unwrap());
-    for (secret, code) in [("regcred", 0), ("absent", 1)] {
+    for (change, code) in [("git rm -q k8s/unused.yaml", 0), ("git rm -q k8s/regcred.yaml", 1)] {
         let repository = folder(&[
             (".pre-commit-config.yaml", &config),
-            ("k8s/pod.yaml", &pod(&pulling(&[secret]))),
+            ("k8s/pod.yaml", &pod(&pulling(&["regcred"]))),
             ("k8s/regcred.yaml", REGCRED),
+            ("k8s/unused.yaml", &REGCRED.replace("regcred", "unused")),
         ]);
-        let script = format!(
-            "{COMMIT} && PRE_COMMIT_HOME=.git/hooks-home pre-commit run --files k8s/pod.yaml"
-        );
-        let run = shell(&repository, &script);
-        assert_eq!(
-            (run.code, run.out.contains("[pull-secret-missing]")),
-            (code, code == 1),
-            "{}{}",
-            run.out,
-            run.err
-        );
+        let script =
+            format!("{COMMIT} && {change} && PRE_COMMIT_HOME=.git/hooks-home pre-commit run");
+        shell(&repository, &script)
+            .exits(code)
+            .says(["Passed", "[pull-secret-missing]"][code as usize]);
     }
+}
+
+#[test]
+#[ignore = "needs git: make tool-tests"]
+fn the_gitlab_job_compares_with_the_merge_requests_base() {
+    let job: Value = serde_saphyr::from_str(&documented_under("GitLab CI", "yaml")).unwrap();
+    let lines = Vec::from_iter(items(&job["podcreds"]["script"]).map(text)).join("\n");
+    let script = format!("set -e\nCI_MERGE_REQUEST_DIFF_BASE_SHA=$(git rev-parse main)\n{lines}");
+    shell(&branch_that_deletes_a_secret(), &script).exits(1).says("The base made Secret");
+}
+
+#[test]
+#[ignore = "needs git: make tool-tests"]
+fn the_action_fetches_the_base_and_prints_annotations() {
+    let action: Value = serde_saphyr::from_str(&page("action.yml")).unwrap();
+    let check = items(&action["runs"]["steps"]).last().unwrap();
+    let origin = branch_that_deletes_a_secret();
+    git(&origin, &["config", "uploadpack.allowAnySHA1InWant", "true"]);
+    let run = |base: &str| {
+        let script = format!("set -eo pipefail\nPATHS=. BASE={base}\n{}", text(&check["run"]));
+        shell(&shallow_clone_of(&origin), &script)
+    };
+    run(shell(&origin, "git rev-parse main").out.trim()).exits(1).says("::error file=k8s/pod.yaml");
+    run("").exits(0).says("::warning file=k8s/pod.yaml");
+}
+
+#[test]
+#[ignore = "needs curl: make tool-tests"]
+fn the_action_takes_an_archive_only_by_its_checksum() {
+    let install = format!("{}/../scripts/install-podcreds", env!("CARGO_MANIFEST_DIR"));
+    let release = folder(&[("podcreds-1/podcreds", "the program")]);
+    shell(&release, "tar -czf podcreds.tar.gz podcreds-1").exits(0);
+    let run = |sum: &str| {
+        let archive = "ARCHIVE=\"file://$PWD/podcreds.tar.gz\"";
+        shell(
+            &release,
+            &format!("{archive} SHA256={sum} '{install}' tools && cat tools/bin/podcreds"),
+        )
+    };
+    run(&"0".repeat(64)).exits(1).says("does not have the checksum").lacks("the program");
+    run("$(shasum -a 256 podcreds.tar.gz | cut -c1-64)").exits(0).says("the program");
 }

@@ -224,7 +224,7 @@ fn in_text_one_absent_secret_is_one_entry() {
         lines[..2],
         [
             "Secret default/regcred: absent, and has 8 users",
-            "  reject  [pull-secret-missing] stdin:2: Pod default/web-1"
+            "  warn    [pull-secret-missing] stdin:2: Pod default/web-1"
         ]
     );
     assert_eq!(lines[6].trim(), "and 3 more, which -v lists");

@@ -1,5 +1,5 @@
-# A VM leads to a pod and names two absent Secrets. It counts as not checked.
-# expect: {checks: [], exit: 2, says: [1 not checked (1 VirtualMachine)]}
+# A VM leads to a pod and names two absent Secrets. Its pod counts as not judged.
+# expect: {checks: [], says: [0 of 1 workloads were judged, (1 VirtualMachine)]}
 apiVersion: kubevirt.io/v1
 kind: VirtualMachine
 metadata: {name: legacy}

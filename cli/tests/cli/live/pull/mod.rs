@@ -100,7 +100,7 @@ fn each_answer_of_a_registry_has_its_verdict() {
             ("app:1", &["wrong"], "rejected pull-denied"),
             ("app:1", &["limited"], "rejected pull-denied"),
             ("app:1", &[], "warned pull-denied"),
-            ("app:1", &["absent"], "rejected pull-secret-missing pull-denied"),
+            ("app:1", &["absent"], "warned pull-secret-missing pull-denied"),
             ("app:2", &["puller"], "rejected image-not-found"),
             ("app:2", &["wrong", "puller"], "rejected image-not-found"),
             ("public/app", &[], "rejected image-not-found"),
