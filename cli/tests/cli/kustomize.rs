@@ -97,7 +97,7 @@ fn a_component_is_never_built_and_an_unlisted_file_is_not_applied() {
         ("extra/pod.yaml", &pod(&pulling(&["absent"]))),
     ]);
     let run = check_in(&repository, &["."]);
-    assert_eq!(run.verdicts(), ["Deployment default/web: warned secret-missing"]);
+    assert_eq!(run.verdicts(), ["Deployment default/web: rejected secret-missing"]);
     assert_eq!(
         run.findings()[0]["hint"],
         "Secret \"db\" at ./app/db.yaml:1 is not applied: no kustomization lists that file."

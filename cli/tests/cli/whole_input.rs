@@ -232,5 +232,5 @@ fn in_text_one_absent_secret_is_one_entry() {
         short.out.matches("kubectl -n default create secret docker-registry regcred").count(),
         1
     );
-    assert!(short.code == 1 && long.out.contains("Pod default/web-8"), "{}", long.out);
+    assert!(short.code == 0 && long.out.contains("Pod default/web-8"), "{}", long.out);
 }

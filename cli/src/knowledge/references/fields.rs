@@ -30,7 +30,7 @@ pub fn named_in(place: &Place, namespace: &Value) -> Vec<Reference> {
     let values = place.value;
     // A whole object among the values has a namespace and rules of its own.
     let is_a_manifest = values["apiVersion"].is_string()
-        && values["metadata"].is_object()
+        && (values["metadata"].is_object() || values["spec"].is_object())
         && !place.path.is_empty();
     if values["enabled"] == false || values["enabled"] == "false" || is_a_manifest {
         return Vec::new();
@@ -91,7 +91,9 @@ fn named_by_a_map(place: &Place) -> Option<Reference> {
 fn need_by_its_key(field: &str) -> Option<Need> {
     let field = field.to_lowercase();
     // A field such as `passwordKeyInExistingSecret` holds a key.
-    if field.contains("keyin") || field.contains("keyfrom") {
+    let holds_a_key = field.contains("keyin") || field.contains("keyfrom");
+    // An ACME issuer's `privateKeySecretRef` names a Secret that cert-manager will create.
+    if holds_a_key || field == "privatekeysecretref" {
         None
     } else if ENDINGS_OF_A_NAME.iter().any(|ending| field.ends_with(ending)) {
         Some(Need::Plain)
