@@ -2,7 +2,7 @@
 //! crates. docs/architecture.md says what each part holds, and which others it may use.
 #![doc(hidden)]
 // What only `live` calls is unused in a build that leaves it out.
-#![cfg_attr(not(feature = "cluster"), allow(dead_code))]
+#![cfg_attr(not(feature = "cluster"), allow(dead_code, unused_imports))]
 
 mod commands;
 mod evaluate;

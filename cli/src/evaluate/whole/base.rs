@@ -19,10 +19,13 @@ use crate::{
     threads::Memo,
 };
 
+/// The folder of the build, if there is one, and the level of a finding there.
+type LevelInBuild = (Option<Arc<str>>, Level);
+
 #[derive(Default)]
 pub struct Base {
     /// The gravest level for each fingerprint, in each build that had it.
-    findings: HashMap<String, Vec<(Option<Arc<str>>, Level)>>,
+    findings: HashMap<String, Vec<LevelInBuild>>,
     errors: Vec<Problem>,
     /// For each name that a build used, by the build's folder: whether the base made it for that build.
     was_made: HashMap<Name, HashMap<Option<PathBuf>, bool>>,
