@@ -2,7 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Excerpt, text::inert};
+use super::{Excerpt, printable::inert};
 
 /// It shows only the key and its value, since the same line may hold a password.
 pub fn render(Excerpt { file, line, column, key, value }: &Excerpt, is_an_error: bool) -> String {

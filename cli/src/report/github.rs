@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use pod_credentials_policy::Level;
 
-use super::{Place, Report, chart_files::ChartFiles, text};
+use super::{Place, Report, chart_files::ChartFiles, printable, text};
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let charts = ChartFiles::default();
@@ -38,7 +38,7 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 
 /// The escapes are those of actions/toolkit, `packages/core/src/command.ts`. `inert` leaves no line break.
 fn in_a_message(text: &str) -> String {
-    text::inert(&text).replace('%', "%25")
+    printable::inert(&text).replace('%', "%25")
 }
 
 fn in_a_property(text: &str) -> String {

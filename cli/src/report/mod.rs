@@ -8,6 +8,7 @@ mod finding;
 mod github;
 pub mod manual;
 pub mod output;
+pub mod printable;
 mod sarif;
 pub mod text;
 

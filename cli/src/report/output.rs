@@ -6,7 +6,7 @@ use anyhow::Result;
 use pod_credentials_policy::Check;
 use serde::Serialize;
 
-use super::{Report, github, sarif, text};
+use super::{Report, github, printable, sarif, text};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -51,5 +51,6 @@ pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()>
     let escape = |character: char| -> String {
         character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect()
     };
-    json.lines().try_for_each(|line| writeln!(out, "{}", text::replace_unprintable(line, escape)))
+    json.lines()
+        .try_for_each(|line| writeln!(out, "{}", printable::replace_unprintable(line, escape)))
 }

@@ -12,6 +12,7 @@ use super::{
     Cause, Finding, JudgedObject, Note, Report, RunState, Summary, Tally, Verdict,
     absences::{Absence, Absences},
     excerpt,
+    printable::inert,
 };
 
 pub const RED: Style = AnsiColor::Red.on_default().bold();
@@ -241,21 +242,4 @@ pub fn complain(message: &str) {
 /// Writes a line of a log to standard error.
 pub fn remark(message: &str) {
     _ = writeln!(anstream::stderr(), "{BOLD}note:{BOLD:#} {}", inert(&message));
-}
-
-pub fn inert(text: &dyn ToString) -> String {
-    replace_unprintable(&text.to_string(), |character| character.escape_debug().to_string())
-}
-
-/// Control characters, and the invisible ones that reorder or hide text.
-pub fn replace_unprintable(text: &str, escape: impl Fn(char) -> String) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        if matches!(character, ' '..='~') || character.escape_debug().len() == 1 {
-            safe.push(character);
-        } else {
-            safe.push_str(&escape(character));
-        }
-    }
-    safe
 }

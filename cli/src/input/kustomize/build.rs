@@ -8,9 +8,10 @@ use std::{
 
 use anyhow::Result;
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::{
+    build_spec::BuildSpec,
     edits,
     kustomization::file_in,
     program,
@@ -40,17 +41,6 @@ pub struct Kustomize {
     sources: Sources,
     /// The real folders of the command line.
     named: Vec<PathBuf>,
-}
-
-/// What is to be built. All its paths are real.
-#[derive(Clone, Default)]
-pub struct BuildSpec {
-    pub folder: PathBuf,
-    /// The folder itself if it has a kustomization, and otherwise files in it.
-    pub resources: Vec<PathBuf>,
-    pub components: Vec<PathBuf>,
-    /// Fields of a kustomization that name no path, such as `namespace`.
-    pub changes: Map<String, Value>,
 }
 
 pub enum Outcome<'a> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::{
-    build::BuildSpec,
+    build_spec::BuildSpec,
     kustomization::{CHART_FIELDS, folded},
     walk::{Cause, Walk},
 };

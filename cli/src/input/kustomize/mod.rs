@@ -4,6 +4,7 @@
 //! kustomize gets a copy of those files, in which [`edits`] has left out what it must not load.
 
 mod build;
+mod build_spec;
 mod edits;
 mod kustomization;
 mod outline;
@@ -11,7 +12,8 @@ mod program;
 mod walk;
 
 pub use self::{
-    build::{BuildSpec, Kustomize, Outcome},
+    build::{Kustomize, Outcome},
+    build_spec::BuildSpec,
     kustomization::{file_in, is_kustomization},
     walk::Walk,
 };

@@ -5,8 +5,8 @@ use std::{cell::LazyCell, collections::HashSet};
 use serde::Serialize;
 
 use super::{
-    blockers::Blockers,
-    causes::{self, Evidence, cause_of},
+    blockers::{Blockers, cause_of},
+    causes::{self, Evidence},
     changes::LivePod,
     fixes::{Succession, for_a_controllers_secret, for_an_immutable_secret},
     health::{Health, Symptom},

@@ -9,7 +9,6 @@ use pod_credentials_policy::{
 };
 
 use super::{
-    causes::cause_of,
     changes::LivePod,
     next_pods::{NextPod, Source, replacement_of},
     view::ClusterView,
@@ -75,6 +74,15 @@ impl Blockers {
         let facts = PodFacts::under(settings, &judge, search.namespace(), json, stage);
         facts.map(|facts| search.blockers(&facts, &still_late)).unwrap_or_default()
     }
+}
+
+/// A refusal is about an image, but it is the Secret that a person has to correct.
+pub fn cause_of(finding: &Finding, needs: &Inspection) -> Cause {
+    let cause = Cause::from(finding);
+    let image = finding.about(SubjectKind::Image).filter(|_| finding.is_about_pull_credentials());
+    let image = needs.images.iter().find(|own| Some(&*own.name) == image);
+    let tried = image.and_then(|image| Some(image.logins.first()?.secret.clone()));
+    Cause { secret: cause.secret.or(tried), ..cause }
 }
 
 /// The absent Secrets that are expected after the pod.

@@ -1,6 +1,6 @@
 //! What the checks and the registries say of a pod or template as it stands, with no repair.
 
-use pod_credentials_policy::{CheckId, Inspection, Subject, SubjectKind};
+use pod_credentials_policy::{CheckId, Subject};
 
 use crate::{
     evaluate::{
@@ -8,7 +8,7 @@ use crate::{
         judge::PodFacts,
     },
     inventory::{Key, OwnerTree, Workload},
-    live::assess::view::ClusterView,
+    live::assess::{blockers::cause_of, view::ClusterView},
     report::{Cause, Finding},
 };
 
@@ -22,15 +22,6 @@ pub struct Evidence<'a> {
     /// The position of the member that shows the symptom.
     pub member: usize,
     pub facts: &'a PodFacts,
-}
-
-/// A refusal is about an image, but it is the Secret that a person has to correct.
-pub fn cause_of(finding: &Finding, needs: &Inspection) -> Cause {
-    let cause = Cause::from(finding);
-    let image = finding.about(SubjectKind::Image).filter(|_| finding.is_about_pull_credentials());
-    let image = needs.images.iter().find(|own| Some(&*own.name) == image);
-    let tried = image.and_then(|image| Some(image.logins.first()?.secret.clone()));
-    Cause { secret: cause.secret.or(tried), ..cause }
 }
 
 pub fn or_else(causes: Vec<Cause>, otherwise: Cause) -> Vec<Cause> {

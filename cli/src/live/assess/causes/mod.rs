@@ -7,7 +7,7 @@ mod unmet_reference;
 
 use pod_credentials_policy::CheckId;
 
-pub use self::evidence::{Evidence, cause_of};
+pub use self::evidence::Evidence;
 use self::evidence::{UNKNOWN, another_cause, or_else};
 use super::{
     health::{Stage, Symptom},

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::Value;
 
 use super::proposed::{Proposal, ProposedSettings};
-use crate::report::text::inert;
+use crate::report::printable::inert;
 
 pub fn write(out: &mut dyn Write, proposed: &ProposedSettings) -> io::Result<()> {
     let scope = inert(&proposed.scope);

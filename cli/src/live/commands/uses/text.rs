@@ -5,7 +5,10 @@ use std::io::{self, Write};
 use super::{Use, User, Users};
 use crate::{
     live::snapshot::scope_in_words,
-    report::text::{BOLD, inert, write_notes},
+    report::{
+        printable::inert,
+        text::{BOLD, write_notes},
+    },
 };
 
 pub fn write_users(out: &mut dyn Write, answer: &Users) -> io::Result<()> {

@@ -5,7 +5,10 @@ use std::io::{self, Write};
 use super::diagnosis::Diagnosis;
 use crate::{
     live::assess::State,
-    report::text::{BOLD, CYAN, GREEN, RED, YELLOW, inert, write_cause, write_notes},
+    report::{
+        printable::inert,
+        text::{BOLD, CYAN, GREEN, RED, YELLOW, write_cause, write_notes},
+    },
 };
 
 pub fn write_diagnosis(out: &mut dyn Write, diagnosis: &Diagnosis) -> io::Result<()> {
