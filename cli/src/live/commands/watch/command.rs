@@ -77,6 +77,8 @@ struct Watcher {
 
 impl Watch {
     pub fn run(self) -> Result<ExitCode> {
+        // The allocator would hold on to one round's memory while the next takes more.
+        mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
         let given = GivenSettings::read(self.settings.as_deref(), None)?;
         let Pulling { pull, node_credentials } = &self.pulling;
         let registries =
