@@ -176,8 +176,8 @@ END
   k delete secret database
   eventually is_doomed
   has_series podcreds_finding name=web check=secret-missing level=reject
-  command=$(rendered --set prometheusRule.enabled=true,settings.warnOnly=true | grep --only-matching --max-count 1 'kubectl -n [^"]* -s -')
-  says "reject  [secret-missing]" bash -c "${command/podcreds why/$static_program scan} -n $namespace"
+  suggested=$(rendered --set prometheusRule.enabled=true,settings.warnOnly=true | grep --only-matching --max-count 1 'kubectl -n [^"]* -s -')
+  says "reject  [secret-missing]" bash -c "${suggested/podcreds why/$static_program scan} -n $namespace"
   [ "$(metric podcreds_errors)" = 0 ]
   fails has_series podcreds_workloads namespace=podcreds
 }
