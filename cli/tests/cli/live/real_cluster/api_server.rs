@@ -116,7 +116,7 @@ fn scan_pages_reads_each_secret_once_and_reports_each_workload_once() {
     let scan = as_robot(&robot("scan", "get,list", all), &["scan"], "");
     assert_eq!(
         (scan.code, &scan.verdicts()[0]),
-        (1, &"Deployment scan/web: rejected pull-secret-missing".to_owned())
+        (1, &"Deployment scan/web: warned pull-secret-missing".to_owned())
     );
     let note = "The settings are the defaults: cannot list clusteradmissionpolicies: \
         the kubeconfig's user is not allowed to.";
