@@ -97,7 +97,7 @@ fn why_names_each_cause() {
 
 fn scan_hides_nothing() {
     let with = |call: &str, is_wanted: &dyn Fn(&Value) -> bool| -> Vec<String> {
-        let report = podcreds(call, "").json();
+        let report = podcreds(call, "{}").json();
         let objects =
             items(&report["objects"]).filter(|one| is_ours(one, "/namespace") && is_wanted(one));
         objects.map(|object| text(&object["name"]).to_owned()).collect()
@@ -114,11 +114,9 @@ fn scan_hides_nothing() {
     let refused_though_running = |object: &Value| {
         object["verdict"] == "rejected" && ["running", "doomed"].contains(&text(&object["state"]))
     };
-    assert_eq!(
-        with("scan -A -ojson", &refused_though_running),
-        ["cached", "frontend", "redis", "agent"]
-    );
-    assert_eq!(with("scan -A -ojson --pull", &refused_though_running), ["cached"]);
+    // No policy is installed, so it takes settings for anything to be called rejected.
+    assert_eq!(with("scan -A -ojson", &refused_though_running), [""; 0]);
+    assert_eq!(with("scan -A -ojson --pull -s-", &refused_though_running), ["cached"]);
     assert_eq!(
         with("scan -A -ojson --pull", &has("pull-denied")),
         ["cached", "nosecret", "wrongpw"]
