@@ -160,7 +160,7 @@ END
 @test "the image has the licence notices of what it links" {
   skopeo copy --quiet --insecure-policy "docker://$published/podcreds-cli:v$("$static_program" --version | cut -d' ' -f2)" "dir:$BATS_TEST_TMPDIR/image"
   tar -tf "$BATS_TEST_TMPDIR/image/$(jq --raw-output '.layers[0].digest | ltrimstr("sha256:")' "$BATS_TEST_TMPDIR/image/manifest.json")" >"$BATS_TEST_TMPDIR/files"
-  for notice in glibc/LGPL-2.1 rust/COPYRIGHT podcreds/LICENSE 'ring-.*/LICENSE' 'libmimalloc-sys-.*/c_src/.*/LICENSE' crates.tsv; do
+  for notice in glibc/LGPL-2.1 rust/COPYRIGHT podcreds/LICENSE 'ring-.*/LICENSE' 'libmimalloc-sys-.*/mimalloc/LICENSE' crates.tsv; do
     grep "^usr/share/licenses/$notice" "$BATS_TEST_TMPDIR/files"
   done
 }
