@@ -118,12 +118,8 @@ fn scan_pages_reads_each_secret_once_and_reports_each_workload_once() {
         (scan.code, &scan.verdicts()[0]),
         (1, &"Deployment scan/web: warned pull-secret-missing".to_owned())
     );
-    let note = "The settings are the defaults: cannot list clusteradmissionpolicies: \
-        the kubeconfig's user is not allowed to.";
-    assert_eq!(
-        (&scan.json()["summary"]["checked"], &scan.json()["notes"]),
-        (&json!(521), &json!([note]))
-    );
+    assert_eq!(scan.json()["summary"]["checked"], 521);
+    scan.says("The settings are the defaults: the kubeconfig's user may not list ClusterAdmissionPolicies.");
 
     let requests = requests("scan");
     let count = |words: &str| requests.iter().filter(|request| request.contains(words)).count();

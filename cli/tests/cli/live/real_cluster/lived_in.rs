@@ -97,7 +97,7 @@ fn why_names_each_cause() {
 
 fn scan_hides_nothing() {
     let with = |call: &str, is_wanted: &dyn Fn(&Value) -> bool| -> Vec<String> {
-        let report = podcreds(call, "{}").json();
+        let report = podcreds(call, "checks: {pull-denied: reject}").json();
         let objects =
             items(&report["objects"]).filter(|one| is_ours(one, "/namespace") && is_wanted(one));
         objects.map(|object| text(&object["name"]).to_owned()).collect()
