@@ -139,12 +139,9 @@ fn scan_pages_reads_each_secret_once_and_reports_each_workload_once() {
     assert_eq!(location["artifactLocation"]["uri"], "cluster/scan/Deployment/web");
 
     let dump = kubectl("-n scan get all,secrets,serviceaccounts -o yaml", "");
-    let with_the_defaults = run(&["scan", "-n", "scan", "-s-", "-ojson"], "{}");
-    let [of_the_dump, of_the_scan] =
-        [crate::check(dump), with_the_defaults].map(|run| run.json()["summary"].take());
-    for count in ["checked", "accepted", "warned", "repaired", "rejected"] {
-        assert_eq!(of_the_dump[count], of_the_scan[count], "{count}");
-    }
+    let [of_the_dump, of_the_scan] = [crate::check(dump), scan]
+        .map(|run| (run.json()["summary"]["checked"].take(), run.checks()));
+    assert_eq!(of_the_dump, of_the_scan);
     kubectl("delete --raw /api/v1/namespaces/scan/pods", "");
 }
 

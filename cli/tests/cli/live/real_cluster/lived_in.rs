@@ -114,9 +114,14 @@ fn scan_hides_nothing() {
     let refused_though_running = |object: &Value| {
         object["verdict"] == "rejected" && ["running", "doomed"].contains(&text(&object["state"]))
     };
-    // No policy is installed, so it takes settings for anything to be called rejected.
-    assert_eq!(with("scan -A -ojson", &refused_though_running), [""; 0]);
-    assert_eq!(with("scan -A -ojson --pull -s-", &refused_though_running), ["cached"]);
+    // Admission would let these stored objects through, whatever is wrong with their pods.
+    for call in ["scan -A -ojson", "scan -A -ojson --pull -s-"] {
+        assert_eq!(with(call, &refused_though_running), [""; 0], "{call}");
+    }
+    let fails_the_scan_though_running = |object: &Value| {
+        is_doomed(object) && items(&object["findings"]).any(|one| one["level"] == "reject")
+    };
+    assert_eq!(with("scan -A -ojson --pull -s-", &fails_the_scan_though_running), ["cached"]);
     assert_eq!(
         with("scan -A -ojson --pull", &has("pull-denied")),
         ["cached", "nosecret", "wrongpw"]
