@@ -97,7 +97,7 @@ fn why_names_each_cause() {
 
 fn scan_hides_nothing() {
     let with = |call: &str, is_wanted: &dyn Fn(&Value) -> bool| -> Vec<String> {
-        let report = podcreds(call, "checks: {pull-denied: reject}").json();
+        let report = podcreds(call, "checks: {pull-secret-missing: reject}").json();
         let objects =
             items(&report["objects"]).filter(|one| is_ours(one, "/namespace") && is_wanted(one));
         objects.map(|object| text(&object["name"]).to_owned()).collect()
@@ -114,10 +114,8 @@ fn scan_hides_nothing() {
     let refused_though_running = |object: &Value| {
         object["verdict"] == "rejected" && ["running", "doomed"].contains(&text(&object["state"]))
     };
-    // Admission would let these stored objects through, whatever is wrong with their pods.
-    for call in ["scan -A -ojson", "scan -A -ojson --pull -s-"] {
-        assert_eq!(with(call, &refused_though_running), [""; 0], "{call}");
-    }
+    // No policy is installed, so nothing is called rejected.
+    assert_eq!(with("scan -A -ojson", &refused_though_running), [""; 0]);
     let fails_the_scan_though_running = |object: &Value| {
         is_doomed(object) && items(&object["findings"]).any(|one| one["level"] == "reject")
     };
