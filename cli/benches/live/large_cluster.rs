@@ -5,8 +5,9 @@ use std::env;
 use anyhow::{Result, ensure};
 
 use crate::{
+    client::run_against,
     deployments::Deployments,
-    measure::Run,
+    measure::{PODCREDS, Run},
     servers::http::{Request, Server},
 };
 
@@ -36,8 +37,8 @@ pub fn run() -> Result<bool> {
 fn scan_and_init(count: usize) -> Result<[Run; 2]> {
     let cluster = Deployments { count, replicas: REPLICAS, old_revisions: 0, faulty: count / 5 };
     let api = Server::tls(move |request: &Request| cluster.answer(request));
-    let scan = Run::of("scan -A", &api)?.summed_up_as(&format!("{count} checked"))?;
-    let init = Run::of("init -A", &api)?;
+    let scan = run_against(&api, PODCREDS, "scan -A")?.summed_up_as(&format!("{count} checked"))?;
+    let init = run_against(&api, PODCREDS, "init -A")?;
 
     // Each has a repository and an account, and some have an override.
     let entries = init.printed.lines().filter(|line| line.trim_start().starts_with("- ")).count();
@@ -46,7 +47,7 @@ fn scan_and_init(count: usize) -> Result<[Run; 2]> {
         println!("{call:<9}{count:>11}{:>8.2} s{:>5} MB", run.cpu_seconds, run.mb);
     }
     if let Ok(other) = env::var("COMPARE_WITH") {
-        let Run { cpu_seconds, mb, .. } = Run::of_program(&other, "scan -A", &api)?;
+        let Run { cpu_seconds, mb, .. } = run_against(&api, &other, "scan -A")?;
         println!("scan -A  {count:>11}{cpu_seconds:>8.2} s{mb:>5} MB  with {other}");
     }
     Ok([scan, init])

@@ -7,8 +7,9 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 
 use crate::{
+    client::run_against,
     deployments::Deployments,
-    measure::Run,
+    measure::{PODCREDS, Run},
     servers::{
         api::Objects,
         http::{Handler, Request, Response, Server},
@@ -86,7 +87,7 @@ pub fn many_secrets() -> Result<bool> {
     {
         let api = api_server(&registries, secret_bytes);
         let Run { seconds, mb, .. } =
-            Run::of(call, &api)?.summed_up_as(&format!("{PODS} accepted"))?;
+            run_against(&api, PODCREDS, call)?.summed_up_as(&format!("{PODS} accepted"))?;
         let at_registry =
             registries.iter().map(Server::most_in_flight).max().filter(|_| call != "scan");
         println!(
@@ -111,7 +112,7 @@ pub fn many_replicas() -> Result<bool> {
     let mut goal_holds = true;
     for call in ["scan", "init"] {
         let api = Server::tls(distant(move |request: &Request| cluster.answer(request)));
-        let Run { seconds, .. } = Run::of(call, &api)?;
+        let Run { seconds, .. } = run_against(&api, PODCREDS, call)?;
         println!("{call}{seconds:>8.2} s{:>11}", api.most_in_flight());
         goal_holds &= api.most_in_flight() >= GOAL_IN_FLIGHT;
     }

@@ -5,7 +5,7 @@ use std::{
     fs,
     io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
-    process::{Child, Stdio},
+    process::{Child, Command, Stdio},
     sync::Mutex,
     thread,
     time::Duration,
@@ -14,8 +14,9 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use crate::{
+    client::connect,
     deployments::Deployments,
-    measure::command_for,
+    measure::PODCREDS,
     servers::http::{Request, Response, Server},
 };
 
@@ -40,7 +41,8 @@ pub fn run() -> Result<bool> {
         let page = format!("{} {:?}", request.path, request.parameter("continue"));
         answers.lock().unwrap().entry(page).or_insert_with(|| CLUSTER.answer(request)).clone()
     });
-    let (mut command, _files) = command_for(&api, env!("CARGO_BIN_EXE_podcreds"))?;
+    let mut command = Command::new(PODCREDS);
+    let _files = connect(&mut command, &api)?;
     command.args(["watch", "-A", "--listen", "127.0.0.1:0", "--interval", "1ms"]);
     let mut watcher = command.stderr(Stdio::piped()).spawn()?;
     let peak = peak_after_the_rounds(&mut watcher);

@@ -68,7 +68,7 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     serde_json::from_str(text).ok().or_else(|| serde_json::from_str(&as_yaml()?.text).ok())
 }
 
-/// Reads the text as a file of manifests, and counts its documents and faults. It is for fuzzing.
+/// Reads the text as a file of manifests, and counts its documents and faults. The fuzzer and a benchmark call it.
 pub fn count(text: &str) -> usize {
     let mut count = 0;
     // Only `visit` can make this fail.

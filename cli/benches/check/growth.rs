@@ -1,26 +1,27 @@
-//! `podcreds check` on inputs in which many objects bear on many others: ten times the input may
-//! cost about ten times as much.
+//! Inputs in which many objects bear on many others: ten times the input may cost about ten times
+//! as much.
 
-use std::{
-    fs,
-    path::Path,
-    process::{Command, ExitCode},
-};
+use std::{fs, path::Path};
 
 use anyhow::{Result, ensure};
-use nix::sys::{
-    resource::{UsageWho, getrusage},
-    time::TimeValLike,
-};
+
+use crate::{check_in, has_program, measure::Run};
 
 const MOST_GROWTH: f64 = 15.0;
-const RUNS: usize = 3;
+const APPLICATIONS: usize = 4000;
+const MOST_SECONDS: f64 = 5.0;
+const MOST_MB: i64 = 300;
 
 /// `#` stands for the number of each copy.
 const WORKLOAD: &str = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web-#, namespace: NAMESPACE}, spec: {template: {spec: \
     {containers: [{name: app, image: r#.example.com/app, envFrom: [{secretRef: {name: SECRET}}]}]}}}}";
 const WRITER: &str = "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: edit, namespace: shop-#}, \
     roleRef: {kind: ClusterRole, name: edit}, subjects: [SUBJECT]}";
+const APPLICATION: &str = "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: shop-#, namespace: argocd}, \
+    spec: {source: {path: apps/#}, destination: {namespace: shop-#}}}";
+
+/// Writes so many copies of a shape into a folder.
+type Layout = fn(&Shape, &Path, usize) -> Result<()>;
 
 struct Shape {
     name: &'static str,
@@ -59,6 +60,13 @@ fn shapes() -> Vec<Shape> {
             "shop-#",
             "db",
             "warned",
+        ),
+        shape(
+            "namespaces",
+            &secret("name: db, namespace: shop-#", "stringData: {a: b}"),
+            "shop-#",
+            "db",
+            "accepted",
         ),
         shape("Jobs that make one name", &maker, "shop-#", "tls", "accepted"),
         shape("ClusterExternalSecrets", external, "shop-#", "db-#", "accepted"),
@@ -109,54 +117,58 @@ impl Shape {
         Ok(())
     }
 
-    /// The least CPU time of several runs, with that of kustomize.
-    fn cost(&self, write: fn(&Self, &Path, usize) -> Result<()>, copies: usize) -> Result<f64> {
-        let folder = tempfile::tempdir()?;
-        write(self, folder.path(), copies)?;
-        let mut least = f64::MAX;
-        for _ in 0..RUNS {
-            let before = cpu_seconds()?;
-            let output = Command::new(env!("CARGO_BIN_EXE_podcreds"))
-                .current_dir(&folder)
-                .args(["check", "-ojson", "."])
-                .output()?;
-            least = least.min(cpu_seconds()? - before);
-            let summary = &serde_json::from_slice::<serde_json::Value>(&output.stdout)?["summary"];
-            ensure!(
-                summary[self.verdict].as_u64() >= Some(copies as u64),
-                "{}: wrong verdicts: {summary}",
-                self.name
-            );
+    fn as_applications(&self, folder: &Path, copies: usize) -> Result<()> {
+        for number in 0..copies {
+            let application = folder.join(format!("apps/{number}"));
+            fs::create_dir_all(&application)?;
+            fs::write(application.join("all.yaml"), self.text(number))?;
+            fs::write(
+                folder.join(format!("{number}.yaml")),
+                APPLICATION.replace('#', &number.to_string()),
+            )?;
         }
-        Ok(least)
+        Ok(())
+    }
+
+    fn check(&self, layout: Layout, copies: usize) -> Result<Run> {
+        let folder = tempfile::tempdir()?;
+        layout(self, folder.path(), copies)?;
+        let run = check_in(folder.path(), &["-ojson", "."])?;
+        let summary = &serde_json::from_str::<serde_json::Value>(&run.printed)?["summary"];
+        let is_right = summary[self.verdict].as_u64() >= Some(copies as u64);
+        ensure!(is_right, "{}: wrong verdicts: {summary}", self.name);
+        Ok(run)
     }
 }
 
-fn cpu_seconds() -> Result<f64> {
-    let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
-    Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
-}
-
-fn main() -> Result<ExitCode> {
+pub fn run() -> Result<bool> {
     println!(
-        "\npodcreds check, CPU time (goal: ten times the input costs at most {MOST_GROWTH} times as much)\n"
+        "\npodcreds check, CPU time (goals: ten times the input costs at most {MOST_GROWTH} times as much, \
+         and {APPLICATIONS} Applications take {MOST_SECONDS} s and {MOST_MB} MB)\n"
     );
-    let mut goals_hold = true;
-    let mut measure = |name: &str, shape: &Shape, write, copies: usize| -> Result<()> {
-        let (small, large) = (shape.cost(write, copies)?, shape.cost(write, copies * 10)?);
+    let mut grows_evenly = true;
+    let mut compare = |name: &str, shape: &Shape, layout: Layout, copies: usize| -> Result<Run> {
+        let (small, large) = (shape.check(layout, copies / 10)?, shape.check(layout, copies)?);
+        let growth = large.cpu_seconds / small.cpu_seconds;
         println!(
-            "{name:<26}{copies:>5}: {small:.2} s {:>7}: {large:.2} s {:>6.1} times",
-            copies * 10,
-            large / small
+            "{name:<26}{:>5}: {:.2} s {copies:>7}: {:.2} s {:>4} MB {growth:>6.1} times",
+            copies / 10,
+            small.cpu_seconds,
+            large.cpu_seconds,
+            large.mb
         );
-        goals_hold &= large / small <= MOST_GROWTH;
-        Ok(())
+        grows_evenly &= growth <= MOST_GROWTH;
+        Ok(large)
     };
     let shapes = shapes();
-    shapes.iter().try_for_each(|shape| measure(shape.name, shape, Shape::as_one_file, 1000))?;
-    match Command::new("kustomize").arg("version").output() {
-        Ok(_) => measure("builds", &shapes[0], Shape::as_builds, 30)?,
-        Err(_) => println!("skipped: builds, as kustomize is not on PATH"),
+    for shape in &shapes {
+        compare(shape.name, shape, Shape::as_one_file, 10_000)?;
     }
-    Ok(if goals_hold { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    if has_program("kustomize") {
+        compare("builds", &shapes[0], Shape::as_builds, 300)?;
+    } else {
+        println!("skipped: builds, as kustomize is not on PATH");
+    }
+    let applications = compare("Applications", &shapes[1], Shape::as_applications, APPLICATIONS)?;
+    Ok(grows_evenly && applications.seconds <= MOST_SECONDS && applications.mb <= MOST_MB)
 }
