@@ -3,6 +3,7 @@
 use std::{
     collections::HashSet,
     mem,
+    path::PathBuf,
     sync::{Arc, OnceLock},
 };
 
@@ -24,7 +25,7 @@ use crate::{
         builds::{Build, HELM_CHART, Input, State},
         creators::Creators,
     },
-    report::{JudgedObject, Problem, Report, Summary, Verdict},
+    report::{Identity, JudgedObject, Problem, Report, Summary, Verdict},
 };
 
 /// It follows each build with that build's judge, and adds the cluster's users of its Secrets.
@@ -115,14 +116,10 @@ impl<'a> Review<'a> {
         judge_users: JudgeUsers,
     ) -> Result<Report> {
         let mut report = mem::take(&mut self.report);
-        let (mut samples, mut workloads_judged) = (HashSet::new(), HashSet::new());
+        let mut seen = Seen::default();
         for (position, build) in self.builds.all.iter().enumerate() {
-            // A chart is counted once, with however many of its own values it is rendered.
-            let is_counted = !build.is_a_sample || samples.insert((&build.folder, None));
-            match build.state {
-                State::Unbuilt(kind) if is_counted => report.summary.leave_unchecked(kind, false),
-                State::Built if is_counted => count_what_is_not_judged(build, &mut report.summary),
-                _ => {}
+            if seen.is_first_of_its_chart(build) {
+                count_what_is_not_judged(build, &mut report.summary);
             }
             // The values of a chart that does not render are still read.
             if build.state != State::Built && build.state != State::Unbuilt(HELM_CHART) {
@@ -139,44 +136,13 @@ impl<'a> Review<'a> {
                 is_gitops: self.is_gitops,
                 strays: OnceLock::new(),
             };
-            let mut objects = judge_workloads(context, &mut report)?;
-            let scope =
-                if build.is_a_sample { (&build.folder, 0) } else { (&build.folder, position) };
-            workloads_judged.extend(objects.iter().map(|object| (scope, object.identity.clone())));
-            objects.extend(
-                build
-                    .inventory
-                    .objects
-                    .all_listed()
-                    .iter()
-                    .filter_map(|one| checks::of_credential(&context.judge, one)),
-            );
-            let mut objects: Vec<_> =
-                objects.into_iter().map(|object| (object, &build.setters)).collect();
-            for referrer in &build.inventory.referrers {
-                let setters = if referrer.value_files.is_empty() {
-                    &build.setters
-                } else {
-                    &referrer.value_files
-                };
-                objects.extend(referrers::judge(context, referrer).map(|object| (object, setters)));
-            }
-            let mut users = Report::default();
-            judge_users(&context.judge, &mut users)?;
-            report.errors.append(&mut users.errors);
-            report.notes.append(&mut users.notes);
+            let workloads = judge_workloads(context, &mut report)?;
+            seen.add_workloads(build, position, &workloads);
+            let others = judge_other_objects(context, judge_users, &mut report)?;
 
-            for (mut object, setters) in objects
-                .into_iter()
-                .chain(users.objects.into_iter().map(|one| (one, &build.setters)))
-            {
-                let gist = || {
-                    (
-                        object.identity.clone(),
-                        Vec::from_iter(object.findings.iter().map(|one| object.fingerprint(one))),
-                    )
-                };
-                if build.is_a_sample && !samples.insert((&build.folder, Some(gist()))) {
+            let workloads = workloads.into_iter().map(|object| (object, &build.setters[..]));
+            for (mut object, setters) in workloads.chain(others) {
+                if seen.is_a_repeat(build, &object) {
                     continue;
                 }
                 if let Some(base) = base {
@@ -189,9 +155,63 @@ impl<'a> Review<'a> {
                 report.add(object);
             }
         }
-        report.summary.workloads_judged = Some(workloads_judged.len());
+        report.summary.workloads_judged = Some(seen.workloads.len());
         Ok(report)
     }
+}
+
+/// A chart is rendered once for each of its own values files. These samples count and are reported
+/// as one.
+#[derive(Default)]
+struct Seen<'a> {
+    charts: HashSet<&'a Option<PathBuf>>,
+    /// Each object of a chart, with the fingerprints of its findings.
+    reported: HashSet<(&'a Option<PathBuf>, Identity, Vec<String>)>,
+    /// Each workload with its build's position, which is `None` for a sample.
+    workloads: HashSet<(&'a Option<PathBuf>, Option<usize>, Identity)>,
+}
+
+impl<'a> Seen<'a> {
+    fn is_first_of_its_chart(&mut self, build: &'a Build) -> bool {
+        !build.is_a_sample || self.charts.insert(&build.folder)
+    }
+
+    fn is_a_repeat(&mut self, build: &'a Build, object: &JudgedObject) -> bool {
+        let findings = || object.findings.iter().map(|one| object.fingerprint(one)).collect();
+        build.is_a_sample
+            && !self.reported.insert((&build.folder, object.identity.clone(), findings()))
+    }
+
+    fn add_workloads(&mut self, build: &'a Build, position: usize, workloads: &[JudgedObject]) {
+        let position = if build.is_a_sample { None } else { Some(position) };
+        self.workloads
+            .extend(workloads.iter().map(|one| (&build.folder, position, one.identity.clone())));
+    }
+}
+
+/// The build's Secrets and accounts, the other kinds that name Secrets, and the cluster's users of
+/// its Secrets. Each comes with the files that may have set its fields.
+fn judge_other_objects<'a>(
+    context: &CheckContext<'a>,
+    judge_users: JudgeUsers,
+    report: &mut Report,
+) -> Result<Vec<(JudgedObject, &'a [PathBuf])>> {
+    let Build { inventory, setters, .. } = context.viewpoint.own();
+    let mut objects = Vec::new();
+    for listed in inventory.objects.all_listed().iter() {
+        objects
+            .extend(checks::of_credential(&context.judge, listed).map(|one| (one, &setters[..])));
+    }
+    for referrer in &inventory.referrers {
+        let setters = if referrer.value_files.is_empty() { setters } else { &referrer.value_files };
+        objects.extend(referrers::judge(context, referrer).map(|one| (one, &setters[..])));
+    }
+    let mut users = Report::default();
+    judge_users(&context.judge, &mut users)?;
+    report.errors.append(&mut users.errors);
+    report.notes.append(&mut users.notes);
+    objects.extend(users.objects.into_iter().map(|one| (one, &setters[..])));
+    Ok(objects)
 }
 
 /// Mere sources are not judged, so nothing is looked up or noted for them.
@@ -215,7 +235,6 @@ fn judge_workloads(context: &CheckContext, report: &mut Report) -> Result<Vec<Ju
     let (unreadable, readable): (Vec<&OwnerTree>, Vec<&OwnerTree>) =
         trees.iter().partition(is_a_wrong_guess);
     unreadable.iter().for_each(|tree| report.summary.leave_unchecked(&tree.identity.kind, false));
-    let readable: Vec<OwnerTree> = readable.into_iter().cloned().collect();
     evaluate_all(judge, workloads, &readable, &mut report.errors, |member| {
         let (workload, mut judgement) = (&workloads[member], judge.judge(&workloads[member])?);
         if let Some(pod) = &pods[member] {
@@ -227,7 +246,14 @@ fn judge_workloads(context: &CheckContext, report: &mut Report) -> Result<Vec<Ju
     })
 }
 
-fn count_what_is_not_judged(Build { inventory, left_out, .. }: &Build, summary: &mut Summary) {
+fn count_what_is_not_judged(build: &Build, summary: &mut Summary) {
+    let Build { inventory, left_out, state, .. } = build;
+    if let State::Unbuilt(kind) = state {
+        summary.leave_unchecked(kind, false);
+    }
+    if *state != State::Built {
+        return;
+    }
     left_out.iter().for_each(|kind| summary.leave_unchecked(kind, false));
     inventory
         .unchecked

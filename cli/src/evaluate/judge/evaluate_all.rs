@@ -17,7 +17,7 @@ use crate::{
 pub fn evaluate_all(
     judge: &Judge,
     workloads: &[Workload],
-    trees: &[OwnerTree],
+    trees: &[&OwnerTree],
     errors: &mut Vec<Problem>,
     decide: impl Fn(usize) -> Result<Judgement> + Sync,
 ) -> Result<Vec<JudgedObject>> {

@@ -76,12 +76,15 @@ impl SecretUsers {
                 })),
             }
 
-            let users = threads::map(trees, |tree| {
-                let is_a_user = !replaced.contains(&tree.identity)
-                    && uses_any(judge, tree, workloads, &secrets);
-                is_a_user.then(|| tree.clone())
+            let are_users = threads::map(trees, |tree| {
+                !replaced.contains(&tree.identity) && uses_any(judge, tree, workloads, &secrets)
             });
-            let users: Vec<OwnerTree> = users.into_iter().flatten().collect();
+            let users: Vec<&OwnerTree> = trees
+                .iter()
+                .zip(are_users)
+                .filter(|(_, is_a_user)| *is_a_user)
+                .map(|(tree, _)| tree)
+                .collect();
             if !users.is_empty() {
                 let note = format!(
                     "The cluster's users of Secret {names} are judged only for what it changes."

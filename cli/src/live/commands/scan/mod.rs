@@ -56,10 +56,13 @@ pub fn scan(session: &Session, scope: &Scope) -> Result<Scanned> {
     let view = &scope.load(session, &mut scanned.report)?;
     scanned.is_complete = scanned.report.errors.is_empty();
     let (judge, workloads) = (view.judge(), &view.workloads);
-    let objects =
-        evaluate_all(&judge, workloads, &view.trees, &mut scanned.report.errors, |member| {
-            verdicts::of_a_member(view, member)
-        })?;
+    let objects = evaluate_all(
+        &judge,
+        workloads,
+        &Vec::from_iter(&view.trees),
+        &mut scanned.report.errors,
+        |member| verdicts::of_a_member(view, member),
+    )?;
 
     let trees: HashMap<&Identity, &OwnerTree> =
         view.trees.iter().map(|tree| (&tree.identity, tree)).collect();
