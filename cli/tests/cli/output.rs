@@ -52,6 +52,28 @@ fn sarif_points_at_the_file_and_names_a_known_rule() {
 }
 
 #[test]
+fn a_finding_keeps_its_fingerprint_when_its_line_and_file_move() {
+    let fingerprint = |file: &str, text: &str| {
+        let folder = folder(&[(file, text)]);
+        let log =
+            finish(podcreds().current_dir(&folder).args(["check", "-osarif", "."]), "").json();
+        log["runs"][0]["results"][0]["partialFingerprints"].as_object().unwrap().clone()
+    };
+    let manifest = pod(&pulling(&["absent"]));
+    let first = fingerprint("a.yaml", &manifest);
+    assert_eq!(first, fingerprint("moved/b.yaml", &format!("\n\n{manifest}")));
+    assert_ne!(first, fingerprint("a.yaml", &pod(&pulling(&["another"]))));
+}
+
+#[test]
+fn github_gets_an_annotation_at_the_line_of_the_field() {
+    let run = run(&["check", "-ogithub", "examples"], "");
+    run.exits(1)
+        .says("::error file=examples/shop.yaml,line=34,")
+        .says("::warning file=examples/shop.yaml,line=26,");
+}
+
+#[test]
 fn sarif_finds_the_file_of_what_is_piped_or_named_in_full() {
     let manifest = pod(&pulling(&["absent"]));
     let folder = folder(&[
