@@ -28,7 +28,7 @@ pub struct Check {
     pub repair_summary: &'static str,
     #[doc(hidden)]
     pub repair: Option<Repair>,
-    /// It finds what no node could run, or what is forbidden. So it rejects the pod of a
+    /// The check finds what no node could run, or what is forbidden. So it rejects the pod of a
     /// controller even under `enforceOn: changes`.
     pub stops_replacements: bool,
     #[doc(hidden)]

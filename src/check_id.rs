@@ -78,7 +78,7 @@ impl CheckId {
     }
 }
 
-/// It is read as text, so that the path of an error in the settings can name it.
+/// An id is read as text, so that the path of an error in the settings can name it.
 impl<'de> Deserialize<'de> for CheckId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let name = Text::deserialize(deserializer)?;

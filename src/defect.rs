@@ -11,7 +11,7 @@ pub struct Defect {
     pub problem: String,
     /// What to do, in sentences.
     pub cure: Cow<'static, str>,
-    /// It can be pasted into a shell once its capitalised placeholders are filled in.
+    /// A command that can be pasted into a shell once its capitalised placeholders are filled in.
     pub command: Option<String>,
     /// The object that does not exist, if its arrival could mend this.
     pub absent: Option<Subject>,
@@ -19,11 +19,11 @@ pub struct Defect {
     pub impact: Option<Impact>,
     pub standing: Standing,
     pub basis: Basis,
-    /// It is about a pull Secret, and nothing proves that any image needs credentials.
+    /// The defect is about a pull Secret, and nothing proves that any image needs credentials.
     pub image_may_be_public: bool,
     /// Only a selector says that the pod needs what it lacks, so it may well run.
     pub rests_on_a_selector: bool,
-    /// It leaves a pod under `tokens.forbidden` unchecked, which its author may not allow.
+    /// The defect leaves a pod under `tokens.forbidden` unchecked, which its author may not allow.
     pub bears_on_a_forbidden_token: bool,
     /// A check that reports the same fault in better words.
     pub yields_to: Option<CheckId>,

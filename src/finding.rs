@@ -18,7 +18,7 @@ pub struct Finding {
     pub problem: String,
     /// What to do, in sentences.
     pub cure: Cow<'static, str>,
-    /// It can be pasted into a shell once its capitalised placeholders are filled in.
+    /// A command that can be pasted into a shell once its capitalised placeholders are filled in.
     pub command: Option<String>,
     /// A sentence on what the repair changes, if one mends this.
     pub repair: Option<Cow<'static, str>>,

@@ -11,7 +11,7 @@ use strum::IntoStaticStr;
 pub enum Impact {
     /// The pod works.
     None,
-    /// It could not be told.
+    /// The impact could not be told.
     Unknown,
     /// The pod starts, but its program lacks something.
     BreaksProgram,

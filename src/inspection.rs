@@ -63,7 +63,7 @@ pub struct InspectedImage {
     /// With its port, and `docker.io` for Docker Hub.
     pub host: String,
     pub path: String,
-    /// Its digest, or else its tag, or else `latest`.
+    /// The image's digest, or else its tag, or else `latest`.
     pub version: String,
     /// Some pull policy lets the kubelet ask the registry.
     pub is_pulled: bool,

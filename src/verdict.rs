@@ -20,7 +20,7 @@ pub struct Case<'a> {
     pub defect: Defect,
     /// A sentence on what the repair changes, if one mends it.
     pub repair: Option<Cow<'static, str>>,
-    /// It counted against the workload's old template too.
+    /// The defect counted against the workload's old template too.
     pub is_old: bool,
 }
 
@@ -43,11 +43,13 @@ pub enum Request {
 #[derive(Clone, Copy, Default)]
 pub struct Excuses<'a> {
     pub client: Client,
-    /// It has a controller, or is a Pod that a ServiceAccount or a deploy tool creates.
+    /// The object has a controller, or is a Pod that a ServiceAccount or a deploy tool creates.
     pub is_made_by_a_program: bool,
-    /// It updates a workload that is not working, so someone is fixing that, or rolling back.
+    /// The request updates a workload that is not working, so someone is fixing that, or rolling
+    /// back.
     pub is_not_working: bool,
-    /// It creates a ReplicaSet or ReplicationController with no replicas, as Velero restores old ones.
+    /// The request creates a ReplicaSet or ReplicationController with no replicas, as Velero
+    /// restores old ones.
     pub has_no_replicas: bool,
     /// The checks that the `allow` annotation names.
     pub allowed: &'a [CheckId],

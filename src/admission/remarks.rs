@@ -27,7 +27,7 @@ pub fn mention_the_rest_of_the_deploy(case: &mut Case, client: Client) {
     case.defect.cure.to_mut().push_str(remark);
 }
 
-/// It is said once, and only if the annotation would lift the whole refusal.
+/// The offer is made once, and only if the annotation would lift the whole refusal.
 pub fn offer_the_annotation(cases: &mut [Case], circumstances: Circumstances, kind: &str) {
     let allowing = |allowed: &'static [CheckId]| Circumstances {
         excuses: Excuses { allowed, ..circumstances.excuses },

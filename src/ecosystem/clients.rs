@@ -5,12 +5,12 @@ use crate::basis::Basis;
 /// The rows of the manual's table of clients. A greater one is refused for more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Client {
-    /// It never gets past a refusal, so the rest of its commit would never be applied.
+    /// Flux never gets past a refusal, so the rest of its commit would never be applied.
     Flux,
     /// Anything may follow, as in `kubectl apply -f FOLDER`, which goes by file name.
     #[default]
     Other,
-    /// It applies Secrets and accounts before workloads, and custom resources after them.
+    /// Helm applies Secrets and accounts before workloads, and custom resources after them.
     Helm,
     /// `kubectl edit`, `set` or `patch` changes one object, and nothing follows.
     OneObject,

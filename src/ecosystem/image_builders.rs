@@ -2,7 +2,7 @@
 
 use crate::kubernetes::pod::Container;
 
-/// It names the folder of [`CONFIG_FILE`].
+/// The variable that names the folder of [`CONFIG_FILE`].
 pub const CONFIG_VARIABLE: &str = "DOCKER_CONFIG";
 pub const CONFIG_FILE: &str = "config.json";
 /// What kaniko's images set that variable to.

@@ -2,7 +2,7 @@
 
 use crate::kubernetes::{account::Account, pod::Object};
 
-/// It adds `*-dockercfg-?????` to an account before it creates and fills that Secret.
+/// OpenShift adds `*-dockercfg-?????` to an account before it creates and fills that Secret.
 pub fn makes_pull_secret(name: &str) -> bool {
     name.get(..name.len().saturating_sub(5)).is_some_and(|start| start.ends_with("-dockercfg-"))
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use crate::kubernetes::secret::Secret;
 
-/// It creates a pod's Secret while that pod is being admitted.
+/// The operator creates a pod's Secret while that pod is being admitted.
 const ADMISSION: Duration = Duration::from_secs(60);
 
 /// Whether the Secret was made for a pod of this name, too long ago to be for this one.

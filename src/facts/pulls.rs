@@ -73,7 +73,7 @@ pub enum State {
 pub struct PullList {
     pub secrets: Vec<Rc<PullSecret>>,
     pub picks: Vec<Pick>,
-    /// It may cover more than `picks` says.
+    /// The list may cover more than `picks` says.
     pub is_partly_unknown: bool,
 }
 
@@ -94,7 +94,7 @@ impl PullSecret {
         self.config().is_some()
     }
 
-    /// It has logins, but for none of the pod's images.
+    /// The Secret has logins, but for none of the pod's images.
     pub fn is_idle(&self) -> bool {
         self.is_usable() && self.picks.all().all(|(_, pick)| pick == Pick::Anonymous)
     }

@@ -33,7 +33,8 @@ pub struct DockerConfig {
     by_host: FxHashMap<String, Vec<usize>>,
     /// The positions of those with a `*` in their host.
     with_wildcard: Vec<usize>,
-    /// It leaves its passwords with `credsStore` or `credHelpers`, which the kubelet never runs.
+    /// The config leaves its passwords with `credsStore` or `credHelpers`, which the kubelet never
+    /// runs.
     pub names_a_helper: bool,
     pub lacks_auths: bool,
 }

@@ -28,7 +28,7 @@ pub struct VolumeFiles<'a> {
     pub whole_secrets: Vec<&'a SecretRef<'a>>,
     pub has_secrets: bool,
     pub has_an_optional_secret: bool,
-    /// It may have others, which are not known.
+    /// The volume may have other files, which are not known.
     pub is_open: bool,
 }
 

@@ -161,7 +161,7 @@ pub struct Container<'a> {
 }
 
 impl<'a> Container<'a> {
-    /// Its command, and then its arguments.
+    /// The container's command, and then its arguments.
     pub fn words(&self) -> Vec<Text<'a>> {
         let lists = [self.command, self.args].map(Lazy::read::<List<Text>>);
         lists.into_iter().flatten().flat_map(List::into_vec).collect()

@@ -29,7 +29,7 @@ pub struct Secret {
 
 #[derive(Default)]
 struct Value {
-    /// It stays in base64, since most values are never read.
+    /// The value stays in base64, since most values are never read.
     encoded: String,
     shape: OnceCell<Shape>,
 }

@@ -21,7 +21,7 @@ pub struct SecretRef<'a> {
 }
 
 impl SecretRef<'_> {
-    /// It has a name, but in the field that is meant for another kind of reference.
+    /// The reference has a name, but in the field that is meant for another kind of reference.
     pub fn has_a_misplaced_name(&self) -> bool {
         !self.secret_name.is_empty()
     }

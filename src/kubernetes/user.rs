@@ -26,7 +26,7 @@ pub struct User {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Id {
     Known(i64),
-    /// Its image chooses it.
+    /// The container's image chooses the user.
     Unknown,
     /// Whichever it is, it owns none of the files in question.
     OwnsNothing,

@@ -65,7 +65,7 @@ pub enum Cause {
     RegistryWantsLogin,
     /// The pattern under `images.verify` would let a pod choose the host that is called.
     OpenHostPattern,
-    /// It passed a limit of the policy's own.
+    /// The look-up passed a limit of the policy's own.
     Limit(Limit),
     Other,
 }

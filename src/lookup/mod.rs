@@ -79,7 +79,7 @@ type Memo<T> = RefCell<BTreeMap<String, Remembered<T>>>;
 
 struct Remembered<T> {
     object: Lookup<T>,
-    /// Its text, if that may have come from the host's cache.
+    /// The object's text, if that may have come from the host's cache.
     cached_json: Option<Vec<u8>>,
 }
 

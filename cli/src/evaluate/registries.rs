@@ -12,7 +12,8 @@ pub struct Manifest {
     pub reference: String,
 }
 
-/// It has no `Debug` or `Display`, so that it cannot stray into a message.
+/// A registry's credentials. The type has no `Debug` or `Display`, so that it cannot stray into a
+/// message.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Login {
     pub user: Vec<u8>,

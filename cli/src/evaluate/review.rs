@@ -28,17 +28,18 @@ use crate::{
     report::{Identity, JudgedObject, Problem, Report, Summary, Verdict},
 };
 
-/// It follows each build with that build's judge, and adds the cluster's users of its Secrets.
+/// A step that follows each build with that build's judge, and adds the cluster's users of its
+/// Secrets.
 pub type JudgeUsers<'a> = &'a dyn Fn(&Judge, &mut Report) -> Result<()>;
 
 pub struct Review<'a> {
-    /// Its cluster has no input.
+    /// A judge whose cluster has no input.
     judge: Judge<'a>,
     builds: Arc<Builds>,
     usages: Usages,
     guessed_namespace: Option<&'a str>,
     is_gitops: bool,
-    /// It has the input's errors and notes.
+    /// The report so far, with the input's errors and notes.
     report: Report,
 }
 

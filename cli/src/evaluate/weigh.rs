@@ -26,7 +26,7 @@ pub struct User<'a> {
     pub actions: &'a Actions,
     /// Whether it names this other Secret or account too.
     pub names: &'a dyn Fn(&str) -> bool,
-    /// Its chart may yet create what it names.
+    /// The object's chart may yet create what it names.
     pub may_create_it: bool,
     /// A controller may add to its pods what it does not show.
     pub is_inexact: bool,

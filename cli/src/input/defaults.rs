@@ -20,7 +20,7 @@ const KEYS: &str = "settings, namespace, assume, exclude and failOn";
 
 #[derive(Default)]
 pub struct Defaults {
-    /// Its path from the working folder. It is empty if there is no such file.
+    /// The file's path from the working folder. It is empty if there is no such file.
     pub file: PathBuf,
     /// The working folder, from the file's.
     pub working_folder: PathBuf,

@@ -26,7 +26,7 @@ struct Part<'a> {
 
 /// A List may hold a whole cluster, so only one item at a time becomes a tree.
 struct List<'a> {
-    /// Its `kind` and `apiVersion`.
+    /// The object's `kind` and `apiVersion`.
     head: Value,
     items: Vec<&'a RawValue>,
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 pub const DEEPEST_NESTING: usize = 100;
-/// It holds for one object, and for what is directly in one list or map. The API server stores
-/// nothing that large.
+/// The limit holds for one object, and for what is directly in one list or map. The API server
+/// stores nothing that large.
 pub const MOST_VALUES: usize = 250_000;
 pub const MOST_ERRORS_IN_A_FILE: usize = 1000;
 pub const MOST_OBJECTS: usize = 500_000;

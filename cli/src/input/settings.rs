@@ -15,7 +15,7 @@ use crate::report::Problem;
 #[derive(Default)]
 pub struct SettingsFile {
     pub settings: Value,
-    /// It comes from the policy that holds the settings, and is null if there is none.
+    /// The selector comes from the policy that holds the settings, and is null if there is none.
     pub namespace_selector: Value,
 }
 

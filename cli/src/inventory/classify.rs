@@ -35,7 +35,7 @@ pub struct Reading<'a> {
     pub has_variables: bool,
     /// The object only points at folders or charts that are checked.
     pub is_followed: bool,
-    /// It is a SealedSecret, and this is its manifest before the build.
+    /// For a SealedSecret, its manifest before the build.
     pub source: Option<&'a Value>,
 }
 

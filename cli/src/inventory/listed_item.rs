@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use super::{Form, ObjectText, Origin, Workload, workload::controller_among};
 use crate::report::{Identity, Place};
 
-/// It repeats the whole object.
+/// This annotation repeats the whole object.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// What is kept of an item.
@@ -22,7 +22,7 @@ pub struct ListedItem<'a> {
     status: Option<&'a RawValue>,
 }
 
-/// It leaves out `managedFields`, which are often most of an object.
+/// An object's metadata, which leaves out `managedFields`, which are often most of an object.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Metadata<'a> {

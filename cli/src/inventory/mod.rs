@@ -48,7 +48,7 @@ pub struct Inventory {
     pub objects: Objects,
     pub rbac: Rbac,
     pub scripts: Scripts,
-    /// They are found once all is read.
+    /// The workloads that create Secrets, which are found once all is read.
     pub creators: OnceLock<Creators>,
     pub referrers: Vec<Referrer>,
     pub provider_classes: ProviderClasses,
@@ -63,7 +63,7 @@ pub struct Inventory {
     pub not_created: HashMap<(String, String), NotCreated>,
     pub shows_openshift: bool,
     pub shows_argo_cd: bool,
-    /// It has an object of Flux or Argo CD, which apply only what is in the repository.
+    /// The input has an object of Flux or Argo CD, which apply only what is in the repository.
     pub shows_gitops: bool,
     pub notes: Vec<Note>,
 }
@@ -98,7 +98,7 @@ impl Inventory {
 /// An object that leads to pods which cannot be judged.
 pub struct Unchecked {
     pub identity: Identity,
-    /// Its kind, as the summary counts it.
+    /// The object's kind, as the summary counts it.
     pub sort: String,
     pub is_a_referrer: bool,
 }

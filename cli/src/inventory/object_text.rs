@@ -7,7 +7,8 @@ use serde_json::{Value, value::RawValue};
 
 use crate::json::raw_at;
 
-/// It knows where the three parts are, so that reading one does not pass over the others.
+/// An object's JSON text, which knows where the three parts are, so that reading one does not pass
+/// over the others.
 pub struct ObjectText {
     text: Box<str>,
     metadata: Range<usize>,

@@ -80,7 +80,7 @@ fn link_to_owners(workloads: &mut [Workload]) {
     }
 }
 
-/// Its labels differ from its owner's by a hash, so only the pod's spec is compared.
+/// A workload's labels differ from its owner's by a hash, so only the pod's spec is compared.
 fn repeats(workload: &Workload, owner: &Workload) -> bool {
     fn pod_spec(workload: &Workload) -> Option<&str> {
         raw_at(workload.current_pod()?, "/spec")

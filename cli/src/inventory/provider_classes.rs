@@ -96,7 +96,7 @@ pub fn mounted_by(pod: &Value) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-/// They are YAML in a string. Azure's are strings once more.
+/// The class's objects are YAML in a string. Azure's are strings once more.
 fn objects_of(spec: &Value) -> Vec<Value> {
     let parsed = |text: &Value| input::parse::<Value>(text.as_str()?.as_bytes());
     let objects = parsed(&spec["parameters"]["objects"]).unwrap_or_default();

@@ -158,7 +158,7 @@ const BUILT_IN_WRITERS: [&str; 3] = ["cluster-admin", "admin", "edit"];
 
 #[derive(Clone, Default)]
 pub struct Rights {
-    /// It has a rule that takes a token to use. Admission asks for the verb `use` by itself.
+    /// The role has a rule that takes a token to use. Admission asks for the verb `use` by itself.
     pub calls_the_api: bool,
     pub may_create_secrets: bool,
     pub may_change_secrets: bool,

@@ -10,7 +10,7 @@ use crate::{
     placeholder::Placeholder,
 };
 
-/// It stands for a name that has a variable, since the policy takes only valid ones.
+/// This text stands for a name that has a variable, since the policy takes only valid ones.
 pub const NAME: &str = "unfilled-variable";
 /// Each takes another reading of the pod.
 const MOST_DROPPED: usize = 100;

@@ -17,7 +17,7 @@ use crate::{
 
 pub struct Workload {
     pub origin: Origin,
-    /// Its controller, which need not have been read.
+    /// The workload's controller, which need not have been read.
     pub owner: Option<Identity>,
     pub form: Form,
     pub json: ObjectText,
@@ -27,17 +27,18 @@ pub struct Workload {
     pub is_unfilled: bool,
     /// Such a part was a field that is no text, and is left out.
     pub lacks_a_field: bool,
-    /// It has finished, is being deleted, or is an old revision that its owner keeps.
+    /// The workload has finished, is being deleted, or is an old revision that its owner keeps.
     pub is_past: bool,
     /// Where its owner is among the workloads, once they are gathered into trees.
     pub owner_position: Option<usize>,
-    /// It is a Deployment's ReplicaSet or a CronJob's Job, with its owner's present template.
+    /// The workload is a Deployment's ReplicaSet or a CronJob's Job, with its owner's present
+    /// template.
     pub repeats_its_owner: bool,
 }
 
 pub enum Form {
     Manifest(&'static PodKind),
-    /// It is in a cluster already.
+    /// The workload is in a cluster already.
     Stored(&'static PodKind),
     /// A kind that the policy never sees, with a pod's template at this JSON pointer.
     Embedded(&'static str),

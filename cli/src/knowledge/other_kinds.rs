@@ -8,7 +8,7 @@ use crate::{
     placeholder::Placeholder,
 };
 
-/// They stand for manifests that are elsewhere.
+/// Kinds that stand for manifests that are elsewhere.
 const INDIRECT: [(&str, &str); 8] = [
     ("helm.toolkit.fluxcd.io", "HelmRelease"),
     ("helm.fluxcd.io", "HelmRelease"),
@@ -19,7 +19,7 @@ const INDIRECT: [(&str, &str); 8] = [
     ("argoproj.io", "ApplicationSet"),
     ("helm.cattle.io", "HelmChart"),
 ];
-/// Their pods come from no container of the object's own.
+/// Kinds whose pods come from no container of the object's own.
 const RUNNERS: [(&str, &[&str]); 2] = [
     (
         "kubevirt.io",
@@ -30,9 +30,9 @@ const RUNNERS: [(&str, &[&str]); 2] = [
 /// Under these, other kinds keep a container or a list of them.
 const CONTAINER_FIELDS: [&str; 6] =
     ["containers", "initContainers", "container", "script", "steps", "containerDisk"];
-/// Their containers are patterns or examples, which never run.
+/// API groups whose containers are patterns or examples, which never run.
 const PATTERN_GROUPS: [&str; 3] = ["kyverno.io", "gatekeeper.sh", "apiextensions.k8s.io"];
-/// Their objects route, watch, scale or permit an application, and so bear its name.
+/// API groups whose objects route, watch, scale or permit an application, and so bear its name.
 #[rustfmt::skip]
 const COMPANION_GROUPS: [&str; 16] = [
     "k8s.io", "monitoring.coreos.com", "istio.io", "traefik.io", "traefik.containo.us",

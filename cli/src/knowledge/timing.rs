@@ -28,7 +28,7 @@ const ARGO_CD_EVENTS: [(&str, Event); 5] = [
 pub struct Timing {
     pub hook: Option<Box<Hook>>,
     pub wave: Option<i64>,
-    /// It outlives its release.
+    /// The object outlives its release.
     pub is_kept: bool,
     /// The label that names its release.
     pub release: Option<String>,

@@ -13,7 +13,7 @@ use crate::{
 
 const POLICY: Resource =
     Resource::new("policies.kubewarden.io", "ClusterAdmissionPolicy", "clusteradmissionpolicies");
-/// It is in the name of the module, and of the policies that the installs make.
+/// This word is in the name of the module, and of the policies that the installs make.
 const NAME: &str = "pod-credentials";
 
 pub enum Installed {

@@ -28,7 +28,7 @@ pub struct SecretMakers {
 struct MadeSecret {
     name: String,
     namespaces: Namespaces,
-    /// It adds keys to a Secret that something else must create.
+    /// The controller adds keys to a Secret that something else must create.
     only_fills: bool,
     maker: SecretMaker,
 }
@@ -40,7 +40,7 @@ pub struct SecretMaker {
     pub name: String,
     /// The reason and the message of its condition, if that reports a fault.
     pub fault: Option<String>,
-    /// Its kind, as kubectl takes it.
+    /// The object's kind, as kubectl takes it.
     #[serde(skip)]
     resource: String,
 }

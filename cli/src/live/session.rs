@@ -34,7 +34,7 @@ use crate::{
 
 pub struct Session {
     pub api: Arc<Api>,
-    /// It comes from `-n`, or else from the context.
+    /// The namespace comes from `-n`, or else from the context.
     pub namespace: String,
     pub settings_source: SettingsSource,
     pub registries: Option<Arc<dyn Registries + Send>>,
@@ -59,7 +59,7 @@ pub struct GivenSettings {
 pub enum SettingsSource {
     Given,
     InstalledPolicy,
-    /// It has the reason.
+    /// The settings are the defaults, for this reason.
     Defaults(&'static str),
 }
 

@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::{Excerpt, printable::inert};
 
-/// It shows only the key and its value, since the same line may hold a password.
+/// An excerpt shows only the key and its value, since the same line may hold a password.
 pub fn render(Excerpt { file, line, column, key, value }: &Excerpt, is_an_error: bool) -> String {
     let start = format!("{:>column$}", format!("{}: ", inert(key)));
     let source = format!("{start}{}", inert(value));

@@ -46,7 +46,7 @@ pub struct JudgedObject {
     /// Only a scan can tell this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<RunState>,
-    /// It is `Doomed`, or `Broken` by its credentials.
+    /// `Doomed`, or `Broken` if the workload's credentials break it now.
     #[serde(rename = "credentialFault", skip_serializing_if = "Option::is_none")]
     pub credential_fault: Option<RunState>,
     /// What that fault comes from.
@@ -63,12 +63,12 @@ pub struct Identity {
     pub name: String,
 }
 
-/// It is empty for an object of a live cluster.
+/// A place in the input. It is empty for an object of a live cluster.
 #[derive(Clone, Default, Serialize)]
 pub struct Place {
     pub file: Option<Arc<str>>,
     pub line: Option<usize>,
-    /// It comes from the `# Source:` comment that Helm writes.
+    /// The chart's file, which comes from the `# Source:` comment that Helm writes.
     pub template: Option<Arc<str>>,
     /// The folder that kustomize built it from.
     pub build: Option<Arc<str>>,
@@ -101,7 +101,7 @@ pub enum Verdict {
 #[serde(rename_all = "lowercase")]
 pub enum RunState {
     Broken,
-    /// It runs or is idle, and a new pod of it would not start on a fresh node.
+    /// The workload runs or is idle, and a new pod of it would not start on a fresh node.
     Doomed,
     Running,
     Idle,
@@ -159,7 +159,7 @@ impl Note {
     }
 }
 
-/// It is the only one of its kind.
+/// A note that is the only one of its kind.
 impl From<String> for Note {
     fn from(text: String) -> Self {
         Note { kind: None, text }
@@ -176,7 +176,7 @@ impl Problem {
     }
 }
 
-/// It has no place in the input.
+/// A problem that has no place in the input.
 impl From<String> for Problem {
     fn from(message: String) -> Self {
         Problem::new(Place::default(), message)

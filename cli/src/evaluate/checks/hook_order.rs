@@ -36,7 +36,7 @@ enum Gap<'a> {
     DeletedBefore(&'a Hook),
     /// The object is this hook.
     DeletedOnSuccess(&'a Hook),
-    /// It has the user's wave.
+    /// The object comes after the sync wave of its user, which is this one.
     InALaterWave(i64),
 }
 

@@ -20,7 +20,7 @@ pub(super) fn check(Manifest { namespace, pod, context, findings, .. }: &Manifes
     defects(&context.judge, pod, findings, |image| context.secret_for(image, namespace))
 }
 
-/// It is silent if one of the pod's `findings` says why the credentials are lacking.
+/// The check is silent if one of the pod's `findings` says why the credentials are lacking.
 pub fn defects(
     judge: &Judge,
     pod: &Inspection,

@@ -16,7 +16,7 @@ pub struct Builds {
     alternatives: Alternatives,
     by_namespace: HashMap<String, NamespaceIndex>,
     by_name: HashMap<String, Vec<usize>>,
-    /// They expect Secrets by a pattern, which any name may fit.
+    /// The builds that expect Secrets by a pattern, which any name may fit.
     with_patterns: Vec<usize>,
     /// Those whose workloads may write Secrets in a namespace, or with `None` in all.
     with_creators: OnceLock<HashMap<Option<String>, Vec<usize>>>,
@@ -69,7 +69,7 @@ impl Builds {
         }
     }
 
-    /// It is called once each build's creators have been found, which takes look-ups.
+    /// Call this once each build's creators have been found, which takes look-ups.
     pub fn index_the_creators(&self) {
         let mut index: HashMap<Option<String>, Vec<usize>> = HashMap::new();
         for (position, build) in self.all.iter().enumerate() {

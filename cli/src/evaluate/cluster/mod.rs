@@ -47,7 +47,7 @@ struct Remarks {
 }
 
 impl Cluster {
-    /// It has no input yet.
+    /// A cluster with no input yet.
     pub fn new(source: Option<Arc<dyn ClusterReader>>, assumed: Vec<Assumed>) -> Self {
         let live = source.map(|source| Arc::new(LiveObjects::new(source)));
         Cluster { live, assumed: assumed.into(), ..Cluster::default() }

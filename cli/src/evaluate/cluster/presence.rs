@@ -19,7 +19,7 @@ const UNKNOWN: Presence = Presence::Expected(SecretSchema { secret_type: None, k
 #[derive(PartialEq)]
 pub enum Presence {
     Present(String),
-    /// It is there, or will be, but its values cannot be seen.
+    /// The Secret is there, or will be, but its values cannot be seen.
     Expected(SecretSchema),
     Missing,
     Unreadable(Cause),

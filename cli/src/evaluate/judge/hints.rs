@@ -9,7 +9,7 @@ use crate::{
     report::Finding,
 };
 
-/// Their repair, or their cure, takes the pod's token away.
+/// The checks whose repair or fix takes the pod's token away.
 pub const TOKEN_TAKERS: [CheckId; 2] = [CheckId::TokenForbidden, CheckId::TokenAutomountIgnored];
 
 pub struct Hints<'a> {

@@ -50,7 +50,8 @@ impl Judge<'_> {
         }
     }
 
-    /// Its facts say what is broken, and creating its pod again says how that would be treated.
+    /// Judges an object of the cluster. Its facts say what is broken, and creating its pod again
+    /// says how that would be treated.
     pub fn judge_stored(
         &self,
         workload: &Workload,

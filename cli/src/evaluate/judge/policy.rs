@@ -19,7 +19,7 @@ const PERSON: &str = "podcreds";
 
 #[derive(Clone)]
 pub struct Policy {
-    /// They have no `phase`, since the policy is asked as a whole install.
+    /// The settings have no `phase`, since the policy is asked as a whole install.
     pub settings: Arc<Settings>,
     /// The same with no check ignored, since a fault is there whether or not it is reported.
     pub for_facts: Arc<Settings>,
@@ -27,7 +27,7 @@ pub struct Policy {
     pub for_overdue_secrets: Arc<Settings>,
     /// A payload carries the settings as JSON.
     json: Value,
-    /// It runs in place of the built-in code.
+    /// The module that runs in place of the built-in code.
     module: Option<Arc<Module>>,
 }
 
@@ -147,7 +147,7 @@ impl Policy {
         Self::read(json, self.module.clone()).context("bad settings")
     }
 
-    /// It then neither rejects nor repairs in these namespaces.
+    /// A copy of the policy that neither rejects nor repairs in these namespaces.
     pub fn sparing(&self, namespaces: &BTreeSet<String>) -> Result<Self> {
         if namespaces.is_empty() {
             return Ok(self.clone());

@@ -22,13 +22,13 @@ pub enum Evidence {
     /// The Secret's keys are known, and this is not among them.
     KeyIsAbsent,
     KeyIsNull(String),
-    /// It is empty, or no object could have it.
+    /// The name is empty, or no object could have it.
     ImpossibleName,
     /// The SecretProviderClass that the pod mounts will never sync it.
     NeverSynced,
-    /// It has the reason.
+    /// A SealedSecret was sealed for another name or namespace. The text says which.
     SealedForAnother(String),
-    /// It has the manifest and its place. An example is not meant to be listed.
+    /// The manifest is in a file that no kustomization lists. An example is not meant to be listed.
     NotListed {
         manifest: String,
         is_in_doubt: bool,
@@ -38,9 +38,9 @@ pub enum Evidence {
     LikelyTypoOfTheBase(String),
     TokenOfAbsentAccount(String),
     ClassIsNotMounted(String),
-    /// It has the reason.
+    /// An operator was given another Secret, so it does not create this one. The text says which.
     GivenAnotherSecret(String),
-    /// It has the folder.
+    /// The build of this folder has the object.
     InAnotherBuild(String),
     LikeName(String),
     /// One of the two namespaces may be a mere guess.
@@ -48,7 +48,7 @@ pub enum Evidence {
         namespace: String,
         is_in_doubt: bool,
     },
-    /// It has the workload.
+    /// This workload may create the Secret.
     MayBeCreatedBy(String),
     NotInTheInput,
 }
@@ -200,7 +200,7 @@ fn unmounted_class(context: &CheckContext, absent: Key) -> Option<Evidence> {
     Some(Evidence::ClassIsNotMounted(class.to_owned()))
 }
 
-/// It is sure only if the kustomization that lacks the file is for this cluster.
+/// The evidence is proof only if the kustomization that lacks the file is for this cluster.
 fn unlisted(context: &CheckContext, key: Key) -> Option<Evidence> {
     let (from, all) = (context.viewpoint, &context.viewpoint.builds.all);
     let evidence_in = |build: &Build| {

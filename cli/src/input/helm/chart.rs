@@ -18,7 +18,7 @@ use crate::{
     json::{entries, text_at},
 };
 
-/// It ends a circle of charts that depend on each other.
+/// This limit ends a circle of charts that depend on each other.
 const DEEPEST_DEPENDENCY: usize = 5;
 /// The second is that of `apiVersion: v1`.
 const DEPENDENCY_LISTS: [&str; 2] = ["Chart.yaml", "requirements.yaml"];

@@ -23,7 +23,7 @@ const CAUSES: [(&str, &str); 6] = [
 
 pub enum Render {
     Manifests(Arc<str>),
-    /// It has the reason, which is the chart's, or that Helm is not installed.
+    /// The chart is not rendered, for this reason of its own or because Helm is not installed.
     Skipped(&'static str),
     /// Helm itself has failed.
     Failed(String),

@@ -46,7 +46,7 @@ pub struct Kustomize {
 pub enum Outcome<'a> {
     /// The note says what was left out.
     Built(Output<'a>, Option<Note>),
-    /// It may well be sound, but cannot be built here.
+    /// The kustomization may well be sound, but cannot be built here.
     Skipped(Note),
     Failed(Problem),
 }
@@ -59,7 +59,7 @@ pub struct Output<'a> {
     sources: &'a Sources,
 }
 
-/// It has `configuredIn` if the object is generated.
+/// An origin annotation of kustomize. It has `configuredIn` if the object is generated.
 #[derive(Deserialize)]
 struct Origin {
     #[serde(alias = "configuredIn")]

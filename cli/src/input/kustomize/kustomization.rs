@@ -79,9 +79,9 @@ pub struct Kustomization(pub Value);
 
 /// What the configuration of a generator or transformer makes kustomize run.
 pub enum Plugin<'a> {
-    /// It loads these.
+    /// A built-in plugin, which loads these files.
     BuiltIn(Vec<(&'a str, Role)>),
-    /// It only decrypts these, and their names and keys can be read without it.
+    /// KSOPS only decrypts these files, and their names and keys can be read without it.
     Ksops(Vec<(&'a str, Role)>),
     Helm,
     Other,

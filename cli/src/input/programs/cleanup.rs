@@ -35,7 +35,7 @@ static WORK: LazyLock<RwLock<()>> = LazyLock::new(|| {
     RwLock::default()
 });
 
-/// It is removed when it is dropped, or at a signal.
+/// A folder that is removed when it is dropped, or at a signal.
 pub struct TemporaryFolder {
     path: PathBuf,
     _folder: TempDir,

@@ -37,7 +37,8 @@ pub enum Failure {
     NotInstalled,
     /// The program or this machine is at fault, and not the input. It has a sentence for the user.
     OfTheProgram(String),
-    /// It has what the program wrote to standard error, which may quote a Secret's value.
+    /// The input is at fault. The text is what the program wrote to standard error, which may quote
+    /// a Secret's value.
     OfTheInput(Arc<str>),
 }
 

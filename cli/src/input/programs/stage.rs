@@ -19,7 +19,7 @@ use crate::{input::limits::Budget, threads::Memo};
 static OUTPUTS: LazyLock<Memo<u64, Result<Arc<str>, Failure>>> = LazyLock::new(Memo::default);
 static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
 
-/// Its paths are relative.
+/// The files that a program is run on, by their relative paths.
 #[derive(Default)]
 pub struct Stage {
     files: BTreeMap<PathBuf, Vec<u8>>,

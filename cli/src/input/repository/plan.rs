@@ -43,7 +43,7 @@ pub struct PlannedBuild {
 pub enum Content {
     Build(BuildSpec),
     Files(Vec<File>),
-    /// They lie under a kustomization that does not list them, and so are not applied.
+    /// These files lie under a kustomization that does not list them, and so are not applied.
     Unlisted(Vec<File>),
 }
 

@@ -19,7 +19,7 @@ const ARGO_CD: &str = "argoproj.io/";
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct SourceRef {
-    /// It is real.
+    /// The canonical path.
     pub folder: PathBuf,
     pub overrides: Overrides,
     /// Without a kustomization, it takes the files of the folders within too.

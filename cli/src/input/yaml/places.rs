@@ -14,7 +14,7 @@ pub struct PlacedValue {
     /// That of the map or list around that field.
     pub outer_key: String,
     pub value: String,
-    /// It counts from 1.
+    /// The first line is 1.
     pub line: usize,
 }
 

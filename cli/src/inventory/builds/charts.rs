@@ -191,7 +191,7 @@ fn read_one<'a>(
     reader
 }
 
-/// Their pods cannot be judged, but their values still name Secrets.
+/// The pods of absent dependencies cannot be judged, but their values still name Secrets.
 fn add_absent_dependencies(reader: &mut Reader, chart: &Chart, release: &Release, place: &Place) {
     let values = release.merged_values();
     for key in chart.absent_dependencies(&values) {

@@ -52,9 +52,9 @@ pub struct Build {
     pub setters: Vec<PathBuf>,
     /// What was left out of it, as the summary counts each.
     pub left_out: Vec<&'static str>,
-    /// It was rendered without some of its values, so any finding may be false.
+    /// The chart was rendered without some of its values, so any finding may be false.
     pub lacks_input: bool,
-    /// It is a chart that nothing installs, rendered with its own values.
+    /// The build is a chart that nothing installs, rendered with its own values.
     pub is_a_sample: bool,
 }
 
@@ -64,7 +64,7 @@ pub enum State {
     Built,
     /// Only its sources were read, and they are not judged. It has what the summary calls it.
     Unbuilt(&'static str),
-    /// Its build failed, and the same holds.
+    /// The kustomization's build failed, and the same holds.
     Failed,
     /// No kustomization lists its files, so they are not applied.
     Unlisted,

@@ -36,7 +36,7 @@ struct Creator {
     /// That of its account, and of each group of accounts that it is in.
     reaches: Vec<Arc<Reach>>,
     sources: Vec<Arc<Source>>,
-    /// It cannot start without these Secrets, so it cannot be what creates them.
+    /// The workload cannot start without these Secrets, so it cannot be what creates them.
     needed: HashSet<String>,
 }
 

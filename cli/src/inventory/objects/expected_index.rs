@@ -40,7 +40,7 @@ enum Scope {
 
 #[derive(Default)]
 pub struct Matches<'a> {
-    /// They keep the order of the input.
+    /// The entries keep the order of the input.
     pub read: Vec<&'a Expectation>,
     /// One of the expected Secrets that were too many to read.
     pub unread: Option<&'a Expectation>,

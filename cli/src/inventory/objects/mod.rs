@@ -18,7 +18,7 @@ use crate::knowledge::makers::{ExpectedSecret, SecretSchema};
 
 #[derive(Default)]
 pub struct Objects {
-    /// They keep the order of the input, since the last of two namesakes wins.
+    /// The objects keep the order of the input, since the last of two namesakes wins.
     listed: Vec<Listed>,
     expectations: Vec<Expectation>,
     namespace_labels: HashMap<String, Value>,

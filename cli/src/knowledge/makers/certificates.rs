@@ -52,7 +52,7 @@ pub fn gateway(object: &MakerObject) -> Vec<ExpectedSecret> {
     expected_secrets
 }
 
-/// It inherits the issuer of its Gateway.
+/// A ListenerSet inherits the issuer of its Gateway.
 pub fn listener_set(object: &MakerObject) -> Vec<ExpectedSecret> {
     if asks_for_certificates(object) {
         return of_listeners(object);

@@ -63,7 +63,7 @@ pub fn crunchy(object: &MakerObject) -> Vec<ExpectedSecret> {
     logins.chain(object.suffixed(&others)).collect()
 }
 
-/// It descends from Crunchy's operator, but takes an empty list of users for none.
+/// Percona's operator descends from Crunchy's operator, but takes an empty list of users for none.
 pub fn percona(object: &MakerObject) -> Vec<ExpectedSecret> {
     let mut expected_secrets = crunchy(object);
     expected_secrets.extend(object.suffixed(&["-pguser-monitor"]));

@@ -62,13 +62,14 @@ pub struct SecretSchema {
 #[derive(Clone, PartialEq)]
 pub enum Effect {
     Creates,
-    /// It adds keys to a Secret that something else must create.
+    /// The controller adds keys to a Secret that something else must create.
     Fills,
-    /// It adds keys to a Secret, and creates that if nothing else has.
+    /// The controller adds keys to a Secret, and creates that if nothing else has.
     CreatesOrFills,
-    /// It creates some Secret that fits the name, which need not be the one that is looked for.
+    /// The controller creates some Secret that fits the name, which need not be the one that is
+    /// looked for.
     MayCreate,
-    /// It creates the Secret if a pod mounts the SecretProviderClass of this name.
+    /// The driver creates the Secret if a pod mounts the SecretProviderClass of this name.
     CreatesOnMount(String),
     /// A Kafka or Gateway sets the name prefix of its children's Secrets. `None`: they get no Secret.
     Governs {
@@ -78,7 +79,7 @@ pub enum Effect {
 }
 
 impl ExpectedSecret {
-    /// Its type and keys start out unknown.
+    /// The Secret's type and keys start out unknown.
     pub fn new(name: &str, namespaces: Namespaces) -> Self {
         let name = name.to_owned();
         ExpectedSecret {

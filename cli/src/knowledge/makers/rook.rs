@@ -2,7 +2,7 @@
 
 use super::{ExpectedSecret, MakerObject};
 
-/// They have these names whatever the cluster is called.
+/// A CephCluster's Secrets have these names whatever the cluster is called.
 const OF_A_CLUSTER: [&str; 10] = [
     "rook-ceph-mon",
     "rook-ceph-config",

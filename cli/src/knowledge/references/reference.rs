@@ -34,11 +34,11 @@ pub struct PossibleKey {
 pub enum Need {
     /// The object does without it (`optional: true`).
     Optional,
-    /// It may well be made by hand or by the chart.
+    /// The Secret may well be made by hand or by the chart.
     Plain,
     /// The field may hold a password and no name, as `jwtSecret` can.
     MayBeAValue,
-    /// It is needed before the chart exists, so the chart cannot make it: a HelmRelease's
+    /// The Secret is needed before the chart exists, so the chart cannot make it: a HelmRelease's
     /// `valuesFrom`.
     BeforeTheChart,
 }

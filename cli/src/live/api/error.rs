@@ -18,7 +18,7 @@ pub enum Error {
     },
     /// The login ran out, and no new one could be had.
     Login(String),
-    /// It has the name of what is absent, if the API server gives it.
+    /// The error has the name of what is absent, if the API server gives it.
     NotFound {
         name: Option<String>,
     },

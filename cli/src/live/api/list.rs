@@ -23,7 +23,7 @@ const LARGEST_ITEM: usize = 16 << 20;
 
 /// What becomes of each item as its page arrives. It must make no request.
 pub trait ItemReader {
-    /// It borrows from the page, which is so read in one pass.
+    /// An item borrows from the page, which is so read in one pass.
     type Item<'a>: Deserialize<'a>;
     type Kept;
 

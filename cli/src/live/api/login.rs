@@ -32,7 +32,7 @@ struct State {
 pub struct LoggedIn {
     pub client: Client,
     credential: Credential,
-    /// It replaces one that was refused, and has not been accepted yet.
+    /// The current credential replaces one that was refused, and has not been accepted yet.
     is_on_trial: AtomicBool,
 }
 

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::Error;
 
-/// It holds 150,000 pods of 6 kB each.
+/// This many bytes hold 150,000 pods of 6 kB each.
 const USUAL_SIZE: usize = 1 << 30;
 
 /// Lists that are kept together share one.

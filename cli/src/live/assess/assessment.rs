@@ -45,9 +45,9 @@ pub enum State {
     Doomed,
     Unready,
     Failed,
-    /// It runs, with a token that is dead.
+    /// The workload runs, with a token that is dead.
     Stale,
-    /// It shows no fault, but not all could be read.
+    /// The workload shows no fault, but not all could be read.
     Unknown,
     Starting,
     Healthy,

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::report::Cause;
 
-/// It blames credentials only while the kubelet cannot have renewed the token.
+/// The symptom blames credentials only while the kubelet cannot have renewed the token.
 pub fn dead_token<'a>(pod: LivePod, succession: impl Fn() -> Succession<'a>) -> Option<Cause> {
     let DeadToken { account_created, may_be_renewed } = pod.dead_token()?;
     let subject = Subject::account(&pod.needs.account);

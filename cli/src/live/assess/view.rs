@@ -27,7 +27,7 @@ pub struct ClusterView<'a> {
     pub trees: Vec<OwnerTree>,
     pub credentials: CredentialIndex,
     pub events: Events<'a>,
-    /// It neither rejects nor repairs in the namespaces that it is not asked about.
+    /// The policy neither rejects nor repairs in the namespaces that it is not asked about.
     policy: Policy,
     reach: Reach,
     /// For each workload, the one whose facts are its own. `None` if it is past, or in no tree.
@@ -138,13 +138,13 @@ impl<'a> ClusterView<'a> {
         }
     }
 
-    /// They are listed when they are first wanted. `None` if they are out of reach.
+    /// The bindings are listed when they are first wanted. `None` if they are out of reach.
     pub fn bindings(&self, namespace: &str) -> Option<&Bindings> {
         let read = || Bindings::read(&self.session.api, Some(namespace));
         (self.reach != Reach::Nothing).then(|| self.bindings.get_or_init(read))
     }
 
-    /// They too are listed when they are first wanted, which must not be in parallel work.
+    /// These objects too are listed when they are first wanted, which must not be in parallel work.
     pub fn secret_makers(&self) -> Option<&SecretMakers> {
         let read = || {
             let mut namespaces = self.trees.iter().map(|tree| tree.identity.namespace.as_str());

@@ -16,7 +16,7 @@ const SHORT_NAMES: [(&str, &str); 8] = [
 ];
 
 pub struct Target {
-    /// It is kept as it was typed, so that messages can repeat it.
+    /// The kind is kept as it was typed, so that messages can repeat it.
     kind: String,
     pub name: String,
 }

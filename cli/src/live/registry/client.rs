@@ -49,7 +49,7 @@ const MANIFEST_TYPES: &str = "application/vnd.docker.distribution.manifest.v2+js
 pub struct Client {
     http: blocking::Client,
     deadline: Duration,
-    /// It only lets a thread wait for a permit.
+    /// The runtime only lets a thread wait for a permit.
     runtime: Runtime,
     hosts: Memo<String, Arc<Host>>,
 }
@@ -128,7 +128,7 @@ impl Client {
         Self::over(http, deadline)
     }
 
-    /// It has given up on no host.
+    /// A new client, which has given up on no host.
     pub fn renewed(&self) -> Result<Self> {
         Self::over(self.http.clone(), self.deadline)
     }

@@ -9,7 +9,7 @@ use crate::{
     knowledge::makers::{ExpectedSecret, MakerObject, Namespaces},
 };
 
-/// It stands for a template's variable while the YAML is parsed. No name has capitals.
+/// This text stands for a template's variable while the YAML is parsed. No name has capitals.
 const VARIABLE: &str = "VARIABLE";
 
 pub fn generating_policy(object: &MakerObject) -> Vec<ExpectedSecret> {

@@ -59,8 +59,8 @@ fn without_a_finding(said: Cause, symptom: &Symptom, evidence: &Evidence) -> Cau
     }
 }
 
-/// It serves whoever may not read Secrets. The words are those of `pkg/kubelet/kubelet_pods.go` and
-/// `pkg/volume/secret`.
+/// This serves whoever may not read Secrets. The words are those of `pkg/kubelet/kubelet_pods.go`
+/// and `pkg/volume/secret`.
 fn as_the_kubelet_says(message: &str, namespace: &str, reference: &Reference) -> Option<Cause> {
     let Reference { secret: name, named_by, keys, .. } = reference;
     // For a volume's absent key, the kubelet names only the volume.

@@ -39,7 +39,7 @@ pub struct Warning {
 }
 
 impl Warning {
-    /// It lists the volumes, but not what is wrong with them.
+    /// Such an event lists the volumes, but not what is wrong with them.
     pub fn is_a_mount_timeout(&self) -> bool {
         self.message.starts_with("Unable to attach or mount volumes")
     }

@@ -26,7 +26,7 @@ pub struct Health {
 }
 
 pub struct PodHealth {
-    /// Its position among the workloads.
+    /// The pod's position among the workloads.
     pub member: usize,
     pub state: PodState,
 }

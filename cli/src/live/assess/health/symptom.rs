@@ -21,10 +21,10 @@ pub enum Stage {
     /// The kubelet works out the container's variables.
     Config,
     Start,
-    /// It started, and ended.
+    /// The container started, and ended.
     Crash,
     Readiness,
-    /// It was ended from outside, as by an eviction or a deadline.
+    /// The pod was ended from outside, as by an eviction or a deadline.
     Ended,
 }
 

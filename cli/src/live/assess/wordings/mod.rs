@@ -14,9 +14,9 @@ pub use self::{other_causes::other_cause, pull::of_a_pull};
 pub enum PullFailure {
     /// The registry wants a login, or refuses the one that it got.
     Refusal,
-    /// It has no such tag, digest or repository.
+    /// The registry has no such tag, digest or repository.
     Absence,
-    /// It limits requests.
+    /// The registry limits requests.
     Limit,
     /// The image has no build for the node's platform.
     Platform,

@@ -27,13 +27,14 @@ pub struct ImageUse<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Supply {
     Login,
-    /// It runs with no login, under the pull policy `Always`. So the registry gave it to the node.
+    /// The pod runs with no login, under the pull policy `Always`. So the registry gave it to the
+    /// node.
     PulledUnaided,
-    /// It runs with no login, and may have come from the node's cache.
+    /// The pod runs with no login, and may have come from the node's cache.
     RunsUnaided,
-    /// It runs with no login, but names a Secret that may have had one.
+    /// The pod runs with no login, but names a Secret that may have had one.
     LostSecret,
-    /// It does not run, or one of its Secrets cannot be seen.
+    /// The pod does not run, or one of its Secrets cannot be seen.
     Unknown,
 }
 

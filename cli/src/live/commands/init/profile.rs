@@ -20,7 +20,7 @@ pub struct WorkloadProfile<'a> {
     pub identity: &'a Identity,
     /// Of replicas that are alike, it has only one.
     pub members: Vec<&'a Workload>,
-    /// Its templates and live pods.
+    /// The workload's templates and live pods.
     pub pods: Vec<Pod>,
     /// No pod runs, and the kubelet cannot start one, so no policy can make it worse.
     pub cannot_start: bool,

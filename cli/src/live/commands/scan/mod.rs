@@ -25,7 +25,7 @@ use crate::{
     words::some_of,
 };
 
-/// They need manifests.
+/// These checks need manifests.
 const CHECKS_OF_FILES: [CheckId; 4] = [
     CheckId::FieldMisplaced,
     CheckId::HookOrder,

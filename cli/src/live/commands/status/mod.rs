@@ -47,7 +47,7 @@ struct Policy {
 #[serde(rename_all = "camelCase")]
 struct Cause {
     message: String,
-    /// It will not pass by itself.
+    /// The cause will not pass by itself.
     is_lasting: bool,
 }
 

@@ -14,9 +14,9 @@ pub const CONFIG_VERSION: &str = "kubewarden/config-version";
 enum Trouble<'a> {
     Crashes,
     HasFailed,
-    /// It has the kubelet's reason, such as `ImagePullBackOff`.
+    /// The pod cannot start, for this reason of the kubelet's, such as `ImagePullBackOff`.
     CannotStart(&'a str),
-    /// It has the scheduler's message.
+    /// The pod has no node. The text is the scheduler's message.
     HasNoNode(&'a str),
     IsNotReady,
     IsOld,

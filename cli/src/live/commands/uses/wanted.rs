@@ -36,7 +36,7 @@ impl Wanted {
         })
     }
 
-    /// Its kind and name.
+    /// The kind and name of what is sought.
     pub fn title(&self) -> (&'static str, &str) {
         match self {
             Wanted::Secret(name) => (Kind::Secret.name(), name),

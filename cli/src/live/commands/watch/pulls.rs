@@ -38,7 +38,7 @@ impl NamedRegistries {
         })
     }
 
-    /// It keeps each yes for `interval`, and no other answer for longer.
+    /// A copy that keeps each yes for `interval`, and no other answer for longer.
     pub fn for_the_next_round(&self, interval: Duration) -> Result<Self> {
         let (mut answers, denials, since) = match self.since.elapsed() < interval {
             true => (self.answers.entries(), Arc::clone(&self.denials), self.since),

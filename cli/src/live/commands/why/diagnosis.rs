@@ -24,7 +24,7 @@ pub struct Diagnosis {
     #[serde(flatten)]
     pub identity: Identity,
     pub state: State,
-    /// It continues a sentence that begins with the object.
+    /// The summary continues a sentence that begins with the object.
     pub summary: String,
     pub problems: Vec<Problem>,
     /// Findings that explain no problem.

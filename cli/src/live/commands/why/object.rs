@@ -15,7 +15,7 @@ use crate::{
 
 pub struct Object {
     pub group: String,
-    /// Its namespace is empty if its kind has none.
+    /// The namespace is empty if its kind has none.
     pub identity: Identity,
     pub json: Value,
 }
