@@ -150,14 +150,14 @@ annotations:
         default: fix-or-reject
       - variable: checks.pull-secret-required
         label: pull-secret-required
-        description: "An image under images.private has no login, or only one that has expired."
+        description: "An image under images.private has no login, or only expired ones."
         group: Checks
         type: enum
         options: [ignore, warn, reject, fix, fix-or-reject]
         default: fix-or-reject
       - variable: checks.pull-secret-unmatched
         label: pull-secret-unmatched
-        description: "A pull Secret has no login for any of the pod's images, and an image may need one."
+        description: "A pull Secret has no login for any of the pod's images, and an image may need them."
         group: Checks
         type: enum
         options: [ignore, warn, reject]
@@ -467,8 +467,8 @@ readme: |
   | `pull-secret-missing` | fix-or-reject | A pull Secret does not exist. |
   | `pull-secret-unusable` | fix-or-reject | A pull Secret has the wrong type, or holds no login. |
   | `pull-secret-unparsable` | fix-or-reject | The kubelet cannot parse a pull Secret. |
-  | `pull-secret-required` | fix-or-reject | An image under `images.private` has no login, or only one that has expired. |
-  | `pull-secret-unmatched` | warn | A pull Secret has no login for any of the pod's images, and an image may need one. |
+  | `pull-secret-required` | fix-or-reject | An image under `images.private` has no login, or only expired ones. |
+  | `pull-secret-unmatched` | warn | A pull Secret has no login for any of the pod's images, and an image may need them. |
   | `pull-secret-shadowed` | warn | The pod's own `imagePullSecrets` hide the ServiceAccount's Secret that has an image's login. |
   | `pull-secret-unattached` | warn | An image has no login, though one is at hand. |
   | `pull-secret-expired` | warn | The password for an image is a token that has expired. |

@@ -88,7 +88,7 @@ patches() {
   is_silent
 }
 
-@test "a login for another port is warned about" {
+@test "credentials for another port are warned about" {
   judge_with other-port '{}'
   warns "pull-secret-unmatched.*the port must match"
 }

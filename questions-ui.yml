@@ -95,14 +95,14 @@ questions:
     default: fix-or-reject
   - variable: checks.pull-secret-required
     label: pull-secret-required
-    description: "An image under images.private has no login, or only one that has expired."
+    description: "An image under images.private has no login, or only expired ones."
     group: Checks
     type: enum
     options: [ignore, warn, reject, fix, fix-or-reject]
     default: fix-or-reject
   - variable: checks.pull-secret-unmatched
     label: pull-secret-unmatched
-    description: "A pull Secret has no login for any of the pod's images, and an image may need one."
+    description: "A pull Secret has no login for any of the pod's images, and an image may need them."
     group: Checks
     type: enum
     options: [ignore, warn, reject]

@@ -10,7 +10,7 @@ kind: ServiceAccount
 metadata: {name: web, namespace: shop}
 imagePullSecrets: [{name: regcred}]
 ---
-# Accepted: it inherits its account's login.
+# Accepted: it inherits its account's credentials.
 apiVersion: v1
 kind: Pod
 metadata: {name: web, namespace: shop}

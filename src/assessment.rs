@@ -64,7 +64,7 @@ pub fn of_pod(
         return Ok(Assessment { cases, repaired: None });
     };
 
-    let mut cases = mended_by(&plan, &facts);
+    let mut cases = fixed_by(&plan, &facts);
     let annotation = settings.annotate.then(|| annotation(&cases));
     let repaired = plan.apply(source.document, source.path, pod.object, annotation.as_deref())?;
     if task == Task::RepairAndJudge {
@@ -151,8 +151,8 @@ fn repairs_with(settings: &PodSettings, is_allowed: fn(Action) -> bool) -> Vec<R
     CHECKS.iter().filter_map(allowed).collect()
 }
 
-/// The defects of the pod as it came that the plan mends.
-fn mended_by(plan: &Plan, facts: &Facts) -> Vec<Case<'static>> {
+/// The defects of the pod as it came that the plan fixes.
+fn fixed_by(plan: &Plan, facts: &Facts) -> Vec<Case<'static>> {
     let mut cases = cases_of(CHECKS.iter(), |check| match (check.repair, check.find) {
         (Some(repair), Find::InPod(find)) if plan.makes(repair) => find(facts),
         _ => Vec::new(),
@@ -164,9 +164,9 @@ fn mended_by(plan: &Plan, facts: &Facts) -> Vec<Case<'static>> {
     cases
 }
 
-fn annotation(mended: &[Case]) -> String {
+fn annotation(fixed: &[Case]) -> String {
     let mut lines = Vec::new();
-    for cases in mended.chunk_by(|one, other| one.check.id == other.check.id) {
+    for cases in fixed.chunk_by(|one, other| one.check.id == other.check.id) {
         let id = cases[0].check.id;
         for Case { defect, repair, .. } in cases.iter().take(MOST_ANNOTATED) {
             lines.push(format!(
@@ -204,7 +204,7 @@ fn excuse_what_milder_actions_hold_back(facts: &Facts, cases: &mut [Case]) {
             && fullest.change_for(repair, defect).is_some()
             && actual.change_for(repair, defect).is_none()
         {
-            defect.standing = Standing::Harmless;
+            defect.standing = Standing::PodStillRuns;
         }
     }
 }

@@ -23,7 +23,7 @@ pub struct Check {
     pub summary: &'static str,
     pub symptom: &'static str,
     pub cause: &'static str,
-    pub cure: &'static str,
+    pub fix: &'static str,
     /// What its repair does. Empty if it has none.
     pub repair_summary: &'static str,
     #[doc(hidden)]
@@ -77,7 +77,7 @@ impl Check {
             summary: "",
             symptom: "",
             cause: "",
-            cure: "",
+            fix: "",
             repair_summary: "",
             repair: None,
             stops_replacements: false,

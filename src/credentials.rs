@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, rc::Rc};
 
 use crate::{
-    advice::pull_secrets::no_login,
-    inspection::Login,
+    advice::pull_secrets::no_credential,
+    inspection::RegistryCredential,
     kubernetes::{
         docker_config::DockerConfig,
         image::{DOCKER_HUB, ImageName},
@@ -29,23 +29,26 @@ impl Keyring {
     pub fn of_docker_config(json: &[u8]) -> Result<Self, String> {
         let config = DockerConfig::parse(json, true)
             .map_err(|reason| format!("cannot be parsed: {reason}"))?;
-        if config.logins().next().is_none() {
-            return Err(no_login(&config).to_owned());
+        if config.credentials().next().is_none() {
+            return Err(no_credential(&config).to_owned());
         }
         Ok(Keyring(Rc::new(config)))
     }
 
     /// The hosts that it has credentials for. They may hold `*`.
     pub fn hosts(&self) -> BTreeSet<String> {
-        let keys = self.0.logins().filter_map(|entry| entry.key.as_ref());
+        let keys = self.0.credentials().filter_map(|entry| entry.key.as_ref());
         keys.map(|key| if key.is_hub_fallback { DOCKER_HUB.to_owned() } else { key.authority() })
             .collect()
     }
 
     /// The credentials that the kubelet would try for the image, in its order. They name no Secret.
-    pub fn credentials_for(&self, image: &str) -> Vec<Login> {
+    pub fn credentials_for(&self, image: &str) -> Vec<RegistryCredential> {
         let Ok(image) = ImageName::parse(image) else { return Vec::new() };
         let entries = keyring::tried_for(&image, &[&self.0]).into_iter().map(|(_, entry)| entry);
-        entries.filter(|entry| entry.is_login()).map(|entry| Login::of("", entry)).collect()
+        entries
+            .filter(|entry| entry.is_credential())
+            .map(|entry| RegistryCredential::of("", entry))
+            .collect()
     }
 }

@@ -10,10 +10,10 @@ pub struct Defect {
     /// One sentence that names the object and what is wrong.
     pub problem: String,
     /// What to do, in sentences.
-    pub cure: Cow<'static, str>,
+    pub fix: Cow<'static, str>,
     /// A command that can be pasted into a shell once its capitalised placeholders are filled in.
     pub command: Option<String>,
-    /// The object that does not exist, if its arrival could mend this.
+    /// The object that does not exist, if its arrival could fix this.
     pub absent: Option<Subject>,
     /// What it does to the pod, if that is not what its check declares.
     pub impact: Option<Impact>,
@@ -39,7 +39,7 @@ pub enum Standing {
     /// Firm, but something that could not be read might have served for a repair.
     PerhapsRepairable,
     /// The pod runs in spite of it, or may well do so: `fix-or-reject` only warns.
-    Harmless,
+    PodStillRuns,
     /// About a Secret that is expected after the pod: it only warns.
     Late,
     /// Something that cannot be seen from here may excuse it: it only warns.
@@ -49,11 +49,11 @@ pub enum Standing {
 }
 
 impl Defect {
-    pub fn new(subject: Subject, problem: String, cure: impl Into<Cow<'static, str>>) -> Self {
+    pub fn new(subject: Subject, problem: String, fix: impl Into<Cow<'static, str>>) -> Self {
         Defect {
             subject,
             problem,
-            cure: cure.into(),
+            fix: fix.into(),
             command: None,
             absent: None,
             impact: None,

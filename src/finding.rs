@@ -17,12 +17,12 @@ pub struct Finding {
     /// One sentence that names the object and what is wrong.
     pub problem: String,
     /// What to do, in sentences.
-    pub cure: Cow<'static, str>,
+    pub fix: Cow<'static, str>,
     /// A command that can be pasted into a shell once its capitalised placeholders are filled in.
     pub command: Option<String>,
-    /// A sentence on what the repair changes, if one mends this.
+    /// A sentence on what the repair changes, if one fixes this.
     pub repair: Option<Cow<'static, str>>,
-    /// The object that does not exist, if its arrival could mend this.
+    /// The object that does not exist, if its arrival could fix this.
     pub absent: Option<Subject>,
     /// What it does to the pod, unless that is repaired.
     pub impact: Impact,
@@ -108,7 +108,7 @@ impl Finding {
         let command = self.command.as_ref().filter(|_| self.repair.is_none());
         [
             format!("{doubt}{}", self.problem),
-            format!(" {}", self.repair.as_deref().unwrap_or(&self.cure)),
+            format!(" {}", self.repair.as_deref().unwrap_or(&self.fix)),
             command.map(|command| format!(" Run: {command}")).unwrap_or_default(),
         ]
     }

@@ -35,8 +35,8 @@ pub struct Inspection {
     pub pull_secrets: Vec<String>,
     /// That list is the account's.
     pub inherits_pull_secrets: bool,
-    /// No Secret of the list is unknown, expected or late, so no image has other logins to come.
-    pub knows_all_logins: bool,
+    /// No Secret of the list is unknown, expected or late, so no image has other credentials to come.
+    pub knows_all_credentials: bool,
     /// A Secret of the list cannot be parsed, so the kubelet pulls nothing.
     pub fails_every_pull: bool,
     /// The distinct valid ones.
@@ -71,14 +71,14 @@ pub struct InspectedImage {
     pub is_public: bool,
     pub is_private: bool,
     /// What the kubelet tries, in its order.
-    pub logins: Vec<Login>,
-    /// No key matches, or one that holds no login does. Otherwise there is no try without a login.
+    pub credentials: Vec<RegistryCredential>,
+    /// No key matches, or one that holds no credentials does. Otherwise there is no try without credentials.
     pub is_tried_anonymously: bool,
 }
 
 /// A user and a password, of which neither is empty.
 #[non_exhaustive]
-pub struct Login {
+pub struct RegistryCredential {
     /// The name of the pull Secret.
     pub secret: String,
     pub user: Vec<u8>,
@@ -87,10 +87,10 @@ pub struct Login {
     pub expires: Option<SystemTime>,
 }
 
-impl Login {
+impl RegistryCredential {
     pub(crate) fn of(secret: &str, Entry { user, password, .. }: &Entry) -> Self {
         let (secret, expires) = (secret.to_owned(), registries::expiry(password));
-        Login { secret, user: user.clone(), password: password.clone(), expires }
+        RegistryCredential { secret, user: user.clone(), password: password.clone(), expires }
     }
 
     pub fn has_expired(&self) -> bool {
@@ -163,7 +163,7 @@ pub fn inspect(
         account: object.spec.account_name().to_owned(),
         pull_secrets: list.secrets.iter().map(|secret| secret.name.clone()).collect(),
         inherits_pull_secrets: facts.inherits_pull_secrets(),
-        knows_all_logins: !list.is_partly_unknown
+        knows_all_credentials: !list.is_partly_unknown
             && !list.secrets.iter().any(|secret| secret.is_late),
         fails_every_pull: list
             .secrets
@@ -183,16 +183,16 @@ pub fn inspect(
 fn inspect_image(image: &PulledImage, list: &PullList) -> InspectedImage {
     let (mut names, mut configs) = (Vec::new(), Vec::new());
     for secret in &list.secrets {
-        if let State::Usable(config) | State::NoLogin(config) = &secret.state {
+        if let State::Usable(config) | State::NoCredentials(config) = &secret.state {
             names.push(&secret.name);
             configs.push(&**config);
         }
     }
     let tried = keyring::tried_for(image.name, &configs);
-    let logins = tried
+    let credentials = tried
         .iter()
-        .filter(|(_, entry)| entry.is_login())
-        .map(|&(position, entry)| Login::of(names[position], entry));
+        .filter(|(_, entry)| entry.is_credential())
+        .map(|&(position, entry)| RegistryCredential::of(names[position], entry));
     InspectedImage {
         name: image.text.to_owned(),
         host: image.name.host().to_owned(),
@@ -201,8 +201,9 @@ fn inspect_image(image: &PulledImage, list: &PullList) -> InspectedImage {
         is_pulled: image.is_pulled,
         is_public: image.is_public,
         is_private: image.is_private,
-        logins: logins.collect(),
-        is_tried_anonymously: tried.is_empty() || tried.iter().any(|(_, entry)| !entry.is_login()),
+        credentials: credentials.collect(),
+        is_tried_anonymously: tried.is_empty()
+            || tried.iter().any(|(_, entry)| !entry.is_credential()),
     }
 }
 

@@ -73,7 +73,7 @@ pub use self::{
     facts::pod::Stage,
     finding::{Finding, Level, Outcome},
     impact::Impact,
-    inspection::{InspectedImage, Inspection, Login, Reference, Usage, inspect},
+    inspection::{InspectedImage, Inspection, Reference, RegistryCredential, Usage, inspect},
     lookup::{
         answer::{Answer, Cause, Kind, Limit, Query},
         host::Host,

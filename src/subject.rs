@@ -14,7 +14,7 @@ pub struct Subject {
     pub kind: SubjectKind,
     /// Empty for the pod itself, and for an entry that has no name.
     pub name: String,
-    /// The key of a Secret, the registry of a login, the file of a volume, the variable of a
+    /// The key of a Secret, the registry of credentials, the file of a volume, the variable of a
     /// container or the annotation of an account.
     pub key: Option<String>,
 }

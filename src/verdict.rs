@@ -18,7 +18,7 @@ use crate::{
 pub struct Case<'a> {
     pub check: &'a Check,
     pub defect: Defect,
-    /// A sentence on what the repair changes, if one mends it.
+    /// A sentence on what the repair changes, if one fixes it.
     pub repair: Option<Cow<'static, str>>,
     /// The defect counted against the workload's old template too.
     pub is_old: bool,
@@ -125,7 +125,7 @@ fn level(case: &Case, circumstances: Circumstances) -> Option<Level> {
         // Ignoring the other check must not let this one reject in its place.
         _ if defect.yields_to.is_some() => Level::Warn,
         (Standing::Firm | Standing::PerhapsRepairable, _) if action.can_reject() => Level::Reject,
-        (Standing::Harmless, Action::Reject) => Level::Reject,
+        (Standing::PodStillRuns, Action::Reject) => Level::Reject,
         _ => Level::Warn,
     })
 }
@@ -242,9 +242,9 @@ impl Circumstances<'_> {
             Standing::Unconfirmed => Impact::Unknown,
             _ => case.defect.impact.unwrap_or(case.check.impact),
         };
-        let Defect { subject, problem, mut cure, mut command, absent, .. } = case.defect;
+        let Defect { subject, problem, mut fix, mut command, absent, .. } = case.defect;
         if standing == Standing::Late {
-            cure = "The Secret is expected to be created or filled after the pod.".into();
+            fix = "The Secret is expected to be created or filled after the pod.".into();
             command = None;
         }
         let repair = case.repair.filter(|_| !is_refused);
@@ -252,7 +252,7 @@ impl Circumstances<'_> {
             check: case.check.id,
             subject,
             problem,
-            cure,
+            fix,
             command,
             repair,
             absent,

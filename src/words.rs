@@ -40,7 +40,7 @@ pub fn nearest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
     near.min_by_key(|(edits, _)| *edits).map(|(_, candidate)| candidate)
 }
 
-/// How many slips of the keyboard lie between two words, case aside. `None` if they are far apart.
+/// How many edits lie between two words, case aside. `None` if they are far apart.
 pub fn edits_between(one: &str, other: &str) -> Option<usize> {
     let (one, other) = without_common_ends(one, other);
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).to_ascii_lowercase();

@@ -59,5 +59,5 @@ server:
     requests: {cpu: 100m, memory: 256Mi}
     # No CPU limit: a throttled evaluation would keep pods waiting.
     limits: {memory: 1Gi}
-    # Left out, this would let a tenant's policy use the server's registry login.
+    # Left out, this would let a tenant's policy use the server's registry credentials.
     namespacedPoliciesCapabilities: []

@@ -24,7 +24,7 @@ impl Placeholder {
         text.split("${").skip(1).any(starts_a_name)
     }
 
-    pub fn cure(self) -> &'static str {
+    pub fn fix(self) -> &'static str {
         match self {
             Placeholder::Variable => {
                 "A ${VAR} is not filled in: pipe the manifests through `flux envsubst` first."

@@ -15,14 +15,14 @@ pub fn some_of(names: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
-/// Such as `the login of Secret "a"`, or `the logins of Secrets "a" and "b"`.
-pub fn logins_of(secrets: &[&str]) -> String {
+/// Such as `the credentials of Secrets "a" and "b"`.
+pub fn credentials_of(secrets: &[&str]) -> String {
     let mut distinct = secrets.to_vec();
     distinct.sort_unstable();
     distinct.dedup();
     let plural = |count: usize| if count == 1 { "" } else { "s" };
     let names = some_of(distinct.iter().map(|name| format!("{name:?}")));
-    format!("the login{} of Secret{} {names}", plural(secrets.len()), plural(distinct.len()))
+    format!("the credentials of Secret{} {names}", plural(distinct.len()))
 }
 
 /// The words as one command, quoted for a shell.

@@ -45,7 +45,9 @@ fn mark(object: &mut Value) {
         match (key.as_str(), value) {
             ("password" | "identitytoken", Value::String(text)) => text.insert_str(0, PASSWORD),
             ("auth", Value::String(text)) => match BASE64_STANDARD.decode(&text) {
-                Ok(login) => *text = BASE64_STANDARD.encode([&login, PASSWORD.as_bytes()].concat()),
+                Ok(credential) => {
+                    *text = BASE64_STANDARD.encode([&credential, PASSWORD.as_bytes()].concat())
+                }
                 Err(_) => text.insert_str(0, PASSWORD),
             },
             (_, inner) => mark(inner),

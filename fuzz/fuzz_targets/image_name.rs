@@ -3,12 +3,14 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use pod_credentials_fuzz::{Cluster, account, assert_no_leak, checked_reply, login, pod_payload};
+use pod_credentials_fuzz::{
+    Cluster, account, assert_no_leak, checked_reply, credential, pod_payload,
+};
 use serde_json::json;
 
 fuzz_target!(|image: &str| {
     let cluster =
-        Cluster::with(vec![account("default", &[]), login("regcred", "*.example.com/team")]);
+        Cluster::with(vec![account("default", &[]), credential("regcred", "*.example.com/team")]);
     let spec = json!({
         "imagePullSecrets": [{"name": "regcred"}],
         "containers": [{"name": "app", "image": image}],

@@ -4,7 +4,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use pod_credentials_fuzz::{
-    Cluster, PASSWORD, account, assert_no_leak, checked_reply, login, pull_secret, secret,
+    Cluster, PASSWORD, account, assert_no_leak, checked_reply, credential, pull_secret, secret,
 };
 use serde_json::json;
 
@@ -22,7 +22,7 @@ fn cluster() -> Cluster {
     Cluster::with(vec![
         account("default", &[]),
         account("puller", &["regcred", "absent"]),
-        login("regcred", "registry.example.com"),
+        credential("regcred", "registry.example.com"),
         pull_secret("broken", PASSWORD.as_bytes()),
         secret("db", "Opaque", "password", format!("{PASSWORD}\n").as_bytes()),
         secret("binary", "Opaque", "key", format!("{PASSWORD}\0").as_bytes()),

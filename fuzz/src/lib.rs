@@ -72,7 +72,7 @@ pub fn pull_secret(name: &str, config: &[u8]) -> Value {
 }
 
 /// A pull Secret with [`PASSWORD`] for the registry `key`.
-pub fn login(name: &str, key: &str) -> Value {
+pub fn credential(name: &str, key: &str) -> Value {
     let config = json!({"auths": {key: {"username": "puller", "password": PASSWORD}}});
     pull_secret(name, config.to_string().as_bytes())
 }

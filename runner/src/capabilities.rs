@@ -1,7 +1,7 @@
 //! Kubewarden's host capabilities, answered by a [`Host`].
 
 use anyhow::{Context, Error, Result, anyhow, bail};
-use pod_credentials_policy::{Answer, Cause, Host, Kind, Listed, Query, error_text::PROMISED};
+use pod_credentials_policy::{Answer, Cause, Host, Kind, Listed, Query, error_text::EXPECTED};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -81,7 +81,7 @@ fn in_words(answer: Answer, absence: &str) -> Result<Vec<u8>> {
     match answer {
         Answer::Found(json) => Ok(json),
         Answer::Missing => bail!("{absence}"),
-        Answer::Expected { .. } => bail!(PROMISED),
+        Answer::Expected { .. } => bail!(EXPECTED),
         Answer::Failed(cause) => Err(failure(cause)),
         _ => Err(failure(Cause::Other)),
     }
@@ -94,7 +94,7 @@ fn failure(cause: Cause) -> Error {
             "Policy has not been granted access to Kubernetes resources of this kind.",
         Cause::CapabilityNotGranted =>
             "Policy has not been granted access to this host capability.",
-        Cause::RegistryWantsLogin => "Not authorized",
+        Cause::RegistryWantsCredential => "Not authorized",
         _ => "the look-up failed",
     })
 }

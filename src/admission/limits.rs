@@ -62,9 +62,9 @@ fn lines(group: &[&Finding], object: &str, most: usize, width: usize) -> Vec<Str
     shown.map(|(index, finding)| line(finding, object, width, left_out(index))).collect()
 }
 
-/// Drops the command, and then the cure's sentences from the end, before it cuts anything in half.
+/// Drops the command, and then the fix's sentences from the end, before it cuts anything in half.
 fn line(finding: &Finding, object: &str, width: usize, left_out: usize) -> String {
-    let [problem, cure, command] = finding.sentences();
+    let [problem, fix, command] = finding.sentences();
     let count = if left_out == 0 { String::new() } else { format!(" (and {left_out} more)") };
     let width = width - count.len();
     let mut line = format!("[{}] {}{object}{problem}", finding.check, finding.outcome.label());
@@ -74,7 +74,7 @@ fn line(finding: &Finding, object: &str, width: usize, left_out: usize) -> Strin
     if length > width {
         return cut(&line, width) + &count;
     }
-    for sentence in sentences_of(&cure).chain([command]) {
+    for sentence in sentences_of(&fix).chain([command]) {
         length += sentence.chars().count();
         if length > width {
             break;
@@ -109,7 +109,7 @@ mod tests {
             check,
             subject: Subject::pod(),
             problem: problem.to_owned(),
-            cure: "Two.".into(),
+            fix: "Two.".into(),
             command: Some("three".to_owned()),
             repair: None,
             absent: None,

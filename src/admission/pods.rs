@@ -78,7 +78,7 @@ pub fn judge(
     let mut lookups = Lookups::new(host, namespace, all_settings.cache());
     let mut judgement = review.decide(&lookups)?;
     let interferes = !is_audit && (!judgement.is_accepted() || judgement.repaired_pod.is_some());
-    // Whoever has just mended a Secret must not be refused for what the cache remembers.
+    // Whoever has just fixed a Secret must not be refused for what the cache remembers.
     if interferes && lookups.refresh() {
         judgement = review.decide(&lookups)?;
     }

@@ -1,4 +1,4 @@
-//! What a refusal adds to a finding's cure.
+//! What a refusal adds to a finding's fix.
 
 use super::allow;
 use crate::{
@@ -24,7 +24,7 @@ pub fn mention_the_rest_of_the_deploy(case: &mut Case, client: Client) {
         }
         _ => return,
     };
-    case.defect.cure.to_mut().push_str(remark);
+    case.defect.fix.to_mut().push_str(remark);
 }
 
 /// The offer is made once, and only if the annotation would lift the whole refusal.
@@ -41,6 +41,6 @@ pub fn offer_the_annotation(cases: &mut [Case], circumstances: Circumstances, ki
     // The new value takes the place of any old one, so it repeats what that still lifts.
     let to_lift = cases.iter().filter(|case| allowing(&[]).reject(case));
     let annotation = allow::annotation_for(to_lift.map(|case| case.check.id));
-    *cases[first].defect.cure.to_mut() +=
+    *cases[first].defect.fix.to_mut() +=
         &format!(" (To go ahead anyway, annotate the {kind} with {annotation}.)");
 }

@@ -117,7 +117,7 @@ fn offer_the_annotation(findings: &mut [Finding], change: &SecretChange) {
     };
     let annotation = allow::annotation_for(findings.iter().filter(is_to_lift).map(|one| one.check));
     for finding in findings.iter_mut().filter(|finding| finding.outcome == Outcome::Rejected) {
-        *finding.cure.to_mut() +=
+        *finding.fix.to_mut() +=
             &format!(" To go ahead anyway, annotate the Secret with {annotation}.");
         if change.old.is_some() {
             let (namespace, rest) =

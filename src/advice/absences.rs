@@ -17,7 +17,7 @@ pub fn with_likely_typos(facts: &Facts, mut defects: Vec<Defect>) -> Vec<Defect>
             let is_a_key = defect.subject.key.is_some();
             let typo = if is_a_key { Basis::KeyTypo } else { Basis::NameTypoOrContent };
             defect.basis = defect.basis.min(typo);
-            defect.cure = format!("Did you mean {}?", Quoted(&meant)).into();
+            defect.fix = format!("Did you mean {}?", Quoted(&meant)).into();
             defect.command = None;
         }
     }
@@ -29,13 +29,14 @@ pub fn with_lost_credentials(facts: &Facts, mut defects: Vec<Defect>) -> Vec<Def
     if defects.is_empty() {
         return defects;
     }
-    let (is_private, lost) = (facts.lacks_a_private_login(), facts.lost_logins().first());
+    let (is_private, lost) = (facts.lacks_a_private_credential(), facts.lost_credentials().first());
     for defect in &mut defects {
         defect.image_may_be_public = !is_private && lost.is_none();
-        // Without a command, the cure is about the name itself.
+        // Without a command, the fix is about the name itself.
         if let Some(lost) = lost.filter(|_| defect.command.is_some()) {
-            let hint = format!("The old template had its login from {}. ", Quoted(&lost.secret));
-            defect.cure.to_mut().insert_str(0, &hint);
+            let hint =
+                format!("The old template had its credentials from {}. ", Quoted(&lost.secret));
+            defect.fix.to_mut().insert_str(0, &hint);
         }
     }
     defects

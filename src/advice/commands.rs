@@ -16,7 +16,7 @@ pub fn kubectl(namespace: &str, verb: &str, name: &str, rest: &str) -> Option<St
         .then(|| format!("kubectl -n {namespace} {verb} {name}{rest}"))
 }
 
-pub fn create_login(namespace: &str, name: &str, image: Option<&ImageName>) -> Option<String> {
+pub fn create_credential(namespace: &str, name: &str, image: Option<&ImageName>) -> Option<String> {
     let server = match image.map(ImageName::host) {
         Some(DOCKER_HUB) => "https://index.docker.io/v1/",
         // An IPv6 address has brackets.

@@ -32,7 +32,7 @@ pub const OR_LIST_IT_AS_PUBLIC: &str = "An administrator can list it under image
 pub const IMPOSSIBLE: &str = "cannot exist, as that is not a valid name";
 
 /// What to do about a name that no Secret could have.
-pub fn cure_for_the_name(name: &str) -> &'static str {
+pub fn fix_for_the_name(name: &str) -> &'static str {
     if name.starts_with("map[") || name.starts_with('[') {
         "A template printed a whole map or list here: give it only the Secret's name."
     } else if name.bytes().any(|byte| matches!(byte, b'<' | b'%' | b'$' | b'{')) {
@@ -63,7 +63,7 @@ pub fn variable_defect(
     facts: &Facts,
     variable: &UnusualVariable,
     fault: &str,
-    cure: &'static str,
+    fix: &'static str,
 ) -> Defect {
     let problem = format!(
         "Container {} reads key {} of Secret {} as a variable, but it {fault}.",
@@ -72,5 +72,5 @@ pub fn variable_defect(
         Quoted(&variable.secret)
     );
     let basis = facts.basis_of_content(&variable.secret);
-    Defect { basis, ..Defect::new(variable.subject(), problem, cure) }
+    Defect { basis, ..Defect::new(variable.subject(), problem, fix) }
 }

@@ -1,4 +1,4 @@
-//! Explaining why a login that looks right is not picked for an image.
+//! Explaining why credentials that look right are not picked for an image.
 
 use std::rc::Rc;
 
@@ -11,7 +11,7 @@ use crate::{
     words::Quoted,
 };
 
-/// The closest login is sought for so many of a pod's images.
+/// The closest credentials are sought for so many of a pod's images.
 pub const MOST_IMAGES: usize = 8;
 
 /// How a key misses an image, the most telling first.
@@ -33,12 +33,12 @@ struct Closest<'a> {
     image: &'a ImageName<'a>,
 }
 
-/// A sentence on the login that comes closest to one of the images, none of which is covered.
+/// A sentence on the credentials that come closest to one of the images, none of which is covered.
 pub fn closest(secrets: &[Rc<PullSecret>], images: &[&ImageName]) -> Option<String> {
     let mut best: Option<Closest> = None;
     for secret in secrets {
-        for login in secret.config().into_iter().flat_map(|config| config.logins()) {
-            let key = login.key.as_ref();
+        for credential in secret.config().into_iter().flat_map(|config| config.credentials()) {
+            let key = credential.key.as_ref();
             for image in images {
                 if let Some(miss) = key.map_or(Some(Miss::Skipped), |key| miss(key, image))
                     && best.as_ref().is_none_or(|closest| miss < closest.miss)
@@ -55,7 +55,7 @@ fn describe(Closest { miss, secret, key, image }: Closest) -> String {
     let secret = Quoted(secret);
     let Some(key) = key else {
         return format!(
-            "Secret {secret} has a login that the kubelet skips, as its key is no URL: look for \
+            "Secret {secret} has credentials that the kubelet skips, as their key is not a URL: look for \
              a space, a port that is no number, or a scheme other than https://."
         );
     };
@@ -72,7 +72,7 @@ fn describe(Closest { miss, secret, key, image }: Closest) -> String {
     let (relation, place) =
         if miss == Miss::Path { ("is", &*image.repository) } else { ("is on", image.host()) };
     format!(
-        "Secret {secret} has a login for {}, but the image {relation} {}{hint}.",
+        "Secret {secret} has credentials for {}, but the image {relation} {}{hint}.",
         Quoted(&key.normalised()),
         Quoted(place)
     )

@@ -70,14 +70,14 @@ fn impact(facts: &Facts, secret: &PullSecret) -> Impact {
             Impact::None
         }
         _ if facts.pull_list().is_partly_unknown => Impact::Unknown,
-        _ if facts.lacks_a_private_login() => Impact::BlocksStart,
-        _ if facts.may_lack_a_login() => Impact::MayBlockPull,
+        _ if facts.lacks_a_private_credential() => Impact::BlocksStart,
+        _ if facts.may_lack_credentials() => Impact::MayBlockPull,
         _ => Impact::None,
     }
 }
 
 fn standing(facts: &Facts, secret: &PullSecret, is_the_accounts: bool) -> Standing {
-    let is_harmless = match secret.state {
+    let pod_still_runs = match secret.state {
         _ if secret.is_late => return Standing::Late,
         _ if facts.pulls_nothing() => true,
         State::Unparsable(_) => false,
@@ -88,28 +88,28 @@ fn standing(facts: &Facts, secret: &PullSecret, is_the_accounts: bool) -> Standi
             is_the_accounts
                 || facts.account().is_none()
                 || facts.pull_list().is_partly_unknown
-                || !facts.may_lack_a_login()
+                || !facts.may_lack_credentials()
         }
     };
-    if is_harmless { Standing::Harmless } else { Standing::Firm }
+    if pod_still_runs { Standing::PodStillRuns } else { Standing::Firm }
 }
 
 impl Fault<'_> {
-    pub fn defect(&self, cure: impl Into<Cow<'static, str>>) -> Defect {
+    pub fn defect(&self, fix: impl Into<Cow<'static, str>>) -> Defect {
         let (name, fault) = (&self.secret.name, fault(self.secret, self.namespace));
         let problem = format!("Secret {}{} {fault}.", Quoted(name), self.of_account);
-        Defect::new(Subject::secret(name), problem, cure)
+        Defect::new(Subject::secret(name), problem, fix)
     }
 
-    pub fn create_login(&self, name: &str) -> Option<String> {
+    pub fn create_credential(&self, name: &str) -> Option<String> {
         match self.images {
             Some(images) => images.create_secret(self.namespace, name),
-            None => commands::create_login(self.namespace, name, None),
+            None => commands::create_credential(self.namespace, name, None),
         }
     }
 }
 
-/// The end of a sentence on why a Secret gives no login.
+/// The end of a sentence on why a Secret gives no credentials.
 pub fn fault(secret: &PullSecret, namespace: &str) -> Cow<'static, str> {
     match &secret.state {
         State::Unnamed | State::Impossible => IMPOSSIBLE.into(),
@@ -117,7 +117,7 @@ pub fn fault(secret: &PullSecret, namespace: &str) -> Cow<'static, str> {
         State::Unknown => "could not be read".into(),
         State::WrongType(r#type) => wrong_type(r#type).into(),
         State::Unparsable(reason) => unparsable(reason).into(),
-        State::NoLogin(config) => no_login(config).into(),
+        State::NoCredentials(config) => no_credential(config).into(),
         State::Usable(_) => "has none either".into(),
     }
 }
@@ -130,19 +130,19 @@ pub fn unparsable(reason: &str) -> String {
     format!("cannot be parsed, which fails every pull: {reason}")
 }
 
-pub fn no_login(config: &DockerConfig) -> &'static str {
+pub fn no_credential(config: &DockerConfig) -> &'static str {
     if config.entries.iter().any(|entry| entry.has_identity_token) {
-        "has no login: the kubelet ignores identitytoken and registrytoken"
+        "has no credentials: the kubelet ignores identitytoken and registrytoken"
     } else if config.names_a_helper {
-        "has no login: the kubelet ignores its credsStore or credHelpers"
+        "has no credentials: the kubelet ignores its credsStore or credHelpers"
     } else if config.lacks_auths {
-        "has no login: its JSON has no \"auths\""
+        "has no credentials: its JSON has no \"auths\""
     } else {
-        "has no login with a user name and a password"
+        "has no credentials with a user name and a password"
     }
 }
 
-/// The start of a sentence about a login.
+/// The start of a sentence about credentials.
 fn password(secret: &str, key: &RegistryKey) -> (Subject, String) {
     let registry = key.authority();
     let words = format!("The password for {} in Secret {}", Quoted(&registry), Quoted(secret));
@@ -151,8 +151,8 @@ fn password(secret: &str, key: &RegistryKey) -> (Subject, String) {
 
 pub fn expired(secret: &str, key: &RegistryKey) -> Defect {
     let (subject, password) = password(secret, key);
-    let cure = "Put a new token in the Secret, and check whatever should renew it.";
-    Defect::new(subject, password + " is a token that has expired.", cure)
+    let fix = "Put a new token in the Secret, and check whatever should renew it.";
+    Defect::new(subject, password + " is a token that has expired.", fix)
 }
 
 pub fn stray_newline(secret: &str, key: &RegistryKey) -> Defect {

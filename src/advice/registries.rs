@@ -26,7 +26,7 @@ impl<'a> WithoutCredentials<'a> {
 
     /// The command leaves the registry open if there are several.
     pub fn create_secret(&self, namespace: &str, name: &str) -> Option<String> {
-        commands::create_login(
+        commands::create_credential(
             namespace,
             name,
             self.are_on_one_registry().then_some(self.first.name),

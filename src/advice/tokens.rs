@@ -21,19 +21,19 @@ pub fn gap_defect(facts: &Facts, gap: Gap, verb: &str, user: &str) -> Defect {
         gap.subject,
         cause(facts, &gap)
     );
-    let cure = cure(facts, &gap, user);
+    let fix = fix(facts, &gap, user);
     Defect {
         standing: gap.standing,
         basis: gap.basis,
         absent: gap.absent,
         yields_to: gap.is_in_a_token_secret.then_some(CheckId::TokenSecretInvalid),
-        ..Defect::new(gap.subject, problem, cure)
+        ..Defect::new(gap.subject, problem, fix)
     }
 }
 
 /// What to do about a Secret that Kubernetes once made for an account, and no longer makes.
 /// `None` if the name is not of such a Secret.
-pub fn cure_for_a_stale_secret(facts: &Facts, name: &str) -> Option<&'static str> {
+pub fn fix_for_a_stale_secret(facts: &Facts, name: &str) -> Option<&'static str> {
     if !token::is_named_like_a_generated_secret(name, facts.spec().account_name()) {
         return None;
     }
@@ -62,7 +62,7 @@ fn cause(facts: &Facts, gap: &Gap) -> Cow<'static, str> {
     }
 }
 
-fn cure(facts: &Facts, gap: &Gap, user: &str) -> Cow<'static, str> {
+fn fix(facts: &Facts, gap: &Gap, user: &str) -> Cow<'static, str> {
     let account = Quoted(facts.spec().account_name());
     // Argo passes a Workflow's `automountServiceAccountToken` on to the pod only if it is false.
     let or_another_account = format_args!(

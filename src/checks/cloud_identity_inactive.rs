@@ -24,21 +24,21 @@ pub const CHECK: Check = Check {
         AWS's role and the pod got no token for it. A Pod's account is read for this only if it \
         is not `default`, and in admission only if the pod has no controller or the check \
         rejects.",
-    cure: "Correct the label or annotation that the message names, and create the pod again.",
+    fix: "Correct the label or annotation that the message names, and create the pod again.",
     find: Find::InAccount(find),
     ..Check::new(CheckId::CloudIdentityInactive, Impact::BreaksProgram)
 };
 
-/// Slips of the keyboard, of which `eks.amazon.com` for `eks.amazonaws.com` has three.
-const MOST_SLIPS: usize = 4;
+/// The number of edits, of which `eks.amazon.com` for `eks.amazonaws.com` has three.
+const MOST_TYPOS: usize = 4;
 
 fn find(facts: &Facts, account: &Account) -> Vec<Defect> {
     let (metadata, spec) = (facts.metadata(), facts.spec());
     let has = |key: &str| account.annotations.get(key).is_some_and(|value| !value.is_empty());
     let name = Quoted(spec.account_name());
     let mut defects = Vec::new();
-    let mut report = |key: &str, problem: String, cure: String| {
-        let defect = Defect::new(Subject::account(name.0).with_key(key), problem, cure);
+    let mut report = |key: &str, problem: String, fix: String| {
+        let defect = Defect::new(Subject::account(name.0).with_key(key), problem, fix);
         defects.push(Defect { basis: Basis::NameTypoOrContent, ..defect });
     };
     if let Some(sign) = sign_of_an_azure_identity(facts, account)
@@ -124,5 +124,5 @@ fn sign_of_an_azure_identity(facts: &Facts, account: &Account) -> Option<String>
 fn near_miss<'a>(account: &'a Account, key: &str) -> Option<&'a str> {
     let others = account.annotations.keys().map(String::as_str);
     let near = nearest(key, others.filter(|other| !clouds::SIMILAR_KEYS.contains(other)))?;
-    (edits_between(key, near)? <= MOST_SLIPS).then_some(near)
+    (edits_between(key, near)? <= MOST_TYPOS).then_some(near)
 }

@@ -17,7 +17,7 @@ pub const CHECK: Check = Check {
     cause: "A scheme, upper case in the path, an empty tag, or a variable that was never filled \
         in. The API server accepts all of these. A blank image in a template is taken for a \
         placeholder.",
-    cure: "Write `HOST/PATH:TAG`.",
+    fix: "Write `HOST/PATH:TAG`.",
     stops_replacements: true,
     find: Find::InPod(find),
     ..Check::new(CheckId::ImageInvalid, Impact::BlocksStart)

@@ -20,7 +20,7 @@ pub const CHECK: Check = Check {
     cause: "The tag was never pushed, or is misspelt. A registry is asked only about images \
         under `images.verify`, or by `podcreds --pull`, and never about one with the pull policy \
         `Never`. Any other error of the registry is `lookup-failed`.",
-    cure: "Push the image, or correct the tag.",
+    fix: "Push the image, or correct the tag.",
     find: Find::InRegistries(find),
     ..Check::new(CheckId::ImageNotFound, Impact::BlocksStart)
 };

@@ -27,7 +27,7 @@ pub const CHECK: Check = Check {
         keys for one host, where a key with `*` counts for each, and 5,000 for all of a pod's \
         images together. A container may have 200 entries in `envFrom`, and a pod's different \
         lists of them 5,000 keys of Secrets, of which 2,000 with a `prefix`.",
-    cure: "Grant what the message names.",
+    fix: "Grant what the message names.",
     find: Find::InFailures(find),
     ..Check::new(CheckId::LookupFailed, Impact::Unknown)
 };
@@ -38,7 +38,7 @@ fn find(lookups: &Lookups, forbids_tokens: bool) -> Vec<Defect> {
 }
 
 fn describe(Failure { subject, cause }: &Failure, namespace: &str, forbids_tokens: bool) -> Defect {
-    let (reason, cure) = explain(*cause, subject, namespace);
+    let (reason, fix) = explain(*cause, subject, namespace);
     let problem = match (subject.kind, cause) {
         (SubjectKind::Pod, _) => {
             format!("The pods that use the Secret could not be listed: {reason}.")
@@ -68,15 +68,15 @@ fn describe(Failure { subject, cause }: &Failure, namespace: &str, forbids_token
     Defect {
         bears_on_a_forbidden_token: forbids_tokens,
         may_hide: may_hide_a_token.then_some(CheckId::TokenForbidden),
-        ..Defect::new(subject.clone(), problem, format!("{rule}{cure}{who}"))
+        ..Defect::new(subject.clone(), problem, format!("{rule}{fix}{who}"))
     }
 }
 
-/// The reason and the cure.
+/// The reason and the fix.
 fn explain(cause: Cause, subject: &Subject, namespace: &str) -> (String, String) {
     let kind = subject.kind.name();
     let version = if subject.kind == SubjectKind::CronJob { "batch/v1" } else { "v1" };
-    let (reason, cure): (&str, &str) = match (cause, subject.kind) {
+    let (reason, fix): (&str, &str) = match (cause, subject.kind) {
         (Cause::Forbidden, SubjectKind::Pod) => (
             &format!("RBAC forbids it in namespace {}", Quoted(namespace)),
             &format!(
@@ -112,7 +112,7 @@ fn explain(cause: Cause, subject: &Subject, namespace: &str) -> (String, String)
                 _ => "Grant it kubernetes/get_resource.",
             },
         ),
-        (Cause::RegistryWantsLogin, _) => (
+        (Cause::RegistryWantsCredential, _) => (
             "the registry refuses the policy server",
             "Set the PolicyServer's imagePullSecret, or take the image out of images.verify.",
         ),
@@ -135,17 +135,17 @@ fn explain(cause: Cause, subject: &Subject, namespace: &str) -> (String, String)
             &format!("look-ups stop after {} ms", LONGEST_WAIT.as_millis()),
             "Try again, and see why the API server or registry is slow.",
         ),
-        (Cause::Limit(Limit::Logins), _) => (
+        (Cause::Limit(Limit::Credentials), _) => (
             &format!(
                 "it has over {MOST_KEYS_FOR_A_HOST} keys for one host, or {MOST_PAIRS} for the pod's images together"
             ),
-            "Name a Secret with only the logins that the pod needs.",
+            "Name a Secret with only the credentials that the pod needs.",
         ),
         (Cause::Limit(Limit::Variables), _) => (
             &format!(
                 "it has over {MOST_SOURCES} entries in envFrom, or the pod over {MOST_IMPORTS} variables from them, or over {MOST_PREFIXED} with a prefix"
             ),
-            "Take fewer Secrets whole.",
+            "Use envFrom for fewer Secrets.",
         ),
         (Cause::Other, SubjectKind::Image) => {
             ("the registry gave no usable answer", "See the policy server's log.")
@@ -154,5 +154,5 @@ fn explain(cause: Cause, subject: &Subject, namespace: &str) -> (String, String)
             ("the API server gave no usable answer", "See the policy server's log.")
         }
     };
-    (reason.to_owned(), cure.to_owned())
+    (reason.to_owned(), fix.to_owned())
 }

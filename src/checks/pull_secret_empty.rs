@@ -17,7 +17,7 @@ pub const CHECK: Check = Check {
     symptom: "`ImagePullBackOff`, though the ServiceAccount has the right Secret.",
     cause: "A chart rendered `- name:` with no value. A pod with any entry, even an empty one, \
         gets none of its account's pull Secrets.",
-    cure: "Leave `imagePullSecrets` out when there is no name to put in it.",
+    fix: "Leave `imagePullSecrets` out when there is no name to put in it.",
     repair_summary: "Drops the entry, unless the pod would then inherit a faulty Secret.",
     repair: Some(Repair::DropUnnamed),
     find: Find::InPod(find),

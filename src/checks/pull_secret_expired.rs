@@ -7,7 +7,7 @@ use crate::{
     defect::Defect,
     facts::{
         Facts,
-        coverage::UsedLogin,
+        coverage::UsedCredential,
         pulls::{PulledImage, has_expired},
     },
     impact::Impact,
@@ -19,19 +19,19 @@ pub const CHECK: Check = Check {
     summary: "The password for an image is a token that has expired.",
     symptom: "Pulls that used to work fail with 401 or 403.",
     cause: "An Amazon ECR token or a JWT is past the time written in it.",
-    cure: "Renew the Secret, and check the job that should have done so.",
+    fix: "Renew the Secret, and check the job that should have done so.",
     find: Find::InPod(find),
     ..Check::new(CheckId::PullSecretExpired, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {
-    let logins = facts.used_logins().into_iter();
-    let expired = logins.filter(|login| has_expired(login.entry, facts.lookups));
+    let credentials = facts.used_credentials().into_iter();
+    let expired = credentials.filter(|credential| has_expired(credential.entry, facts.lookups));
     let impact = LazyCell::new(|| impact(facts));
-    let describe = |login: UsedLogin| Defect {
+    let describe = |credential: UsedCredential| Defect {
         impact: Some(*impact),
-        basis: facts.basis_of_content(login.secret),
-        ..pull_secrets::expired(login.secret, login.key)
+        basis: facts.basis_of_content(credential.secret),
+        ..pull_secrets::expired(credential.secret, credential.key)
     };
     expired.map(describe).collect()
 }

@@ -1,6 +1,6 @@
 use crate::{
     advice::{
-        OR_LIST_IT_AS_PUBLIC, absences, cure_for_the_name,
+        OR_LIST_IT_AS_PUBLIC, absences, fix_for_the_name,
         pull_secrets::{self, Fault},
     },
     check::{Check, Find, Topic},
@@ -21,12 +21,12 @@ pub const CHECK: Check = Check {
         is private.",
     cause: "A chart's default name that nobody created, a Secret in another namespace, or a name \
         that no Secret could have, such as `infra/regcred` or `map[name:regcred]`.",
-    cure: "Create the Secret in the pod's namespace with `kubectl create secret \
-        docker-registry`. If the image needs no login, remove the entry, or list the image under \
+    fix: "Create the Secret in the pod's namespace with `kubectl create secret \
+        docker-registry`. If the image needs no credentials, remove the entry, or list the image under \
         `images.public`. If the Secret comes after the pod, list it under `lateSecrets`.",
     repair_summary: "Drops the entry if every image is public, or if the pod is then left to \
-        inherit the logins that it needs from its ServiceAccount. A name that no Secret could \
-        have also goes if the other entries have the logins.",
+        inherit the credentials that it needs from its ServiceAccount. A name that no Secret could \
+        have also goes if the other entries have the credentials.",
     repair: Some(Repair::DropMissing),
     find: Find::InPod(find),
     ..Check::new(CheckId::PullSecretMissing, Impact::MayBlockPull)
@@ -41,7 +41,7 @@ fn find(facts: &Facts) -> Vec<Defect> {
 fn describe(fault: &Fault) -> Defect {
     let name = &fault.secret.name;
     if matches!(fault.secret.state, State::Impossible) {
-        return fault.defect(cure_for_the_name(name));
+        return fault.defect(fix_for_the_name(name));
     }
     let defect = match fault.images {
         _ if !fault.of_account.is_empty() => fault.defect("Create it."),
@@ -55,5 +55,5 @@ fn describe(fault: &Fault) -> Defect {
         )),
         None => fault.defect("Create it, or remove it from imagePullSecrets."),
     };
-    Defect { command: fault.create_login(name), absent: Some(Subject::secret(name)), ..defect }
+    Defect { command: fault.create_credential(name), absent: Some(Subject::secret(name)), ..defect }
 }

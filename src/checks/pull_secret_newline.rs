@@ -3,7 +3,7 @@ use crate::{
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
-    facts::{Facts, coverage::UsedLogin, pulls::ends_in_a_stray_newline},
+    facts::{Facts, coverage::UsedCredential, pulls::ends_in_a_stray_newline},
     impact::Impact,
 };
 
@@ -13,17 +13,17 @@ pub const CHECK: Check = Check {
     symptom: "401, with a password that works in `docker login`.",
     cause: "`echo user:password | base64`. A password of several lines, such as Google's JSON \
         key, is not reported.",
-    cure: "Use `printf` or `echo -n`.",
+    fix: "Use `printf` or `echo -n`.",
     find: Find::InPod(find),
     ..Check::new(CheckId::PullSecretNewline, Impact::MayBlockPull)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {
-    let logins = facts.used_logins().into_iter();
-    let spoilt = logins.filter(|login| ends_in_a_stray_newline(login.entry));
-    let describe = |login: UsedLogin| Defect {
-        basis: facts.basis_of_content(login.secret),
-        ..pull_secrets::stray_newline(login.secret, login.key)
+    let credentials = facts.used_credentials().into_iter();
+    let spoilt = credentials.filter(|credential| ends_in_a_stray_newline(credential.entry));
+    let describe = |credential: UsedCredential| Defect {
+        basis: facts.basis_of_content(credential.secret),
+        ..pull_secrets::stray_newline(credential.secret, credential.key)
     };
     spoilt.map(describe).collect()
 }

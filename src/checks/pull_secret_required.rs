@@ -2,7 +2,7 @@ use std::slice;
 
 use crate::{
     advice::{
-        commands::{NEW_NAME, create_login},
+        commands::{NEW_NAME, create_credential},
         near_miss,
         pull_secrets::fault,
     },
@@ -10,7 +10,7 @@ use crate::{
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
-    facts::{Facts, coverage::MissingLogin, pulls::State},
+    facts::{Facts, coverage::MissingCredentials, pulls::State},
     impact::Impact,
     repair::Repair,
     settings::action::Action,
@@ -21,62 +21,64 @@ use crate::{
 pub const CHECK: Check = Check {
     default: Action::FixOrReject,
     topic: Topic::PullSecrets,
-    summary: "An image under `images.private` has no login, or only one that has expired.",
+    summary: "An image under `images.private` has no credentials, or only expired ones.",
     symptom: "`ImagePullBackOff` with 401 or \"no basic auth credentials\".",
     cause: "The pod names no Secret for this registry. The message says why the rule's \
         `pullSecret` cannot serve.",
-    cure: "Create the Secret in the pod's namespace, and name it in the pod or its \
+    fix: "Create the Secret in the pod's namespace, and name it in the pod or its \
         ServiceAccount.",
     repair_summary: "Appends the rule's `pullSecret`, or else one of the account's Secrets, if \
-        that has the login. Under `kubernetes.io/enforce-mountable-secrets` it appends only what \
+        that has the credentials. Under `kubernetes.io/enforce-mountable-secrets` it appends only what \
         the account lists.",
-    repair: Some(Repair::AppendLogin),
+    repair: Some(Repair::AppendCredential),
     find: Find::InPod(find),
     ..Check::new(CheckId::PullSecretRequired, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {
-    let numbered = facts.missing_logins().iter().enumerate();
+    let numbered = facts.missing_credentials().iter().enumerate();
     numbered
         .map(|(count, missing)| describe(facts, missing, count < near_miss::MOST_IMAGES))
         .collect()
 }
 
-fn describe(facts: &Facts, missing: &MissingLogin, seeks_a_near_miss: bool) -> Defect {
+fn describe(facts: &Facts, missing: &MissingCredentials, seeks_a_near_miss: bool) -> Defect {
     let image = facts.pulls.images[missing.image].text;
     let has_expired = facts.pull_list().picks[missing.image].has_expired();
-    let login = if has_expired { "a valid login" } else { "a login" };
-    let problem =
-        format!("No pull Secret of the pod has {login} for the private image {}.", Quoted(image));
-    let (cure, command) = cure(facts, missing, seeks_a_near_miss);
+    let credentials = if has_expired { "valid credentials" } else { "credentials" };
+    let problem = format!(
+        "No pull Secret of the pod has {credentials} for the private image {}.",
+        Quoted(image)
+    );
+    let (fix, command) = fix(facts, missing, seeks_a_near_miss);
     Defect {
         command,
         impact: (!facts.pulls.images[missing.image].is_pulled).then_some(Impact::None),
         standing: missing.standing,
         basis: basis(facts, missing),
         absent: missing.absent.clone(),
-        ..Defect::new(Subject::image(image), problem, cure)
+        ..Defect::new(Subject::image(image), problem, fix)
     }
 }
 
 /// The account, or any Secret that the pod or a rule names, could yet bring the credentials.
-fn basis(facts: &Facts, missing: &MissingLogin) -> Basis {
+fn basis(facts: &Facts, missing: &MissingCredentials) -> Basis {
     let of_rules = missing.of_rules.iter().map(|secret| facts.basis_of_content(&secret.name));
     let of_the_absent = missing.absent.iter().map(|absent| facts.basis_of_absence(absent));
     of_rules.chain(of_the_absent).fold(facts.basis_of_the_pull_list(), Basis::max)
 }
 
-/// Gives the cure, and the command that carries it out.
-fn cure(
+/// Gives the fix, and the command that carries it out.
+fn fix(
     facts: &Facts,
-    missing: &MissingLogin,
+    missing: &MissingCredentials,
     seeks_a_near_miss: bool,
 ) -> (String, Option<String>) {
     let (namespace, list) = (facts.pod.namespace, facts.pull_list());
     let image = facts.pulls.images[missing.image].name;
-    let create = |name: &str| create_login(namespace, name, Some(image));
+    let create = |name: &str| create_credential(namespace, name, Some(image));
     let closest = |secrets| seeks_a_near_miss.then(|| near_miss::closest(secrets, &[image]))?;
-    let add_one = "Name a Secret with its login in imagePullSecrets.";
+    let add_one = "Name a Secret with its credentials in imagePullSecrets.";
     if let Some(offer) = &missing.offer {
         return (format!("Add {} to imagePullSecrets.", Quoted(&offer.name)), None);
     }

@@ -11,11 +11,11 @@ use crate::{
 pub const CHECK: Check = Check {
     topic: Topic::PullSecrets,
     summary: "The pod's own `imagePullSecrets` hide the ServiceAccount's Secret that has an \
-        image's login.",
+        image's credentials.",
     symptom: "One pod is in `ImagePullBackOff`, while others with the same account pull the \
         image.",
     cause: "Only a pod with an empty list gets its account's. The two are never merged.",
-    cure: "Add the account's Secret to the pod's list.",
+    fix: "Add the account's Secret to the pod's imagePullSecrets.",
     find: Find::InPod(find),
     ..Check::new(CheckId::PullSecretShadowed, Impact::MayBlockPull)
 };
@@ -35,14 +35,14 @@ fn find(facts: &Facts) -> Vec<Defect> {
             let (name, account) = (Quoted(&secret.name), Quoted(facts.spec().account_name()));
             let problem = format!(
                 "The pod's own imagePullSecrets hide Secret {name} of ServiceAccount {account}, \
-                 which has the login for {}.",
+                 which has the credentials for {}.",
                 Quoted(facts.pulls.images[*image].text)
             );
-            let cure = format!("Add {name} to the pod's list.");
+            let fix = format!("Add {name} to the pod's imagePullSecrets.");
             defects.push(Defect {
                 standing,
                 basis: facts.basis_of_the_pull_list(),
-                ..Defect::new(Subject::secret(&secret.name), problem, cure)
+                ..Defect::new(Subject::secret(&secret.name), problem, fix)
             });
         }
     }

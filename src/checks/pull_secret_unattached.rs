@@ -6,7 +6,7 @@ use crate::{
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::{Defect, Standing},
-    facts::{Facts, pulls::State, update::LostLogin},
+    facts::{Facts, pulls::State, update::LostCredential},
     impact::Impact,
     subject::Subject,
     words::Quoted,
@@ -14,13 +14,13 @@ use crate::{
 
 pub const CHECK: Check = Check {
     topic: Topic::PullSecrets,
-    summary: "An image has no login, though one is at hand.",
+    summary: "The pod does not use a pull Secret that exists for its image's registry.",
     symptom: "`ImagePullBackOff` with \"no basic auth credentials\", at once or on the first node \
         that lacks the image.",
     cause: "The new template drops `imagePullSecrets`, or moves to a ServiceAccount without the \
-        Secret. `podcreds` also sees a login that another Secret of the namespace has. It is \
-        silent where another finding says why the login is lacking.",
-    cure: "Name that Secret. If the image needs no login, list it under `images.public`.",
+        Secret. `podcreds` also sees credentials that another Secret of the namespace has. It is \
+        silent where another finding says why the credentials are lacking.",
+    fix: "Name that Secret. If the image needs no credentials, list it under `images.public`.",
     find: Find::InPod(find),
     ..Check::new(CheckId::PullSecretUnattached, Impact::MayBlockPull)
 };
@@ -28,19 +28,20 @@ pub const CHECK: Check = Check {
 fn find(facts: &Facts) -> Vec<Defect> {
     let fault_of_the_list = LazyCell::new(|| fault_of_the_list(facts));
     let (mut defects, mut seen) = (Vec::new(), FxHashSet::default());
-    for lost in facts.lost_logins().iter().filter(|lost| seen.insert(&lost.secret)) {
+    for lost in facts.lost_credentials().iter().filter(|lost| seen.insert(&lost.secret)) {
         let (image, name) = (Quoted(facts.pulls.images[lost.image].text), Quoted(&lost.secret));
-        let problem =
-            format!("{image} has no login, though the old template had one from Secret {name}.");
-        let cure = format!(
+        let problem = format!(
+            "{image} has no credentials, though the old template had them from Secret {name}."
+        );
+        let fix = format!(
             "Add {name} to imagePullSecrets. An administrator can list a public image under images.public."
         );
         let is_unknown = facts.pull_list().is_partly_unknown;
         defects.push(Defect {
             standing: if is_unknown { Standing::Unconfirmed } else { Standing::Firm },
             basis: facts.basis_of_the_pull_list(),
-            yields_to: fault_of_the_list.or_else(|| fault_of_the_login(facts, lost)),
-            ..Defect::new(Subject::secret(&lost.secret), problem, cure)
+            yields_to: fault_of_the_list.or_else(|| fault_of_the_credential(facts, lost)),
+            ..Defect::new(Subject::secret(&lost.secret), problem, fix)
         });
     }
     defects
@@ -51,7 +52,7 @@ fn fault_of_the_list(facts: &Facts) -> Option<CheckId> {
     let of_an_entry = facts.pull_list().secrets.iter().find_map(|secret| match secret.state {
         State::Unnamed => Some(CheckId::PullSecretEmpty),
         State::Absent | State::Impossible => Some(CheckId::PullSecretMissing),
-        State::WrongType(_) | State::NoLogin(_) => Some(CheckId::PullSecretUnusable),
+        State::WrongType(_) | State::NoCredentials(_) => Some(CheckId::PullSecretUnusable),
         State::Unparsable(_) => Some(CheckId::PullSecretUnparsable),
         _ if secret.is_idle() && facts.pod.images.are_known() && !is_the_accounts(&secret.name) => {
             Some(CheckId::PullSecretUnmatched)
@@ -62,7 +63,7 @@ fn fault_of_the_list(facts: &Facts) -> Option<CheckId> {
     of_an_entry.or(lacks_its_account.then_some(CheckId::ServiceAccountMissing))
 }
 
-fn fault_of_the_login(facts: &Facts, lost: &LostLogin) -> Option<CheckId> {
+fn fault_of_the_credential(facts: &Facts, lost: &LostCredential) -> Option<CheckId> {
     let list = facts.pull_list();
     let mut of_the_account = facts.account_pull_list().secrets.iter();
     if list.picks[lost.image].has_expired() {

@@ -14,14 +14,14 @@ use crate::{
 
 pub const CHECK: Check = Check {
     topic: Topic::PullSecrets,
-    summary: "A pull Secret has no login for any of the pod's images, and an image may need one.",
+    summary: "A pull Secret has no credentials for any of the pod's images, and an image may need them.",
     symptom: "`ImagePullBackOff` with \"no basic auth credentials\", though the Secret looks \
         right.",
     cause: "Its registry key does not match. The port and the case must be equal, a `*` stands \
         for one label of the host, a path is a plain prefix, and Docker Hub's key is \
         `https://index.docker.io/v1/`, with the last slash. Secrets that the ServiceAccount \
         lists are not reported, as they are meant for many pods.",
-    cure: "Name a Secret that was made with the right `--docker-server`, or list the image under \
+    fix: "Name a Secret that was made with the right `--docker-server`, or list the image under \
         `images.public`.",
     find: Find::InPod(find),
     ..Check::new(CheckId::PullSecretUnmatched, Impact::MayBlockPull)
@@ -51,17 +51,17 @@ fn find(facts: &Facts) -> Vec<Defect> {
         let closest = near_miss::closest(slice::from_ref(secret), &images);
         let problem = closest.unwrap_or_else(|| {
             format!(
-                "Secret {} has no login for {}.",
+                "Secret {} has no credentials for {}.",
                 Quoted(&secret.name),
                 Quoted(lacking.first.name.host())
             )
         });
-        let cure = format!("Name a Secret for {lacking}. {OR_LIST_IT_AS_PUBLIC}");
+        let fix = format!("Name a Secret for {lacking}. {OR_LIST_IT_AS_PUBLIC}");
         defects.push(Defect {
             standing,
             basis: facts.basis_of_the_pull_list(),
             command: lacking.create_secret(facts.pod.namespace, NEW_NAME),
-            ..Defect::new(Subject::secret(&secret.name), problem, cure)
+            ..Defect::new(Subject::secret(&secret.name), problem, fix)
         });
     }
     defects

@@ -21,9 +21,9 @@ pub const CHECK: Check = Check {
     cause: "An `auth` that is not the base64 of `USER:PASSWORD`, a config that was encoded \
         twice, or a field of the wrong type, such as a password written as a number. An entry \
         for an unrelated registry is enough.",
-    cure: "Correct the Secret, or name a new one made with `kubectl create secret \
+    fix: "Correct the Secret, or name a new one made with `kubectl create secret \
         docker-registry`.",
-    repair_summary: "Drops the entry if every image is public or has a login without it.",
+    repair_summary: "Drops the entry if every image is public or has credentials without it.",
     repair: Some(Repair::DropUnparsable),
     find: Find::InPod(find),
     ..Check::new(CheckId::PullSecretUnparsable, Impact::BlocksStart)
@@ -40,5 +40,5 @@ fn describe(fault: &Fault) -> Defect {
         }
         None => fault.defect("Remove it from imagePullSecrets, correct it, or name a new Secret."),
     };
-    Defect { command: fault.create_login(NEW_NAME), ..defect }
+    Defect { command: fault.create_credential(NEW_NAME), ..defect }
 }

@@ -16,14 +16,14 @@ pub const CHECK: Check = Check {
     symptom: "The container never starts, and the runtime speaks of an invalid environment \
         variable.",
     cause: "A keystore or raw key, often pulled in by `envFrom` with the rest of its Secret.",
-    cure: "Mount it as a file, and read only the other keys as variables.",
+    fix: "Mount it as a file, and read only the other keys as variables.",
     stops_replacements: true,
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretEnvBinary, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {
-    let cure = "Mount it as a file, and read only the other keys as variables.";
+    let fix = "Mount it as a file, and read only the other keys as variables.";
     let variables = facts.variables_shaped(Shape::HoldsNul);
-    variables.map(|variable| variable_defect(facts, variable, "holds a NUL byte", cure)).collect()
+    variables.map(|variable| variable_defect(facts, variable, "holds a NUL byte", fix)).collect()
 }

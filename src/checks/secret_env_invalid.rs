@@ -16,19 +16,19 @@ pub const CHECK: Check = Check {
         list too long\"), or gets a garbled value. Which of these depends on the kubelet's \
         version.",
     cause: "Often plain text under `data`, which is decoded as if it were base64.",
-    cure: "Put plain text under `stringData`. Mount a large or binary value as a file.",
+    fix: "Put plain text under `stringData`. Mount a large or binary value as a file.",
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretEnvInvalid, Impact::BlocksStart)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {
     let garbled = facts.variables_shaped(Shape::NotUtf8).map(|variable| {
-        let cure =
+        let fix =
             "If it is plain text under data, move it to stringData. Otherwise mount it as a file.";
         // Some kubelets start the container all the same.
         Defect {
-            standing: Standing::Harmless,
-            ..variable_defect(facts, variable, "is not UTF-8", cure)
+            standing: Standing::PodStillRuns,
+            ..variable_defect(facts, variable, "is not UTF-8", fix)
         }
     });
     let too_long = facts.variables_shaped(Shape::TooLongForAVariable).map(|variable| {

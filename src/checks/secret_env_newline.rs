@@ -16,15 +16,15 @@ pub const CHECK: Check = Check {
     cause: "`echo value | base64`, `--from-file` with an editor's file, or a YAML block with \
         `|`. A value of several lines and a JSON object are not reported, nor one that is only \
         mounted as a file.",
-    cure: "Store it with `printf`, `echo -n` or `|-`.",
+    fix: "Store it with `printf`, `echo -n` or `|-`.",
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretEnvNewline, Impact::BreaksProgram)
 };
 
 fn find(facts: &Facts) -> Vec<Defect> {
-    let cure = "Unless the line break is meant, store the value with printf or echo -n.";
+    let fix = "Unless the line break is meant, store the value with printf or echo -n.";
     let variables = facts.variables_shaped(Shape::EndsInLineBreak);
     variables
-        .map(|variable| variable_defect(facts, variable, "ends in a line break", cure))
+        .map(|variable| variable_defect(facts, variable, "ends in a line break", fix))
         .collect()
 }

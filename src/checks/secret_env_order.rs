@@ -19,7 +19,7 @@ pub const CHECK: Check = Check {
     symptom: "The program gets the text `$(X)` in place of a password, and cannot log in.",
     cause: "The kubelet expands only the variables that are defined earlier in `env`, or by \
         `envFrom`. `command` and `args` see all of them.",
-    cure: "Move X above the variable that uses it. If the text is meant, write `$$(X)`.",
+    fix: "Move X above the variable that uses it. If the text is meant, write `$$(X)`.",
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretEnvOrder, Impact::BreaksProgram)
 };

@@ -19,7 +19,7 @@ pub const CHECK: Check = Check {
     symptom: "The program gets an empty password, though the Secret has it.",
     cause: "An entry of `env` wins over `envFrom`, and over earlier entries, even if it has no \
         value. A chart often renders one for a value that was left unset.",
-    cure: "Remove the empty entry.",
+    fix: "Remove the empty entry.",
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretEnvShadowed, Impact::BreaksProgram)
 };

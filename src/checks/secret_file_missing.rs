@@ -31,7 +31,7 @@ pub const CHECK: Check = Check {
         or `SSL_CERT_FILE`, points at a key that the Secret lacks; or such a variable holds the \
         file's content. `DOCKER_CONFIG` and kaniko want the file `config.json`. Optional Secrets, \
         scripts and a `subPathExpr` are not judged.",
-    cure: "Name a key of the Secret, or a path of the volume's `items`. Mount a key file, and \
+    fix: "Name a key of the Secret, or a path of the volume's `items`. Mount a key file, and \
         put its path in the variable.",
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretFileMissing, Impact::BreaksProgram)
@@ -47,13 +47,13 @@ fn find(facts: &Facts) -> Vec<Defect> {
     let mut by_volume = FxHashMap::default();
     for (expected, absent) in absent {
         let is_unread = |file: &&str| !seen.contains(&(expected.volume, *file));
-        let cure: Cow<str> = if defects.len() < MOST_OFFERS {
-            cure(&absent, absent.others().filter(is_unread).collect()).into()
+        let fix: Cow<str> = if defects.len() < MOST_OFFERS {
+            fix(&absent, absent.others().filter(is_unread).collect()).into()
         } else {
             "Name one of its files, or add that key to the Secret.".into()
         };
         let subject = Subject::volume(expected.volume).with_key(&expected.file);
-        let defect = Defect::new(subject, problem(expected), cure);
+        let defect = Defect::new(subject, problem(expected), fix);
         let basis =
             *by_volume.entry(expected.volume).or_insert_with(|| basis(facts, expected.volume));
         defects.push(Defect { standing: absent.standing, basis, ..defect });
@@ -86,12 +86,12 @@ fn problem(ExpectedFile { container, pointer, volume, file }: &ExpectedFile) -> 
             format!("Container {container} has an argument that points at {file} in {lack}.")
         }
         Pointer::DockerConfig => {
-            format!("Container {container} looks for its registry logins at {file} in {lack}.")
+            format!("Container {container} looks for its registry credentials at {file} in {lack}.")
         }
     }
 }
 
-fn cure(absent: &AbsentFile, unread: Vec<&str>) -> String {
+fn fix(absent: &AbsentFile, unread: Vec<&str>) -> String {
     if absent.file == image_builders::CONFIG_FILE && unread.contains(&CONFIG_JSON_KEY) {
         return format!(
             "Give the volume items: [{{key: {CONFIG_JSON_KEY}, path: {}}}].",
@@ -112,6 +112,6 @@ fn content_for_a_path(variable: &UnusualVariable) -> Defect {
         Quoted(&variable.key),
         Quoted(&variable.secret)
     );
-    let cure = "Mount the Secret as a volume, and set the variable to that file's path.";
-    Defect::new(variable.subject(), problem, cure)
+    let fix = "Mount the Secret as a volume, and set the variable to that file's path.";
+    Defect::new(variable.subject(), problem, fix)
 }

@@ -25,7 +25,7 @@ pub const CHECK: Check = Check {
         `defaultUser` or an item's `user` (Kubernetes 1.37) makes it the owner. With no \
         `runAsGroup` the group may be 0, so 0640 is not reported. Projected tokens are exempt. In \
         JSON, or without a leading 0, a mode is decimal: 400 is 0620.",
-    cure: "Set the pod's `securityContext.fsGroup`, or a mode such as 0444.",
+    fix: "Set the pod's `securityContext.fsGroup`, or a mode such as 0444.",
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretFileUnreadable, Impact::BreaksProgram)
 };

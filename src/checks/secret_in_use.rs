@@ -13,10 +13,10 @@ pub const CHECK: Check = Check {
     summary: "Deleting or changing a Secret would leave a live pod or a CronJob unable to start again.",
     symptom: "Pods run on, and fail weeks later at their next restart, or a new pod hangs in \
         `FailedMount`.",
-    cause: "The Secret is deleted, or an update takes away a key or a login that a pod needs. \
+    cause: "The Secret is deleted, or an update takes away a key or credentials that a pod needs. \
         Optional references do not count, nor pods that are finished or being deleted, nor suspended \
         CronJobs.",
-    cure: "Change the workloads first. To go ahead under `reject`, annotate the Secret with \
+    fix: "Change the workloads first. To go ahead under `reject`, annotate the Secret with \
         `pod-credentials/allow=secret-in-use`.",
     find: Find::InSecretChange(find),
     ..Check::new(CheckId::SecretInUse, Impact::BlocksStart)
@@ -31,7 +31,7 @@ fn find(change: &SecretChange) -> Vec<Defect> {
     let loss = if change.new.is_none() {
         secret.to_string()
     } else if losses.keys.is_empty() {
-        format!("the login for {} in {secret}", some_of(&losses.logins))
+        format!("the credentials for {} in {secret}", some_of(&losses.credentials))
     } else {
         format!("key {} of {secret}", some_of(&losses.keys))
     };

@@ -22,7 +22,7 @@ pub const CHECK: Check = Check {
         \"references non-existent secret key\".",
     cause: "A misspelling, or other case. The message offers a key of which it is a likely \
         typo, unless the pod reads that one too.",
-    cure: "Correct or add the key, or mark the reference `optional`.",
+    fix: "Correct or add the key, or mark the reference `optional`.",
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretKeyMissing, Impact::BlocksStart)
 };
@@ -51,7 +51,7 @@ fn find(facts: &Facts) -> Vec<Defect> {
                     yields_to: facts
                         .is_token_source(used.name, Some(key))
                         .then_some(CheckId::TokenSecretInvalid),
-                    ..Defect::new(subject, problem, cure(near.flatten()))
+                    ..Defect::new(subject, problem, fix(near.flatten()))
                 });
             }
         }
@@ -59,7 +59,7 @@ fn find(facts: &Facts) -> Vec<Defect> {
     absences::with_likely_typos(facts, defects)
 }
 
-fn cure(near: Option<&str>) -> String {
+fn fix(near: Option<&str>) -> String {
     match near {
         Some(near) => format!("Did you mean {}?", Quoted(near)),
         None => "Add the key, or mark the reference optional.".to_owned(),

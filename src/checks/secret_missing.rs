@@ -1,5 +1,5 @@
 use crate::{
-    advice::{absence, absences, commands::create_secret, cure_for_the_name},
+    advice::{absence, absences, commands::create_secret, fix_for_the_name},
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
@@ -22,7 +22,7 @@ pub const CHECK: Check = Check {
     cause: "It was never created in this namespace, it was deleted, or the reference has no \
         name. A name that is marked `optional` is not reported, nor a volume that no container \
         mounts.",
-    cure: "Create it. A pod that was admitted then starts by itself.",
+    fix: "Create it. A pod that was admitted then starts by itself.",
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretMissing, Impact::BlocksStart)
 };
@@ -42,16 +42,16 @@ fn find(facts: &Facts) -> Vec<Defect> {
             let (user, absence) = (named_by(usage), absence(name, namespace));
             let problem = format!("{user} needs Secret {}, which {absence}.", Quoted(name));
             let absent = absent_secret(name);
-            let cure = match absent {
+            let fix = match absent {
                 Some(_) => "Create it, or correct the name.",
-                None => cure_for_the_name(name),
+                None => fix_for_the_name(name),
             };
             defects.push(Defect {
                 command: create_secret(namespace, name, used.required().flat_map(SecretUse::keys)),
                 absent,
                 standing: facts.standing_of_absent_secret(name),
                 yields_to: facts.is_token_source(name, None).then_some(CheckId::TokenSecretInvalid),
-                ..Defect::new(Subject::secret(name), problem, cure)
+                ..Defect::new(Subject::secret(name), problem, fix)
             });
         }
     }

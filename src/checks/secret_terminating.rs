@@ -17,7 +17,7 @@ pub const CHECK: Check = Check {
     symptom: "A StatefulSet's pod hangs in `FailedMount` after a restart, now and then.",
     cause: "The Secret is being deleted, or it is left from an earlier pod of the same name: \
         owned by that pod alone, or made for it by the Telegraf operator over a minute ago.",
-    cure: "Once it is gone, create it again, or delete the pod so that both are made anew.",
+    fix: "Once it is gone, create it again, or delete the pod so that both are made anew.",
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretTerminating, Impact::Unknown)
 };

@@ -14,7 +14,7 @@ pub const CHECK: Check = Check {
     summary: "A workload's ServiceAccount does not exist.",
     symptom: "A Deployment has no pods, and its ReplicaSet has a `FailedCreate` event.",
     cause: "The API server refuses each pod, but not the workload.",
-    cure: "Create the account, or correct `serviceAccountName`.",
+    fix: "Create the account, or correct `serviceAccountName`.",
     find: Find::InPod(find),
     ..Check::new(CheckId::ServiceAccountMissing, Impact::BlocksStart)
 };

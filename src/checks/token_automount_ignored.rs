@@ -15,7 +15,7 @@ pub const CHECK: Check = Check {
     symptom: "A token in a pod that says `automountServiceAccountToken: false`.",
     cause: "A webhook set the field after the API server had injected the volume, or the pod was \
         copied from a running one.",
-    cure: "Remove the `kube-api-access-*` volume and its mounts too.",
+    fix: "Remove the `kube-api-access-*` volume and its mounts too.",
     repair_summary: "Removes the volume and its mounts, unless the pod needs the API or wants a \
         token.",
     repair: Some(Repair::RemoveIgnoredToken),
@@ -30,7 +30,7 @@ fn find(facts: &Facts) -> Vec<Defect> {
          volume {}.",
         Quoted(&volume.name)
     );
-    let cure = "Remove that volume and its mounts, or set the field before the pod is admitted.";
+    let fix = "Remove that volume and its mounts, or set the field before the pod is admitted.";
     // Not the volume, whose name differs from pod to pod.
-    vec![Defect::new(Subject::pod(), problem, cure)]
+    vec![Defect::new(Subject::pod(), problem, fix)]
 }

@@ -19,7 +19,7 @@ pub const CHECK: Check = Check {
     symptom: "None, until someone breaks into the pod.",
     cause: "Kubernetes mounts a token unless it is told not to. A projection for the API, and a \
         token Secret in a volume or variable, count too.",
-    cure: "Turn automount off, or list the pod under `tokens.required`.",
+    fix: "Turn automount off, or list the pod under `tokens.required`.",
     repair_summary: "Sets `automountServiceAccountToken: false`, and removes the injected volume \
         and its mounts. Not for a pod that wants a token: it says `true`, makes its own, has \
         Argo's executor, is Spark's driver, or asks for Vault's agent, Bank-Vaults' wrapper or \
@@ -65,10 +65,10 @@ fn automounted(facts: &Facts) -> Defect {
         format!("The pod gets the API token of {account}{why}, but falls under tokens.forbidden.");
     // Turning the token off would break a pod that has a use for it.
     let has_a_use = !why.is_empty() && facts.spec().automount_service_account_token != Some(true);
-    let cure = if has_a_use {
+    let fix = if has_a_use {
         "Give it an account that may have a token, or ask the policy's administrator to list it under tokens.required."
     } else {
         "Set automountServiceAccountToken: false, or ask the policy's administrator to list the pod under tokens.required."
     };
-    Defect::new(account, problem, cure)
+    Defect::new(account, problem, fix)
 }

@@ -22,7 +22,7 @@ pub const CHECK: Check = Check {
         has a token.",
     cause: "The projection has no `ca.crt`. Or the pod needs the API, and the token there is for \
         another audience than those under `tokens.apiAudiences`.",
-    cure: "Add the ConfigMap `kube-root-ca.crt` to the projection. Mount a token for another \
+    fix: "Add the ConfigMap `kube-root-ca.crt` to the projection. Mount a token for another \
         audience at another path.",
     find: Find::InPod(find),
     ..Check::new(CheckId::TokenIncomplete, Impact::BreaksProgram)
@@ -96,7 +96,7 @@ fn describe_audience(token: &ProjectedToken, volume: &Volume, reason: &str) -> D
         Quoted(&volume.name),
         Quoted(&token.audience)
     );
-    let cure = "Mount it at another path. If the API server accepts that audience, the policy's \
+    let fix = "Mount it at another path. If the API server accepts that audience, the policy's \
         administrator can list it under tokens.apiAudiences.";
-    Defect::new(Subject::volume(&volume.name).with_key("token"), problem, cure)
+    Defect::new(Subject::volume(&volume.name).with_key("token"), problem, fix)
 }

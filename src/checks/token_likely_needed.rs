@@ -17,7 +17,7 @@ pub const CHECK: Check = Check {
         image that does nothing but call the API (such as `kube-state-metrics`, with no kubeconfig), or has a command that reads \
         the token without testing for it. To `podcreds`, a role that is bound to the account shows \
         a need too.",
-    cure: "Set `automountServiceAccountToken: true` on the pod.",
+    fix: "Set `automountServiceAccountToken: true` on the pod.",
     find: Find::InPod(find),
     ..Check::new(CheckId::TokenLikelyNeeded, Impact::BreaksProgram)
 };

@@ -15,7 +15,7 @@ pub const CHECK: Check = Check {
     symptom: "None, but a stolen token stays valid.",
     cause: "A `kubernetes.io/service-account-token` Secret, which never expires, or a projection \
         beyond `tokens.maxExpirationSeconds`.",
-    cure: "Project a short token. The kubelet renews it.",
+    fix: "Project a short token. The kubelet renews it.",
     find: Find::InPod(find),
     ..Check::new(CheckId::TokenLongLived, Impact::None)
 };
@@ -53,8 +53,8 @@ fn in_projections(facts: &Facts, limit: u64) -> impl Iterator<Item = Defect> {
             let problem = format!(
                 "{subject} projects a token for {seconds} seconds, beyond tokens.maxExpirationSeconds."
             );
-            let cure = format!("Set expirationSeconds to {limit} or less: the kubelet renews the token.");
-            Defect::new(subject, problem, cure)
+            let fix = format!("Set expirationSeconds to {limit} or less: the kubelet renews the token.");
+            Defect::new(subject, problem, fix)
         })
     })
 }

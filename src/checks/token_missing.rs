@@ -21,7 +21,7 @@ pub const CHECK: Check = Check {
     cause: "The pod or its account turns automount off, or another volume is mounted in the \
         token's place. The message says which. A `token` file from any source counts, and a container \
         with the variable `KUBECONFIG` needs none.",
-    cure: "Set `automountServiceAccountToken: true` on the pod, or remove that mount. Argo does not \
+    fix: "Set `automountServiceAccountToken: true` on the pod, or remove that mount. Argo does not \
         pass that field on from a Workflow: set it on the ServiceAccount, or name another account in \
         `executor.serviceAccountName`.",
     repair_summary: "Sets `automountServiceAccountToken: true`, if that gives it a token and \

@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    advice::{absence, commands::kubectl, cure_for_the_name, tokens::cure_for_a_stale_secret},
+    advice::{absence, commands::kubectl, fix_for_the_name, tokens::fix_for_a_stale_secret},
     check::{Check, Find, Topic},
     check_id::CheckId,
     defect::Defect,
@@ -28,7 +28,7 @@ pub const CHECK: Check = Check {
     cause: "The Secret mounted as the token folder is missing or has no `token`: since 1.24, \
         Kubernetes makes no such Secrets itself. Or a token Secret is labelled \
         `kubernetes.io/legacy-token-invalid-since`.",
-    cure: "Remove a `default-token-xxxxx` volume that was copied from an old pod. Otherwise use a \
+    fix: "Remove a `default-token-xxxxx` volume that was copied from an old pod. Otherwise use a \
         projected token, or create a Secret of type `kubernetes.io/service-account-token` with the \
         annotation `kubernetes.io/service-account.name`.",
     stops_replacements: true,
@@ -60,7 +60,7 @@ fn without_a_token(facts: &Facts) -> Vec<Defect> {
                 ..Defect::new(
                     subject,
                     format!("Token Secret {} {}.", Quoted(name), absence(name, facts.pod.namespace)),
-                    cure_for_its_absence(facts, name),
+                    fix_for_its_absence(facts, name),
                 )
             }),
             Lookup::Found(secret) if !secret.has_value(key) => defects.push(Defect {
@@ -86,12 +86,12 @@ fn without_a_token(facts: &Facts) -> Vec<Defect> {
     defects
 }
 
-fn cure_for_its_absence(facts: &Facts, name: &str) -> Cow<'static, str> {
+fn fix_for_its_absence(facts: &Facts, name: &str) -> Cow<'static, str> {
     if !is_object_name(name) {
-        return cure_for_the_name(name).into();
+        return fix_for_the_name(name).into();
     }
-    if let Some(cure) = cure_for_a_stale_secret(facts, name) {
-        return cure.into();
+    if let Some(fix) = fix_for_a_stale_secret(facts, name) {
+        return fix.into();
     }
     let account =
         name.strip_suffix(argo::TOKEN_SECRET_ENDING).unwrap_or(facts.spec().account_name());
@@ -113,15 +113,15 @@ fn invalidated(facts: &Facts) -> impl Iterator<Item = Defect> {
             Quoted(name)
         );
         let stale =
-            cure_for_a_stale_secret(facts, name).filter(|_| facts.is_token_source(name, None));
+            fix_for_a_stale_secret(facts, name).filter(|_| facts.is_token_source(name, None));
         let unlabel =
             kubectl(facts.pod.namespace, "label secret", name, &format!(" {INVALIDATED}-"));
-        let cure = stale.unwrap_or("Project a token, or remove the label.");
+        let fix = stale.unwrap_or("Project a token, or remove the label.");
         Some(Defect {
             impact: Some(Impact::BreaksProgram),
             basis: facts.basis_of_content(name),
             command: if stale.is_some() { None } else { unlabel },
-            ..Defect::new(Subject::secret(name), problem, cure)
+            ..Defect::new(Subject::secret(name), problem, fix)
         })
     })
 }

@@ -1,4 +1,4 @@
-//! Where Docker's clients and kaniko look for registry logins.
+//! Where Docker's clients and kaniko look for registry credentials.
 
 use crate::kubernetes::pod::Container;
 

@@ -1,4 +1,4 @@
-//! Which of a pod's images lack a login, and where they could get one.
+//! Which of a pod's images lack credentials, and where they could get them.
 
 use std::{cell::LazyCell, rc::Rc};
 
@@ -13,25 +13,25 @@ use crate::{
 };
 
 /// A private image that the pod's list does not cover.
-pub struct MissingLogin {
+pub struct MissingCredentials {
     pub image: usize,
     /// The Secrets that the image's rules name.
     pub of_rules: Vec<Rc<PullSecret>>,
     /// A Secret that would cover it, and that the pod may name.
     pub offer: Option<Rc<PullSecret>>,
     pub standing: Standing,
-    /// What might bring the login, once it exists.
+    /// What might bring the credentials, once it exists.
     pub absent: Option<Subject>,
 }
 
-/// A login that the kubelet would send for one of the pod's images.
-pub struct UsedLogin<'a> {
+/// Credentials that the kubelet would send for one of the pod's images.
+pub struct UsedCredential<'a> {
     pub secret: &'a str,
     pub key: &'a RegistryKey,
     pub entry: &'a Entry,
 }
 
-impl MissingLogin {
+impl MissingCredentials {
     /// No repair rests on what is unknown.
     pub fn safe_offer(&self) -> Option<&Rc<PullSecret>> {
         let is_doubtful =
@@ -73,8 +73,8 @@ impl Facts<'_> {
         })
     }
 
-    pub fn missing_logins(&self) -> &[MissingLogin] {
-        self.missing_logins.get_or_init(|| {
+    pub fn missing_credentials(&self) -> &[MissingCredentials] {
+        self.missing_credentials.get_or_init(|| {
             let images = &self.pulls.images;
             let lacks_one =
                 |image: &usize| images[*image].is_private && !self.pull_list().covers(*image);
@@ -83,7 +83,7 @@ impl Facts<'_> {
         })
     }
 
-    /// The images that no login serves, and of which the settings do not say whether they need one.
+    /// The images that no credentials serve, and of which the settings do not say whether they need any.
     pub fn doubtful_images(&self) -> Vec<usize> {
         let list = self.pull_list();
         let is_doubtful = |image: &usize| {
@@ -92,49 +92,49 @@ impl Facts<'_> {
         (0..self.pulls.images.len()).filter(is_doubtful).collect()
     }
 
-    /// Whether an image may be left without the login that it needs, whatever is appended.
-    pub fn may_lack_a_login(&self) -> bool {
-        *self.may_lack_a_login.get_or_init(|| {
+    /// Whether an image may be left without the credentials that it needs, whatever is appended.
+    pub fn may_lack_credentials(&self) -> bool {
+        *self.may_lack_credentials.get_or_init(|| {
             !self.pod.images.are_known()
                 || self
                     .doubtful_images()
                     .iter()
                     .any(|image| !self.pulls.images[*image].is_official())
-                || self.lacks_a_private_login()
+                || self.lacks_a_private_credential()
         })
     }
 
-    /// Whether a private image is left without a login, whatever is appended.
-    pub fn lacks_a_private_login(&self) -> bool {
-        let has_no_offer = |missing: &MissingLogin| {
+    /// Whether a private image is left without credentials, whatever is appended.
+    pub fn lacks_a_private_credential(&self) -> bool {
+        let has_no_offer = |missing: &MissingCredentials| {
             self.pulls.images[missing.image].is_pulled && missing.offer.is_none()
         };
-        self.missing_logins().iter().any(has_no_offer)
+        self.missing_credentials().iter().any(has_no_offer)
     }
 
     pub fn pulls_nothing(&self) -> bool {
         *self.pulls_nothing.get_or_init(|| self.pod.images.are_never_pulled())
     }
 
-    pub fn used_logins(&self) -> Vec<UsedLogin<'_>> {
+    pub fn used_credentials(&self) -> Vec<UsedCredential<'_>> {
         let list = self.pull_list();
         let falls_back = list.picks.iter().any(|pick| pick.is_fallback());
-        let mut logins = Vec::new();
+        let mut credentials = Vec::new();
         for secret in &list.secrets {
             let entries = secret.config().map_or(&[][..], |config| &config.entries);
             for (entry, is_matched) in entries.iter().zip(&secret.picks.matched_entries) {
                 if let Some(key) = &entry.key
-                    && entry.is_login()
+                    && entry.is_credential()
                     && (*is_matched || (falls_back && key.is_hub_fallback))
                 {
-                    logins.push(UsedLogin { secret: &secret.name, key, entry });
+                    credentials.push(UsedCredential { secret: &secret.name, key, entry });
                 }
             }
         }
-        logins
+        credentials
     }
 
-    fn find_offers(&self, images: &[usize]) -> Vec<MissingLogin> {
+    fn find_offers(&self, images: &[usize]) -> Vec<MissingCredentials> {
         let (list, account) = (self.pull_list(), self.account());
         let is_waiting = list.secrets.iter().any(|secret| secret.is_late);
         let absent_from_the_list = first_absent(&list.secrets);
@@ -165,7 +165,7 @@ impl Facts<'_> {
             } else if is_waiting {
                 Standing::Late
             } else if !pulled.is_pulled {
-                Standing::Harmless
+                Standing::PodStillRuns
             } else {
                 Standing::Firm
             };
@@ -173,7 +173,13 @@ impl Facts<'_> {
                 .or_else(|| first_absent(&of_rules))
                 .map(Subject::secret)
                 .or_else(|| self.absent_account());
-            missing.push(MissingLogin { image, offer: offer.cloned(), standing, absent, of_rules });
+            missing.push(MissingCredentials {
+                image,
+                offer: offer.cloned(),
+                standing,
+                absent,
+                of_rules,
+            });
         }
         missing
     }

@@ -14,25 +14,26 @@ pub struct Lateness<'a> {
     is_spark_driver: bool,
     mounts_the_store: bool,
     /// The store cannot make these, as it needs them in order to mount.
-    logins_of_the_store: FxHashSet<String>,
+    credentials_of_the_store: FxHashSet<String>,
 }
 
 impl<'a> Lateness<'a> {
     pub fn of(pod: &Object, settings: &'a PodSettings<'a>) -> Self {
         let stores = secrets_store::mounted_volumes(&pod.spec);
-        let logins = stores.iter().filter_map(|volume| volume.plugin_secret());
-        let logins_of_the_store = logins.map(|reference| reference.name.to_owned()).collect();
+        let credentials = stores.iter().filter_map(|volume| volume.plugin_secret());
+        let credentials_of_the_store =
+            credentials.map(|reference| reference.name.to_owned()).collect();
         Lateness {
             settings,
             is_spark_driver: spark::is_driver(&pod.metadata),
             mounts_the_store: !stores.is_empty(),
-            logins_of_the_store,
+            credentials_of_the_store,
         }
     }
 
     pub fn of_pull_secret(&self, name: &str, secret: Option<&Secret>) -> bool {
         let comes_from_the_store =
-            self.mounts_the_store && !self.logins_of_the_store.contains(name);
+            self.mounts_the_store && !self.credentials_of_the_store.contains(name);
         is_late_for_every_pod(name, secret, self.settings)
             || (comes_from_the_store && is_object_name(name))
     }

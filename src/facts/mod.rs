@@ -20,11 +20,11 @@ use std::{cell::OnceCell, rc::Rc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use coverage::MissingLogin;
+use coverage::MissingCredentials;
 use pod::Pod;
 use pulls::{PullList, Pulls};
 use tokens::Need;
-use update::{DroppedNames, LostLogin};
+use update::{DroppedNames, LostCredential};
 use variables::{Importers, UnusualVariable};
 
 use crate::{
@@ -49,8 +49,8 @@ pub struct Facts<'a> {
     account: OnceCell<Option<Rc<Account>>>,
     own_pull_list: OnceCell<PullList>,
     account_pull_list: OnceCell<PullList>,
-    missing_logins: OnceCell<Vec<MissingLogin>>,
-    may_lack_a_login: OnceCell<bool>,
+    missing_credentials: OnceCell<Vec<MissingCredentials>>,
+    may_lack_credentials: OnceCell<bool>,
     pulls_nothing: OnceCell<bool>,
     basis_of_the_pull_list: OnceCell<Basis>,
     used_secrets: OnceCell<Vec<UsedSecret<'a>>>,
@@ -61,7 +61,7 @@ pub struct Facts<'a> {
     token_views: OnceCell<Vec<TokenView<'a>>>,
     token_needs: OnceCell<Vec<Need>>,
     dropped_names: OnceCell<DroppedNames>,
-    lost_logins: OnceCell<Vec<LostLogin>>,
+    lost_credentials: OnceCell<Vec<LostCredential>>,
     /// The keys of each Secret that are mounted as a token.
     token_sources: OnceCell<FxHashMap<&'a str, FxHashSet<&'a str>>>,
 }
@@ -101,8 +101,8 @@ impl<'a> Facts<'a> {
             account: OnceCell::new(),
             own_pull_list: OnceCell::new(),
             account_pull_list: OnceCell::new(),
-            missing_logins: OnceCell::new(),
-            may_lack_a_login: OnceCell::new(),
+            missing_credentials: OnceCell::new(),
+            may_lack_credentials: OnceCell::new(),
             pulls_nothing: OnceCell::new(),
             basis_of_the_pull_list: OnceCell::new(),
             used_secrets: OnceCell::new(),
@@ -113,7 +113,7 @@ impl<'a> Facts<'a> {
             token_views: OnceCell::new(),
             token_needs: OnceCell::new(),
             dropped_names: OnceCell::new(),
-            lost_logins: OnceCell::new(),
+            lost_credentials: OnceCell::new(),
             token_sources: OnceCell::new(),
         }
     }

@@ -27,7 +27,7 @@ pub struct Pulls<'a> {
     pub images: Vec<PulledImage<'a>>,
     pub lateness: Lateness<'a>,
     images_are_known: bool,
-    /// Those that exist, whose logins are dear to match.
+    /// Those that exist, whose credentials are dear to match.
     secrets: RefCell<FxHashMap<String, Rc<PullSecret>>>,
     lookups: &'a Lookups<'a>,
 }
@@ -64,7 +64,7 @@ pub enum State {
     Impossible,
     Absent,
     WrongType(String),
-    NoLogin(Rc<DockerConfig>),
+    NoCredentials(Rc<DockerConfig>),
     Unparsable(Unparsable),
 }
 
@@ -78,11 +78,11 @@ pub struct PullList {
 }
 
 impl PullSecret {
-    fn without_logins(name: &str, state: State) -> Self {
+    fn without_credentials(name: &str, state: State) -> Self {
         PullSecret { name: name.to_owned(), state, is_late: false, picks: Picks::default() }
     }
 
-    /// Only a Secret with a login has one here.
+    /// Only a Secret with credentials has one here.
     pub fn config(&self) -> Option<&DockerConfig> {
         match &self.state {
             State::Usable(config) => Some(config),
@@ -94,7 +94,7 @@ impl PullSecret {
         self.config().is_some()
     }
 
-    /// The Secret has logins, but for none of the pod's images.
+    /// The Secret has credentials, but for none of the pod's images.
     pub fn is_idle(&self) -> bool {
         self.is_usable() && self.picks.all().all(|(_, pick)| pick == Pick::Anonymous)
     }
@@ -117,7 +117,7 @@ impl PullList {
         self.picks[image].max(added.picks.of(image)).covers()
     }
 
-    /// An entry without a login can take Docker Hub's fallback away from an image.
+    /// An entry without credentials can take Docker Hub's fallback away from an image.
     pub fn would_lose_by(&self, added: &PullSecret) -> bool {
         added.picks.all().any(|(image, _)| self.covers(image) && !self.would_cover(image, added))
     }
@@ -156,7 +156,7 @@ impl<'a> Pulls<'a> {
         list
     }
 
-    /// Whether the image has a login that has not expired, or needs none.
+    /// Whether the image has credentials that have not expired, or needs none.
     pub fn secures(&self, list: &PullList, image: usize) -> bool {
         list.covers(image) || self.images[image].is_public || !self.images[image].is_pulled
     }
@@ -172,7 +172,7 @@ impl<'a> Pulls<'a> {
     pub fn secret(&self, name: &str) -> Rc<PullSecret> {
         if !is_object_name(name) {
             let state = if name.is_empty() { State::Unnamed } else { State::Impossible };
-            return Rc::new(PullSecret::without_logins(name, state));
+            return Rc::new(PullSecret::without_credentials(name, state));
         }
         let object = self.lookups.secret(name);
         if !matches!(object, Lookup::Found(_)) {
@@ -186,33 +186,37 @@ impl<'a> Pulls<'a> {
     pub fn read(&self, name: &str, secret: Lookup<Secret>) -> PullSecret {
         let secret = match secret {
             Lookup::Found(secret) => secret,
-            Lookup::Unknown => return PullSecret::without_logins(name, State::Unknown),
+            Lookup::Unknown => return PullSecret::without_credentials(name, State::Unknown),
             Lookup::Missing => {
                 let is_late = self.lateness.of_pull_secret(name, None);
-                return PullSecret { is_late, ..PullSecret::without_logins(name, State::Absent) };
+                return PullSecret {
+                    is_late,
+                    ..PullSecret::without_credentials(name, State::Absent)
+                };
             }
         };
         let is_expected = || self.lateness.of_pull_secret(name, Some(&secret));
         match secret.config() {
-            Config::Unknown => PullSecret::without_logins(name, State::Unknown),
+            Config::Unknown => PullSecret::without_credentials(name, State::Unknown),
             Config::Unparsable(reason) => {
-                PullSecret::without_logins(name, State::Unparsable(reason))
+                PullSecret::without_credentials(name, State::Unparsable(reason))
             }
             Config::Ignored(r#type) => PullSecret {
                 is_late: secret.is_empty() && is_expected(),
-                ..PullSecret::without_logins(name, State::WrongType(r#type.clone()))
+                ..PullSecret::without_credentials(name, State::WrongType(r#type.clone()))
             },
             Config::Parsed(config) => {
                 let Some(picks) = self.picks(name, config) else {
-                    return PullSecret::without_logins(name, State::Unknown);
+                    return PullSecret::without_credentials(name, State::Unknown);
                 };
-                let has_login = config.logins().next().is_some();
-                let state =
-                    if has_login { State::Usable } else { State::NoLogin }(Rc::clone(config));
+                let has_credential = config.credentials().next().is_some();
+                let state = if has_credential { State::Usable } else { State::NoCredentials }(
+                    Rc::clone(config),
+                );
                 PullSecret {
                     name: name.to_owned(),
                     state,
-                    is_late: !has_login && is_expected(),
+                    is_late: !has_credential && is_expected(),
                     picks,
                 }
             }
@@ -224,18 +228,18 @@ impl<'a> Pulls<'a> {
         let images: Vec<&ImageName> = self.images.iter().map(|image| image.name).collect();
         let picks = Picks::new(config, &images, |entry| has_expired(entry, lookups));
         if picks.is_none() {
-            lookups.note_failure(SubjectKind::Secret, name, Cause::Limit(Limit::Logins));
+            lookups.note_failure(SubjectKind::Secret, name, Cause::Limit(Limit::Credentials));
         }
         picks
     }
 }
 
-pub fn has_expired(login: &Entry, lookups: &Lookups) -> bool {
-    let expiry = login.expiry.get_or_init(|| registries::expiry(&login.password));
+pub fn has_expired(credential: &Entry, lookups: &Lookups) -> bool {
+    let expiry = credential.expiry.get_or_init(|| registries::expiry(&credential.password));
     expiry.is_some_and(|expiry| expiry <= lookups.host.now())
 }
 
 /// A password of several lines, such as a JSON key, is meant to end in one.
-pub fn ends_in_a_stray_newline(login: &Entry) -> bool {
-    login.password.ends_with(b"\n") && !login.password.trim_ascii_end().contains(&b'\n')
+pub fn ends_in_a_stray_newline(credential: &Entry) -> bool {
+    credential.password.ends_with(b"\n") && !credential.password.trim_ascii_end().contains(&b'\n')
 }

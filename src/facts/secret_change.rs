@@ -39,8 +39,8 @@ pub struct Losses {
     pub keys: BTreeSet<String>,
     /// A volume or a variable loses a key, or the whole Secret.
     pub stops_a_container: bool,
-    /// The registries whose login goes.
-    pub logins: BTreeSet<String>,
+    /// The registries whose credentials go.
+    pub credentials: BTreeSet<String>,
     /// Each as `KIND/NAME`.
     pub workloads: BTreeSet<String>,
 }
@@ -58,18 +58,19 @@ impl SecretChange<'_> {
         let Some(old) = &self.old else { return losses };
         let takes_a_key =
             self.new.as_ref().is_none_or(|new| old.keys().any(|key| !new.has_key(key)));
-        let takes_a_login = self.takes_a_login(old);
-        if !takes_a_key && !takes_a_login {
+        let takes_credentials = self.takes_credentials(old);
+        if !takes_a_key && !takes_credentials {
             return losses;
         }
         let mut weigh = |pod: &Object, stage: Stage, kind: &str, name: &str| {
             let keys = self.lost_keys(pod, old);
-            let logins = if takes_a_login { self.lost_logins(pod, stage, old) } else { Vec::new() };
-            if (keys.is_some() || !logins.is_empty()) && !pod.is_over() {
+            let credentials =
+                if takes_credentials { self.lost_credentials(pod, stage, old) } else { Vec::new() };
+            if (keys.is_some() || !credentials.is_empty()) && !pod.is_over() {
                 losses.workloads.insert(format!("{kind}/{name}"));
                 losses.stops_a_container |= keys.is_some();
                 losses.keys.extend(keys.into_iter().flatten());
-                losses.logins.extend(logins);
+                losses.credentials.extend(credentials);
             }
         };
         // The first list of many pods can use up the time for look-ups, so the short list goes first.
@@ -107,10 +108,13 @@ impl SecretChange<'_> {
         objects
     }
 
-    fn takes_a_login(&self, old: &Secret) -> bool {
+    fn takes_credentials(&self, old: &Secret) -> bool {
         let registries = |secret: &Secret| -> FxHashSet<String> {
             let Config::Parsed(config) = secret.config() else { return FxHashSet::default() };
-            config.logins().filter_map(|login| Some(login.key.as_ref()?.normalised())).collect()
+            config
+                .credentials()
+                .filter_map(|credential| Some(credential.key.as_ref()?.normalised()))
+                .collect()
         };
         let kept = self.new.as_deref().map(registries).unwrap_or_default();
         registries(old).iter().any(|registry| !kept.contains(registry))
@@ -127,7 +131,7 @@ impl SecretChange<'_> {
         (!keys.is_empty()).then_some(keys)
     }
 
-    fn lost_logins(&self, pod: &Object, stage: Stage, old: &Rc<Secret>) -> Vec<String> {
+    fn lost_credentials(&self, pod: &Object, stage: Stage, old: &Rc<Secret>) -> Vec<String> {
         let inherits = stage == Stage::Template && pod.spec.image_pull_secrets.is_empty();
         let account = inherits.then(|| self.lookups.account(pod.spec.account_name()).found());
         let names: Vec<&str> = match &account {

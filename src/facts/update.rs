@@ -20,8 +20,8 @@ pub struct DroppedNames {
     account: Option<String>,
 }
 
-/// An image that has no login, though its repository had one in the old template.
-pub struct LostLogin {
+/// An image that has no credentials, though its repository had them in the old template.
+pub struct LostCredential {
     pub image: usize,
     pub secret: String,
 }
@@ -46,14 +46,14 @@ impl Facts<'_> {
         }
     }
 
-    pub fn lost_logins(&self) -> &[LostLogin] {
-        self.lost_logins.get_or_init(|| {
+    pub fn lost_credentials(&self) -> &[LostCredential] {
+        self.lost_credentials.get_or_init(|| {
             let doubtful =
                 self.pod.old_template.map(|_| self.doubtful_images()).unwrap_or_default();
-            let old = if doubtful.is_empty() { None } else { self.old_logins() };
+            let old = if doubtful.is_empty() { None } else { self.old_credentials() };
             let lost = doubtful.into_iter().filter_map(|image| {
                 let secret = old.as_ref()?.get(&*self.pulls.images[image].name.repository)?;
-                Some(LostLogin { image, secret: secret.clone() })
+                Some(LostCredential { image, secret: secret.clone() })
             });
             lost.collect()
         })
@@ -90,22 +90,22 @@ impl Facts<'_> {
         })
     }
 
-    /// For each repository that had a login, the first Secret that gave it.
-    fn old_logins(&self) -> Option<FxHashMap<String, String>> {
+    /// For each repository that had credentials, the first Secret that gave them.
+    fn old_credentials(&self) -> Option<FxHashMap<String, String>> {
         let template = self.pod.old_template?.object;
         let images = Images::of(&template.spec, Stage::Template);
         let pod = Pod::new(self.pod.namespace, template, &images, Stage::Template);
         let old = Facts::new(pod, self.settings, self.lookups);
-        let (list, mut logins) = (old.pull_list(), FxHashMap::default());
+        let (list, mut credentials) = (old.pull_list(), FxHashMap::default());
         for secret in &list.secrets {
             for (image, pick) in secret.picks.all() {
                 if pick.covers() && list.covers(image) {
                     let repository = old.pulls.images[image].name.repository.to_string();
-                    logins.entry(repository).or_insert_with(|| secret.name.clone());
+                    credentials.entry(repository).or_insert_with(|| secret.name.clone());
                 }
             }
         }
-        Some(logins)
+        Some(credentials)
     }
 }
 

@@ -19,7 +19,7 @@ use crate::json::{self, Members, Pairs};
 pub const CONFIG_JSON_TYPE: &str = "kubernetes.io/dockerconfigjson";
 pub const CONFIG_JSON_KEY: &str = ".dockerconfigjson";
 
-/// The types of Secret that the kubelet reads for logins, each with the key of its config.
+/// The types of Secret that the kubelet reads for credentials, each with the key of its config.
 pub const CONFIG_KEYS: [(&str, &str); 2] =
     [(CONFIG_JSON_TYPE, CONFIG_JSON_KEY), ("kubernetes.io/dockercfg", ".dockercfg")];
 
@@ -51,14 +51,14 @@ pub struct Entry {
 
 impl Entry {
     /// An entry that lacks either half still matches, and containerd then pulls anonymously.
-    pub fn is_login(&self) -> bool {
+    pub fn is_credential(&self) -> bool {
         !self.user.is_empty() && !self.password.is_empty()
     }
 }
 
 impl DockerConfig {
-    pub fn logins(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(|entry| entry.is_login())
+    pub fn credentials(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.is_credential())
     }
 
     /// The positions of the entries whose keys could match an image on this host.
@@ -179,7 +179,7 @@ fn decode_auth(auth: String) -> Result<(Vec<u8>, Vec<u8>), Unparsable> {
     let Some(colon) = decoded.iter().position(|byte| *byte == b':') else {
         let again = String::from_utf8(decoded).ok().and_then(decode).unwrap_or_default();
         return Err(match str::from_utf8(&again) {
-            Ok(login) if login.contains(':') => "an \"auth\" is encoded in base64 twice",
+            Ok(credential) if credential.contains(':') => "an \"auth\" is encoded in base64 twice",
             _ => "an \"auth\" is not the base64 of USER:PASSWORD",
         });
     };
@@ -246,17 +246,17 @@ impl<'de> Deserialize<'de> for GoString {
 mod tests {
     use super::*;
 
-    /// The password of each login.
-    fn logins(config: &[u8]) -> Result<Vec<String>, Unparsable> {
+    /// The password of each credential.
+    fn credentials(config: &[u8]) -> Result<Vec<String>, Unparsable> {
         let entries = DockerConfig::parse(config, true)?.entries.into_iter();
         Ok(entries
-            .filter(Entry::is_login)
+            .filter(Entry::is_credential)
             .map(|entry| String::from_utf8_lossy(&entry.password).into_owned())
             .collect())
     }
 
     fn with_auth(auth: &str) -> Result<Vec<String>, Unparsable> {
-        logins(
+        credentials(
             serde_json::json!({"auths": {"r": {"username": "u", "password": "p", "auth": auth}}})
                 .to_string()
                 .as_bytes(),
@@ -309,10 +309,11 @@ mod tests {
             (r#"{"HttpHeaders": {"a": null}}"#, &[]),
             ("null", &[]),
         ] {
-            assert_eq!(logins(config.as_bytes()).unwrap(), passwords, "{config}");
+            assert_eq!(credentials(config.as_bytes()).unwrap(), passwords, "{config}");
         }
         assert_eq!(
-            logins(b"{\"auths\": {\"r\": {\"username\": \"\xff\", \"password\": \"p\"}}}").unwrap(),
+            credentials(b"{\"auths\": {\"r\": {\"username\": \"\xff\", \"password\": \"p\"}}}")
+                .unwrap(),
             ["p"]
         );
     }
@@ -329,7 +330,7 @@ mod tests {
             r#"{"HttpHeaders": {"a": 1}}"#,
             "{} x",
         ] {
-            assert!(logins(config.as_bytes()).is_err(), "{config}");
+            assert!(credentials(config.as_bytes()).is_err(), "{config}");
         }
         assert!(DockerConfig::parse(br#"{"auths": {}, "credsStore": "x"}"#, false).is_err());
     }

@@ -6,7 +6,7 @@ pub const DOCKER_HUB_INDEX: &str = "index.docker.io";
 pub const LONGEST_HOST: usize = 253;
 
 pub struct ImageName<'a> {
-    /// `HOST/PATH`, with Docker Hub's defaults filled in. Logins and patterns match against this.
+    /// `HOST/PATH`, with Docker Hub's defaults filled in. Credentials and patterns match against this.
     pub repository: String,
     host_length: usize,
     /// The length of the host without its port.

@@ -18,21 +18,21 @@ pub const MOST_PAIRS: usize = 5000;
 pub enum Pick {
     Nothing,
     ExpiredFallback,
-    /// Docker Hub's login, which is used only if no key matches.
+    /// Docker Hub's credentials, which are used only if no key matches.
     Fallback,
-    /// An entry matches, but is no login.
+    /// An entry matches, but holds no credentials.
     Anonymous,
-    ExpiredLogin,
-    Login,
+    ExpiredCredential,
+    Credentials,
 }
 
 impl Pick {
     pub fn covers(self) -> bool {
-        matches!(self, Pick::Fallback | Pick::Login)
+        matches!(self, Pick::Fallback | Pick::Credentials)
     }
 
     pub fn has_expired(self) -> bool {
-        matches!(self, Pick::ExpiredFallback | Pick::ExpiredLogin)
+        matches!(self, Pick::ExpiredFallback | Pick::ExpiredCredential)
     }
 
     pub fn is_fallback(self) -> bool {
@@ -70,7 +70,7 @@ impl Picks {
             .iter()
             .map(|position| &config.entries[*position])
             .filter(|entry| {
-                entry.is_login() && entry.key.as_ref().is_some_and(|key| key.is_hub_fallback)
+                entry.is_credential() && entry.key.as_ref().is_some_and(|key| key.is_hub_fallback)
             })
             .map(|entry| if has_expired(entry) { Pick::ExpiredFallback } else { Pick::Fallback })
             .max();
@@ -87,10 +87,10 @@ impl Picks {
                 let entry = &config.entries[position];
                 if entry.key.as_ref().is_some_and(|key| key.matches(name)) {
                     picks.matched_entries[position] = true;
-                    let pick = match entry.is_login() {
+                    let pick = match entry.is_credential() {
                         false => Pick::Anonymous,
-                        true if has_expired(entry) => Pick::ExpiredLogin,
-                        true => Pick::Login,
+                        true if has_expired(entry) => Pick::ExpiredCredential,
+                        true => Pick::Credentials,
                     };
                     picks.offer(image, pick);
                 }
@@ -144,9 +144,9 @@ mod tests {
     use super::*;
 
     fn config(keys: &[(&str, bool)]) -> DockerConfig {
-        let entry = |&(key, is_login): &(&str, bool)| Entry {
+        let entry = |&(key, is_credential): &(&str, bool)| Entry {
             key: RegistryKey::parse(key),
-            user: if is_login { b"puller".to_vec() } else { Vec::new() },
+            user: if is_credential { b"puller".to_vec() } else { Vec::new() },
             password: b"s3cret".to_vec(),
             ..Entry::default()
         };
@@ -249,11 +249,11 @@ mod tests {
     }
 
     #[test]
-    fn an_entry_without_a_login_turns_the_fallback_off() {
+    fn an_entry_without_credentials_turns_the_fallback_off() {
         assert_eq!(
             pick(&[("index.docker.io", true), ("docker.io", false)], "nginx"),
             Pick::Anonymous
         );
-        assert_eq!(pick(&[("*.io", true), ("docker.io", false)], "nginx"), Pick::Login);
+        assert_eq!(pick(&[("*.io", true), ("docker.io", false)], "nginx"), Pick::Credentials);
     }
 }

@@ -143,7 +143,7 @@ impl Secret {
             .get_or_init(|| self.shapes().any(|(_, shape)| shape != Shape::Plain))
     }
 
-    /// The key under which the kubelet looks for logins, if it reads this type.
+    /// The key under which the kubelet looks for credentials, if it reads this type.
     pub fn config_key(&self) -> Option<&'static str> {
         let row = CONFIG_KEYS.iter().find(|(r#type, _)| self.r#type.as_deref() == Some(r#type));
         row.map(|(_, key)| *key)

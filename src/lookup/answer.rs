@@ -41,7 +41,7 @@ pub enum Answer {
     /// The object, as JSON.
     Found(Vec<u8>),
     Missing,
-    /// The host vouches for an object that it cannot show, because something is about to create
+    /// The object counts as existing though the host cannot show it, because something is about to create
     /// it. What is not known of it is never held against a pod, and is not reported.
     Expected {
         /// A Secret's type, if it is known.
@@ -62,7 +62,7 @@ pub enum Cause {
     /// The kind is not among the policy's `contextAwareResources`.
     KindNotGranted,
     CapabilityNotGranted,
-    RegistryWantsLogin,
+    RegistryWantsCredential,
     /// The pattern under `images.verify` would let a pod choose the host that is called.
     OpenHostPattern,
     /// The look-up passed a limit of the policy's own.
@@ -76,6 +76,6 @@ pub enum Limit {
     Objects,
     Bytes,
     Time,
-    Logins,
+    Credentials,
     Variables,
 }

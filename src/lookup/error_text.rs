@@ -4,13 +4,13 @@
 use super::answer::{Answer, Cause};
 use crate::ecosystem::registries;
 
-/// Kubewarden never says this. By it, `podcreds --module` vouches for an object that is yet to come.
-pub const PROMISED: &str = "the object is promised";
+/// Kubewarden never says this. With it, `podcreds --module` says that an object is yet to come.
+pub const EXPECTED: &str = "the object is yet to be created";
 
 pub fn of_object(error: &str, kind: &str, name: &str) -> Answer {
     if error.contains(&format!("Cannot find v1/{kind} named '{name}'")) {
         Answer::Missing
-    } else if error.ends_with(PROMISED) {
+    } else if error.ends_with(EXPECTED) {
         Answer::Expected { r#type: None, keys: None }
     } else {
         Answer::Failed(cause_in(error))
@@ -23,7 +23,7 @@ pub fn of_manifest(error: &str) -> Answer {
     if of_registry.is_some_and(registries::says_absent) {
         Answer::Missing
     } else if error.contains("Not authorized") {
-        Answer::Failed(Cause::RegistryWantsLogin)
+        Answer::Failed(Cause::RegistryWantsCredential)
     } else if cause_in(error) == Cause::CapabilityNotGranted {
         Answer::Failed(Cause::CapabilityNotGranted)
     } else {

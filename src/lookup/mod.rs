@@ -90,7 +90,7 @@ trait ByName: Sized {
     fn from_stored(stored: &Stored) -> Self;
 
     /// `None` leaves an object unknown that is yet to be made.
-    fn from_promise(r#type: Option<String>, keys: Option<Vec<String>>) -> Option<Self>;
+    fn from_expectation(r#type: Option<String>, keys: Option<Vec<String>>) -> Option<Self>;
 }
 
 impl ByName for Secret {
@@ -100,7 +100,7 @@ impl ByName for Secret {
         Secret::of(stored)
     }
 
-    fn from_promise(r#type: Option<String>, keys: Option<Vec<String>>) -> Option<Self> {
+    fn from_expectation(r#type: Option<String>, keys: Option<Vec<String>>) -> Option<Self> {
         Some(Secret::expected(r#type, keys))
     }
 }
@@ -112,7 +112,7 @@ impl ByName for Account {
         Account::of(stored)
     }
 
-    fn from_promise(_type: Option<String>, _keys: Option<Vec<String>>) -> Option<Self> {
+    fn from_expectation(_type: Option<String>, _keys: Option<Vec<String>>) -> Option<Self> {
         None
     }
 }
@@ -267,7 +267,7 @@ impl<'a> Lookups<'a> {
                 Some(stored) => Lookup::Found(Rc::new(T::from_stored(&stored))),
                 None => fail(Cause::Other),
             },
-            Answer::Expected { r#type, keys } => T::from_promise(r#type.clone(), keys.clone())
+            Answer::Expected { r#type, keys } => T::from_expectation(r#type.clone(), keys.clone())
                 .map_or(Lookup::Unknown, |object| Lookup::Found(Rc::new(object))),
             Answer::Failed(cause) => fail(*cause),
         }

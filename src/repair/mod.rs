@@ -23,7 +23,7 @@ pub enum Repair {
     DropMissing,
     DropUnusable,
     DropUnparsable,
-    AppendLogin,
+    AppendCredential,
     MountToken,
     RemoveForbiddenToken,
     RemoveIgnoredToken,
@@ -79,12 +79,12 @@ impl Plan {
         }
     }
 
-    /// A sentence on what is changed, if the plan mends this finding of the check with that repair.
+    /// A sentence on what is changed, if the plan fixes this finding of the check with that repair.
     pub fn change_for(&self, repair: Repair, defect: &Defect) -> Option<Cow<'static, str>> {
         let name = &defect.subject.name;
         match (repair, &self.token) {
             _ if !self.makes(repair) => None,
-            (Repair::AppendLogin, _) => {
+            (Repair::AppendCredential, _) => {
                 let secret = Quoted(self.list.gained.get(name)?);
                 Some(format!("{secret} is added to imagePullSecrets.").into())
             }

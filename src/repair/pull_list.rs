@@ -21,7 +21,7 @@ pub struct ListEdit {
     /// The account's list, which a template must spell out in order to change it.
     inherited: Vec<String>,
     appended: Vec<String>,
-    /// For each image that gains a login, the Secret that has it.
+    /// For each image that gains credentials, the Secret that has them.
     pub gained: FxHashMap<String, String>,
     dropped: FxHashSet<String>,
     drops_impossible_names: bool,
@@ -46,7 +46,7 @@ impl ListEdit {
             return edit;
         }
         let may_append =
-            allowed.contains(&Repair::AppendLogin) && !facts.missing_logins().is_empty();
+            allowed.contains(&Repair::AppendCredential) && !facts.missing_credentials().is_empty();
         if !may_append
             && !facts.pull_list().secrets.iter().any(|secret| goes(secret, Reach::All, allowed))
         {
@@ -100,7 +100,7 @@ impl ListEdit {
 
     fn append(&mut self, facts: &Facts, list: &mut PullList) {
         let mut tried = FxHashSet::default();
-        for missing in facts.missing_logins() {
+        for missing in facts.missing_credentials() {
             let Some(offer) = missing.safe_offer() else { continue };
             if !list.covers(missing.image)
                 && list.would_cover(missing.image, offer)
@@ -116,7 +116,7 @@ impl ListEdit {
             }
         }
         if !self.appended.is_empty() {
-            self.made.push(Repair::AppendLogin);
+            self.made.push(Repair::AppendCredential);
         }
     }
 }
@@ -132,7 +132,7 @@ fn drop_for(secret: &PullSecret) -> Option<Repair> {
         State::Usable(_) | State::Unknown => None,
         State::Unnamed => Some(Repair::DropUnnamed),
         State::Impossible | State::Absent => Some(Repair::DropMissing),
-        State::WrongType(_) | State::NoLogin(_) => Some(Repair::DropUnusable),
+        State::WrongType(_) | State::NoCredentials(_) => Some(Repair::DropUnusable),
         State::Unparsable(_) => Some(Repair::DropUnparsable),
     }
 }
@@ -142,7 +142,7 @@ fn least_reach(secret: &PullSecret) -> Option<Reach> {
         State::Usable(_) | State::Unknown => None,
         State::Unnamed => Some(Reach::Unnamed),
         State::Impossible | State::Unparsable(_) => Some(Reach::Hopeless),
-        State::Absent | State::WrongType(_) | State::NoLogin(_) => Some(Reach::All),
+        State::Absent | State::WrongType(_) | State::NoCredentials(_) => Some(Reach::All),
     }
 }
 
@@ -156,12 +156,12 @@ fn is_safe(facts: &Facts, reach: Reach, kept: &[&Rc<PullSecret>]) -> bool {
     match reach {
         Reach::Unnamed => true,
         Reach::Hopeless => pulls.secures_all(&pulls.list_of(kept.iter().copied().cloned())),
-        // Another entry's login is no reason: it may be for another project on that host.
+        // Another entry's credentials are no reason: they may be for another project on that host.
         Reach::All => pulls.are_all_public(),
     }
 }
 
-/// An expired login is sent even for a public image, and fails it.
+/// Expired credentials are sent even for a public image, and fail its pull.
 fn is_sound(list: &PullList) -> bool {
     !list.is_partly_unknown
         && list.secrets.iter().all(|secret| secret.is_usable())

@@ -82,7 +82,7 @@ struct Checks(#[cfg_attr(feature = "schema", schemars(with = "()"))] BTreeMap<Ch
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a map")]
 struct Images {
-    /// Pulled without a pod's Secret: they are public, or the node has the login.
+    /// Pulled without a pod's Secret: they are public, or the node has the credentials.
     public: Option<Vec<ImagePattern>>,
     /// Cannot be pulled without a pod's Secret.
     private: Option<Vec<PrivateRule>>,
@@ -99,7 +99,7 @@ struct Images {
 )]
 pub struct PrivateRule {
     r#match: ImagePattern,
-    /// Appended to a pod that has no login for the image.
+    /// Appended to a pod that has no credentials for the image.
     pub pull_secret: Option<String>,
 }
 

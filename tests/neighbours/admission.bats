@@ -6,7 +6,7 @@ bats_require_minimum_version 1.5.0
 source tests/neighbours/support/kubewarden.bash
 
 private_images='settings.images.private=[{"match": "registry.example.com/*"}]'
-login=(HOST=registry.example.com USER=puller PASSWORD=s3cret)
+credentials=(HOST=registry.example.com USER=puller PASSWORD=s3cret)
 
 setup_file() {
   has kubewarden || return 0
@@ -21,7 +21,7 @@ setup() {
 
 running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{.items[*].metadata.uid}'; }
 
-@test "an update that brings a fault is refused with its cure, while the old pods run" {
+@test "an update that brings a fault is refused with its fix, while the old pods run" {
   deployment "$public" | k apply -f -
   rolls_out deployment/web
   before=$(running_pods)
@@ -30,7 +30,7 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
   [ "$(running_pods)" = "$before" ]
   [ "$(k get replicasets -o name | wc -l)" = 1 ]
 
-  follow_the_cure "$output" "${login[@]}"
+  follow_the_fix "$output" "${credentials[@]}"
   [ "$(deployment "$private" regcred | k apply -f - 2>&1)" = "deployment.apps/web configured" ]
   rolls_out deployment/web
 }
@@ -39,7 +39,7 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
   app() { helm upgrade --install app tests/cluster/lived-in/chart -n "$namespace" --wait --timeout 4m "$@"; }
   app
   before=$(running_pods)
-  # The chart's Secret has no login for that host.
+  # The chart's Secret has no credentials for that host.
   install_chart --set mode=enforce --set-json 'settings.images.private=[{"match": "*registry.example.com/*"}]'
   run -1 app --set image=eu.registry.example.com/app:1
   [[ $output == *"UPGRADE FAILED"*"[pull-secret-required]"*eu.registry.example.com* ]]
@@ -52,7 +52,7 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
   rolls_out deployment/web
   run -0 k apply -f <(deployment "$private" comes-after)
   [[ $output == *"Warning: [pull-secret-missing]"*"Warning: New pods will not start"* ]]
-  create_login comes-after
+  create_credential comes-after
   rolls_out deployment/web
 }
 
@@ -73,12 +73,12 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
   k exec web -- test -s /var/run/secrets/kubernetes.io/serviceaccount/token
 }
 
-@test "the command in a message about a Secret, an account or a token cures it" {
+@test "the command in a message about a Secret, an account or a token fixes it" {
   try_workload() { k apply --dry-run=server -f - <<<"$workload"; }
   is_cured() { # CHECK JQ_FILTER
     workload=$(deployment "$public" | jq ".spec.template.spec |= ($2)")
     run try_workload
-    follow_the_cure "$(grep -F "[$1]" <<<"$output")"
+    follow_the_fix "$(grep -F "[$1]" <<<"$output")"
     eventually fails says "[$1]" try_workload
     k apply -f - <<<"$workload"
     rolls_out deployment/web
@@ -93,7 +93,7 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
 }
 
 @test "a warning reaches the terminal whole" {
-  create_login regcred
+  create_credential regcred
   run -0 try registry.example.com:5000/app:1 regcred
   [[ ${lines[0]} == 'Warning: [pull-secret-unmatched] '*'the port must match'*'images.public.' ]]
 }
@@ -106,7 +106,7 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
 }
 
 @test "a healthy pod leaves no trace" {
-  create_login regcred
+  create_credential regcred
   [ "$(pod "$private" regcred | k create -f - 2>&1)" = "pod/web created" ]
   run -1 says pod-credentials k describe pod web
   run -0 server_log
@@ -124,7 +124,7 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
 }
 
 @test "a finalizer can be removed from a pod whose Secret is gone" {
-  create_login regcred
+  create_credential regcred
   pod "$private" regcred | jq '.metadata.finalizers = ["example.com/hold"]' | k create -f -
   k delete secret regcred
   k delete pod web --wait=false
@@ -190,7 +190,7 @@ running_pods() { k get pods --field-selector status.phase=Running -o jsonpath='{
   is_cured() { # CHECK IMAGE PULL_SECRET
     run -1 create_pod "$2" ${3:+"$3"}
     message=$(grep -F "[pull-secret-$1]" <<<"$output")
-    follow_the_cure "$message" "${login[@]}" "NEW_NAME=for-$1"
+    follow_the_fix "$message" "${credentials[@]}" "NEW_NAME=for-$1"
     if [[ $message == *NEW_NAME* ]]; then secret=for-$1; else secret=$3; fi
     [ "$(pod "$2" "$secret" | jq --arg name "$1" '.metadata.name = $name' | k create -f - 2>&1)" = "pod/$1 created" ]
   }

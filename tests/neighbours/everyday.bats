@@ -18,8 +18,8 @@ setup() { needs kubewarden; }
 run_if_cronjob() { [ "$kind" != CronJob ] || k create job "$1" --from cronjob/web; }
 
 deploy() {
-  local installer=$sender
-  case $sender in edit | patch | set) installer=apply ;; esac
+  local installer=$client
+  case $client in edit | patch | set) installer=apply ;; esac
   "by_$installer"
   run_if_cronjob before
 }
@@ -47,18 +47,18 @@ gets_its_verdict() {
   local words answer refusal status=0
   read -ra words <<<"$change"
   # Helm escapes the quotes of a warning.
-  answer=$("by_$sender" "${words[@]}" 2>&1 | sed 's/\\"/"/g') || status=$?
+  answer=$("by_$client" "${words[@]}" 2>&1 | sed 's/\\"/"/g') || status=$?
   echo "$answer"
   if [ "$outcome" = warned ]; then
     ((status == 0))
-    has_line "$answer" "Warning: [$check]" "$cure"
+    has_line "$answer" "Warning: [$check]" "$fix"
     run_if_cronjob after
     return
   fi
   ((status != 0))
   has_line "$answer" "denied the request: "
   refusal=${answer#*denied the request: }
-  has_line "$refusal" "[$check]" "$cure"
+  has_line "$refusal" "[$check]" "$fix"
   has_line "$refusal" "pod-credentials/allow=$check"
 }
 

@@ -56,13 +56,13 @@ all_have_a_new_pod() { # WORKLOADS JQ_CONDITION
 # Every workload of KINDS that ran must get a new pod while the late Secrets are absent, and then run.
 survive() { # KINDS COMMAND...
   local started=$SECONDS workloads
-  k delete secret --ignore-not-found late-login late-values
+  k delete secret --ignore-not-found late-credentials late-values
   kubectl get pods -A -o json | jq '[.items[].metadata.uid]' >"$old_pods"
   "${@:2}" >/dev/null
   workloads=$(that_ran "$1")
   [ -n "$workloads" ]
   eventually all_have_a_new_pod "$workloads" true
-  create_login late-login
+  create_credential late-credentials
   k create secret generic late-values
   eventually all_have_a_new_pod "$workloads" "$is_running"
   echo "# $2: $(wc -l <<<"$workloads") workloads run again after $((SECONDS - started)) s" >&3

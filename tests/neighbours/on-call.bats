@@ -57,7 +57,7 @@ write_chart() { # SECRET
   done
   says "Kustomization $namespace/apps manages it" p why deploy/web
   says "could not get secret data" p why es/payments
-  follow_the_cure "$(p why deploy/web)" | grep "absent"
+  follow_the_fix "$(p why deploy/web)" | grep "absent"
 
   external_secret text >secret.yaml
   deploy_with_flux
@@ -129,6 +129,6 @@ write_chart() { # SECRET
   eventually says "cannot start" p why sts/web
   says "a webhook added it" p why sts/web
   never_says "create secret" p scan
-  follow_the_cure "$(p why sts/web)"
+  follow_the_fix "$(p why sts/web)"
   eventually k get secret telegraf-config-web-0
 }

@@ -68,7 +68,7 @@ failed_open() {
   run -1 podcreds status --wait 2m
   [[ $output == *"has failed"* ]]
   eventually says "denied the request: [image-invalid]" try Bad
-  follow_the_cure "$output"
+  follow_the_fix "$output"
   settle
   try Bad
 }
@@ -79,7 +79,7 @@ failed_open() {
   apply_chart --set "mode=enforce,module=registry://$registry/absent:v1"
   run -1 podcreds status --wait 4m
   [[ $output == *crashes* ]]
-  says absent follow_the_cure "$output"
+  says absent follow_the_fix "$output"
   policies | jq --exit-status 'all(.status.policyStatus == "active")'
   says "denied the request: [image-invalid]" try Bad
 

@@ -55,7 +55,7 @@ give_db_to() { # KIND/NAME
 
 @test "a CronJob's Secrets are guarded between its runs, unless it is suspended" {
   create_db
-  create_login regcred
+  create_credential regcred
   k create serviceaccount nightly
   k patch serviceaccount nightly -p '{"imagePullSecrets": [{"name": "regcred"}]}'
   k create cronjob nightly --schedule '0 3 31 2 *' --image "$private" --dry-run=client -o json |
@@ -93,7 +93,7 @@ give_db_to() { # KIND/NAME
   config=$(jq -n --arg auth $value '{auths: {"registry.example.com": {$auth}}}')
   run -0 k create secret generic bad --type kubernetes.io/dockerconfigjson --from-literal ".dockerconfigjson=$config"
   [[ ${lines[0]} == 'Warning: [pull-secret-faulty] '*auth* && $output != *$value* ]]
-  [ "$(create_login regcred 2>&1)" = "secret/regcred created" ]
+  [ "$(create_credential regcred 2>&1)" = "secret/regcred created" ]
 }
 
 @test "no value has reached the server's log" {
@@ -130,7 +130,7 @@ give_db_to() { # KIND/NAME
   run_web
   eventually db_is_held
   run -1 k delete secret db
-  follow_the_cure "$output"
+  follow_the_fix "$output"
   k delete secret db
 }
 

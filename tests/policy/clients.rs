@@ -84,8 +84,11 @@ fn update(fault: &Fault, field_manager: &str, dry_run: bool, checks: Value) -> R
             "synced",
             json!({"metadata": owned, "data": {"password": "YQ==", "keystore": "AAEC"}}),
         ),
-        secret("elsewhere", json!({"login": "eu.registry.example.com"})),
-        secret("synced-elsewhere", json!({"metadata": owned, "login": "eu.registry.example.com"})),
+        secret("elsewhere", json!({"credentials": "eu.registry.example.com"})),
+        secret(
+            "synced-elsewhere",
+            json!({"metadata": owned, "credentials": "eu.registry.example.com"}),
+        ),
     ]);
     let workload = |spec: &Value| json!({"spec": {"template": {"spec": spec}}});
     let request = json!({

@@ -88,15 +88,15 @@ fn only_what_is_known_of_an_expected_secret_is_held_against_a_pod() {
 }
 
 #[test]
-fn an_inspection_gives_the_logins_in_the_kubelets_order() {
+fn an_inspection_gives_the_credentials_in_the_kubelets_order() {
     let host = FakeHost::with(vec![
         object(
             "ServiceAccount",
             "default",
             json!({"imagePullSecrets": [{"name": "wide"}, {"name": "narrow"}]}),
         ),
-        secret("wide", json!({"login": "registry.example.com"})),
-        secret("narrow", json!({"login": "registry.example.com/team"})),
+        secret("wide", json!({"credentials": "registry.example.com"})),
+        secret("narrow", json!({"credentials": "registry.example.com/team"})),
     ]);
     let container = json!({"name": "app", "image": "registry.example.com/team/app", "envFrom": [{"secretRef": {"name": "db"}}]});
     let template = json!({"spec": {"containers": [container]}}).to_string();
@@ -107,10 +107,10 @@ fn an_inspection_gives_the_logins_in_the_kubelets_order() {
         ("registry.example.com", "team/app", "latest")
     );
     assert_eq!(
-        image.logins.iter().map(|login| &login.secret).collect::<Vec<_>>(),
+        image.credentials.iter().map(|credential| &credential.secret).collect::<Vec<_>>(),
         ["narrow", "wide"]
     );
-    assert!(pod.inherits_pull_secrets && pod.knows_all_logins && pod.has_automounted_token);
+    assert!(pod.inherits_pull_secrets && pod.knows_all_credentials && pod.has_automounted_token);
     assert_eq!((&*pod.references[0].secret, pod.references[0].usage), ("db", Usage::EnvFrom));
     assert_eq!(host.asked(), ["ServiceAccount default", "Secret wide", "Secret narrow"]);
 }

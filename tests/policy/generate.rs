@@ -140,11 +140,11 @@ impl Generator {
         [scheme, host, port, path].concat()
     }
 
-    /// Whatever login it holds is one that the test registries accept.
+    /// Whatever credentials it holds is one that the test registries accept.
     fn entry(&mut self) -> String {
-        let login = format!("puller:{PASSWORD}");
+        let credential = format!("puller:{PASSWORD}");
         let (padded, bare) =
-            (BASE64_STANDARD.encode(&login), BASE64_STANDARD_NO_PAD.encode(&login));
+            (BASE64_STANDARD.encode(&credential), BASE64_STANDARD_NO_PAD.encode(&credential));
         let fields = format!(r#""username": "puller", "password": "{PASSWORD}""#);
         let auth = |text: &str| format!(r#"{{"auth": "{text}"}}"#);
         match self.0.u8(..12) {
@@ -155,7 +155,7 @@ impl Generator {
                 format!(r#"{{{fields}, "auth": "{PASSWORD}!"}}"#),
                 format!(r#"{{{fields}, "email": ["{PASSWORD}"]}}"#),
                 format!(r#"{{"password": 1, {fields}}}"#),
-                format!(r#""{login}""#),
+                format!(r#""{credential}""#),
             ]),
             1 => self.pick(&[
                 "{}".to_owned(),
@@ -208,7 +208,7 @@ impl Generator {
                 json!({"stringData": {"key": format!("{PASSWORD}\0")}}),
                 json!({"stringData": {"KUBECONFIG": format!("{PASSWORD}\n{PASSWORD}"), "key": format!("{PASSWORD}\n")}}),
                 json!({"config": json!({"auths": {images[0].host: {"username": "ci", "password": EXPIRED}}}).to_string()}),
-                json!({"login": images[0].host}),
+                json!({"credentials": images[0].host}),
             ]),
         ));
         let mut account = object("ServiceAccount", "default", self.credentials());

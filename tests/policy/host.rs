@@ -71,7 +71,7 @@ impl Host for FakeHost {
         error_text::of_object(&self.counted(error), kind, name)
     }
 
-    /// As the test cluster's registries answer a policy server that has no login.
+    /// As the test cluster's registries answer a policy server that has no credentials.
     fn find_manifest(&self, image: &str) -> Answer {
         self.asked.lock().unwrap().push(format!("Image {image}"));
         if !image.starts_with("public.example.com/") {
@@ -139,11 +139,11 @@ fn masked(value: &Value, fields: &[&str]) -> Value {
 /// A Secret as the API server stores it. tests/scenarios/README.md has the short forms.
 pub fn secret(name: &str, mut fields: Value) -> Value {
     let map = fields.as_object_mut().unwrap();
-    let login = map.remove("login").map(|key| {
+    let credential = map.remove("credentials").map(|key| {
         let entry = json!({"username": "puller", "password": "s3cret"});
         json!(json!({"auths": {key.as_str().unwrap(): entry}}).to_string())
     });
-    if let Some(config) = login.or(map.remove("config")) {
+    if let Some(config) = credential.or(map.remove("config")) {
         map.insert("type".into(), json!("kubernetes.io/dockerconfigjson"));
         map.insert("stringData".into(), json!({".dockerconfigjson": config}));
     }

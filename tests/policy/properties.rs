@@ -173,7 +173,7 @@ fn a_milder_action_never_makes_a_verdict_stricter() {
         }
         let settings = world.settings.clone();
         let actions = settings["checks"].as_object().unwrap();
-        // `reject` refuses the pod as it is, which the repair of another check may have mended.
+        // `reject` refuses the pod as it is, which the repair of another check may have fixed.
         let relies_on_repairs = actions.values().any(|action| action == "reject");
         for check in CHECKS {
             let given = actions
@@ -196,10 +196,10 @@ fn a_milder_action_never_makes_a_verdict_stricter() {
     assert!(compared > 5000, "only {compared} were compared");
 }
 
-fn update(world: &World, old: &Value, new: &Value, sender: &str) -> Value {
+fn update(world: &World, old: &Value, new: &Value, client: &str) -> Value {
     let request = json!({
         "kind": {"group": "apps", "kind": "Deployment"}, "operation": "UPDATE", "namespace": "shop",
-        "userInfo": {"username": "admin"}, "options": {"fieldManager": sender},
+        "userInfo": {"username": "admin"}, "options": {"fieldManager": client},
         "oldObject": {"spec": {"template": old}, "status": {"replicas": 2, "readyReplicas": 2}},
         "object": {"spec": {"template": new}},
     });
@@ -230,8 +230,8 @@ fn a_refused_update_offers_the_annotation_exactly_if_that_lifts_it() {
     for seed in 0..SEEDS / 3 {
         let mut generator = Generator::seeded(seed);
         let (world, old) = (generator.world(), generator.world().pod);
-        let sender = generator.pick(&["kubectl-edit", "helm", "kubectl", "helm-controller"]);
-        let mut payload = update(&world, &old, &world.pod, sender);
+        let client = generator.pick(&["kubectl-edit", "helm", "kubectl", "helm-controller"]);
+        let mut payload = update(&world, &old, &world.pod, client);
         let Some(refusal) = answer(&world, &payload).message else { continue };
         let offer = refusal.split_once("pod-credentials/allow=");
         let value = offer.map_or("true", |(_, rest)| rest.split_once('.').unwrap().0);

@@ -28,7 +28,7 @@ pub struct Scenario {
     pub owned: bool,
     pub old_pod: Value,
     pub old_status: Value,
-    pub sender: Option<String>,
+    pub client: Option<String>,
     pub secret_request: Option<SecretRequest>,
     pub request: Value,
     pub stale: BTreeMap<String, Value>,
@@ -118,7 +118,7 @@ impl Scenario {
     pub fn is_plain_pod(&self) -> bool {
         (self.r#as.is_none() && !self.audit && self.request.is_null())
             && (self.secret_request.is_none() && self.host_body.is_none() && !self.owned)
-            && (self.stale.is_empty() && self.host_error.is_none() && self.sender.is_none())
+            && (self.stale.is_empty() && self.host_error.is_none() && self.client.is_none())
     }
 
     pub fn host(&self) -> FakeHost {
@@ -189,7 +189,7 @@ impl Scenario {
             request["oldObject"] = wrapped(completed(&json!({"spec": self.old_pod})));
             request["oldObject"]["status"] = self.old_status.clone();
         }
-        request["options"] = json!({"fieldManager": self.sender});
+        request["options"] = json!({"fieldManager": self.client});
         request
     }
 

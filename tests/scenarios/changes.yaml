@@ -25,12 +25,12 @@
 
 - name: a replacement is still repaired
   settings: {images: {private: [{match: "*", pullSecret: regcred}]}}
-  secrets: &regcred {regcred: {login: registry.example.com}}
+  secrets: &regcred {regcred: {credentials: registry.example.com}}
   owned: true
   pod: {containers: *private}
   expect: {verdict: repair, pullSecrets: [regcred]}
   says: |
-    Warning: [pull-secret-required] Repaired: No pull Secret of the pod has a login for the private image "registry.example.com/app:1". "regcred" is added to imagePullSecrets.
+    Warning: [pull-secret-required] Repaired: No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". "regcred" is added to imagePullSecrets.
 
 - name: and is repaired in spite of what it is spared
   settings: {tokens: {forbidDefaultAccount: true}}
@@ -63,19 +63,19 @@
   expect: {verdict: warn}
   says: |
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it for "registry.example.com/app:1".
-    Warning: [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Create Secret "regcred", which the pod names.
+    Warning: [pull-secret-required] No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". Create Secret "regcred", which the pod names.
     Warning: New pods will not start until pull-secret-missing is fixed. The request was admitted because what it lacks may still be created.
 
 - {<<: *created, name: so may its dry run, request: {dryRun: true}}
 
 - <<: *created
   name: so may the dry run of an update, which says what would come of the real one
-  sender: kubectl-edit
+  client: kubectl-edit
   oldPod: {}
   request: {dryRun: true}
   says: |
     Warning: [pull-secret-missing] Would reject: Secret "regcred" does not exist in namespace "shop". Create it for "registry.example.com/app:1".
-    Warning: [pull-secret-required] Would reject: No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Create Secret "regcred", which the pod names.
+    Warning: [pull-secret-required] Would reject: No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". Create Secret "regcred", which the pod names.
     Warning: New pods will not start until pull-secret-missing is fixed. The request was admitted because it is a dry run.
 
 - name: and before its account, which may list the Secret
@@ -84,7 +84,7 @@
   pod: {serviceAccountName: app, containers: *private}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Name a Secret with its login in imagePullSecrets.
+    Warning: [pull-secret-required] No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". Name a Secret with its credentials in imagePullSecrets.
     Warning: [service-account-missing] ServiceAccount "app" does not exist in namespace "shop", so no pod can be created. Create it, or correct serviceAccountName. Run: kubectl -n shop create serviceaccount app
     Warning: New pods will not start until pull-secret-required is fixed. The request was admitted because what it lacks may still be created.
 
@@ -94,7 +94,7 @@
   pod: {containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Name a Secret with its login in imagePullSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-required.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-required] No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". Name a Secret with its credentials in imagePullSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-required.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - name: a restart brings nothing new
   as: Deployment
@@ -116,7 +116,7 @@
     Warning: New pods will not start until image-invalid is fixed. The request was admitted because the old template had the same fault.
 
 - name: only the new fault rejects an update
-  sender: kubectl-edit
+  client: kubectl-edit
   settings: {checks: {pull-secret-missing: reject}}
   as: Deployment
   oldPod: *absent
@@ -126,8 +126,8 @@
     [pull-secret-missing] Secret "typo" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry typo --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
-- name: an old finding that was harmless rejects once it does harm
-  sender: kubectl-edit
+- name: an old finding that let the pod run rejects once it does harm
+  client: kubectl-edit
   settings: {images: {private: [{match: registry.example.com/*}]}, checks: {pull-secret-required: ignore}}
   as: Deployment
   oldPod: {imagePullSecrets: [{name: regcred}], containers: [{image: registry.k8s.io/app:1}]}
@@ -136,14 +136,14 @@
   says: |
     [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
-- name: a new tag of a private image without a login is a new fault
+- name: a new tag of a private image without credentials is a new fault
   settings: {images: {private: [{match: "*"}]}}
   as: Deployment
   oldPod: {containers: *private}
   pod: {containers: [{image: registry.example.com/app:2}]}
   expect: {verdict: reject}
   says: |
-    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:2". Name a Secret with its login in imagePullSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-required.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-required] No pull Secret of the pod has credentials for the private image "registry.example.com/app:2". Name a Secret with its credentials in imagePullSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-required.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - name: an operator's own workload is spared like a replacement
   settings: {checks: {pull-secret-missing: reject}}
@@ -212,7 +212,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
-- {<<: *runner, name: so is a chart's test, request: {}, sender: helm}
+- {<<: *runner, name: so is a chart's test, request: {}, client: helm}
 - {<<: *runner, name: so is a Pod whose author allows it, request: null, kubelet: ErrImagePull, metadata: &allowed {annotations: {pod-credentials/allow: "true"}}}
 
 - name: no annotation is offered for a refusal that it would lift only in part
@@ -312,17 +312,17 @@
 
 - &hook
   name: a hook's Pod from Fleet is made by a program
-  sender: fleetagent
+  client: fleetagent
   pod: *absent
   expect: {verdict: warn}
   says: |
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
-- {<<: *hook, name: so is one from Terraform's Helm, sender: terraform-provider-helm_v3.0.2_x5}
+- {<<: *hook, name: so is one from Terraform's Helm, client: terraform-provider-helm_v3.0.2_x5}
 
 - <<: *hook
   name: so is one from Argo CD
-  sender: argocd-controller
+  client: argocd-controller
   says: |
     Warning: [pull-secret-missing] Pod "shop/": Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
@@ -335,7 +335,7 @@
 
 - name: a dry run is refused for a fault in the manifest
   as: Deployment
-  sender: kustomize-controller
+  client: kustomize-controller
   pod: *invalid
   request: {dryRun: true}
   expect: {verdict: reject}

@@ -1,4 +1,4 @@
-# No cloud is at hand, so the kubelet shows only that these pods start.
+# No cloud is available, so the kubelet shows only that these pods start.
 
 - &unlabelled
   name: the account has Azure's client id, and the pod lacks the label

@@ -45,7 +45,7 @@
   kubelet: Running
   tokenIn: []
 
-- name: an agent's tag is not released, which no Secret would mend
+- name: an agent's tag is not released, which no Secret would fix
   settings: {images: {verify: [public.example.com/*]}}
   pod: &agent {containers: [{name: agent, image: "public.example.com/app:2.0"}]}
   expect: {verdict: reject}

@@ -138,12 +138,12 @@
   expect: {verdict: accept}
 
 - &kaniko
-  name: kaniko wants its logins under another name
-  secrets: {conf: {login: registry.example.com}}
+  name: kaniko wants its credentials under another name
+  secrets: {conf: {credentials: registry.example.com}}
   pod: {volumes: *whole, containers: &builder [{volumeMounts: &kanikos [{name: files, mountPath: /kaniko/.docker/}]}]}
   expect: {verdict: warn}
   says: |
-    Warning: [secret-file-missing] Container "app" looks for its registry logins at "config.json" in volume "files", which has no such file. Give the volume items: [{key: .dockerconfigjson, path: config.json}].
+    Warning: [secret-file-missing] Container "app" looks for its registry credentials at "config.json" in volume "files", which has no such file. Give the volume items: [{key: .dockerconfigjson, path: config.json}].
   kubelet: Running
   probe: {run: test -f /kaniko/.docker/config.json, succeeds: false}
 
@@ -153,7 +153,7 @@
   probe: {run: test -f /conf/config.json, succeeds: false}
 
 - <<: *kaniko
-  name: the cure gives it that name
+  name: the fix gives it that name
   pod: {volumes: [{name: files, secret: {secretName: conf, items: [{key: .dockerconfigjson, path: config.json}]}}], containers: *builder}
   expect: {verdict: accept}
   says: ""

@@ -20,7 +20,7 @@
   settings: {images: {private: [{match: "*", pullSecret: regcred}]}}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-required] Unconfirmed: No pull Secret of the pod has a login for the private image "registry.example.com/app:1". The rule's Secret "regcred" could not be read.
+    Warning: [pull-secret-required] Unconfirmed: No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". The rule's Secret "regcred" could not be read.
     Warning: [lookup-failed] Secret "regcred" could not be checked: RBAC forbids it in namespace "shop". Give the policy server's account a rule with verbs: [get] and resources: [secrets]. That is for the policy's administrator.
     Warning: [lookup-failed] ServiceAccount "default" could not be checked: RBAC forbids it in namespace "shop". Give the policy server's account a rule with verbs: [get] and resources: [serviceaccounts]. That is for the policy's administrator.
 
@@ -56,16 +56,16 @@
     Warning: [lookup-failed] Secret "regcred" could not be checked: the API server gave no usable answer. See the policy server's log. That is for the policy's administrator.
     Warning: [lookup-failed] ServiceAccount "default" could not be checked: the API server gave no usable answer. See the policy server's log. That is for the policy's administrator.
 
-- name: a Secret that was mended within the cache's five seconds
+- name: a Secret that was fixed within the cache's five seconds
   stale: &stale {regcred: {config: "{}"}}
-  secrets: &mended {regcred: {login: registry.example.com}}
+  secrets: &fixed {regcred: {credentials: registry.example.com}}
   pod: *pod
   expect: {verdict: accept}
 
 - name: without the cache it is read once
   settings: {cache: false}
   stale: *stale
-  secrets: *mended
+  secrets: *fixed
   pod: *pod
   expect: {verdict: accept, lookups: 1}
 

@@ -1,5 +1,5 @@
 - name: a healthy pod costs one look-up
-  secrets: &regcred {regcred: {login: registry.example.com}}
+  secrets: &regcred {regcred: {credentials: registry.example.com}}
   pod: &named
     imagePullSecrets: [{name: regcred}]
     containers: &private [{image: registry.example.com/app:1}]
@@ -53,7 +53,7 @@
     [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
-- name: a missing Secret stays beside one that covers, whose login may be for another project
+- name: a missing Secret stays beside one that covers, whose credentials may be for another project
   secrets: *regcred
   pod: &stale {imagePullSecrets: [{name: old}, {name: regcred}, {name: old}], containers: *private}
   expect: {verdict: warn}
@@ -101,7 +101,7 @@
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
   kubelet: ErrImagePull
 
-- name: reject does not spare a harmless finding
+- name: reject does not spare a pod that would still run
   settings: {checks: {pull-secret-missing: reject}}
   secrets: *regcred
   pod: *stale
@@ -131,7 +131,7 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores its credsStore or credHelpers. Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has no credentials: the kubelet ignores its credsStore or credHelpers. Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: a config without auths
@@ -139,15 +139,15 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unusable] Secret "regcred" has no login: its JSON has no "auths". Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has no credentials: its JSON has no "auths". Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
-- name: an identity token is no login
+- name: an identity token is no credentials
   secrets: {regcred: {config: '{"auths": {"registry.example.com": {"identitytoken": "s3cret"}}}'}}
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores identitytoken and registrytoken. Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has no credentials: the kubelet ignores identitytoken and registrytoken. Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: the legacy type works
@@ -175,7 +175,7 @@
     Warning: [pull-secret-unparsable] Repaired: Secret "broken" cannot be parsed, which fails every pull: an "auth" is not base64. It is dropped from the pod's imagePullSecrets.
   kubelet: ErrImagePull
 
-- name: the account's unparsable Secret is never harmless
+- name: the account's unparsable Secret always stops the pod
   secrets: *broken
   account: {imagePullSecrets: [{name: broken}]}
   pod: {containers: [{image: registry.k8s.io/app:1}]}
@@ -190,7 +190,7 @@
   pod: {containers: *private}
   expect: {verdict: repair, pullSecrets: [regcred]}
   says: |
-    Warning: [pull-secret-required] Repaired: No pull Secret of the pod has a login for the private image "registry.example.com/app:1". "regcred" is added to imagePullSecrets.
+    Warning: [pull-secret-required] Repaired: No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". "regcred" is added to imagePullSecrets.
   kubelet: ErrImagePull
 
 - name: the rule's Secret is appended, and a missing one stays
@@ -200,7 +200,7 @@
   expect: {verdict: repair, pullSecrets: [old, regcred]}
   says: |
     Warning: [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it, or remove it from imagePullSecrets. Run: kubectl -n shop create secret docker-registry old --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
-    Warning: [pull-secret-required] Repaired: No pull Secret of the pod has a login for the private image "registry.example.com/app:1". "regcred" is added to imagePullSecrets.
+    Warning: [pull-secret-required] Repaired: No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". "regcred" is added to imagePullSecrets.
   kubelet: ErrImagePull
 
 - name: the rule's Secret is absent
@@ -208,7 +208,7 @@
   pod: {containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". The rule's Secret "regcred" does not exist in namespace "shop". Create it. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-required.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-required] No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". The rule's Secret "regcred" does not exist in namespace "shop". Create it. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-required.) Run: kubectl -n shop create secret docker-registry regcred --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
 - name: an account that enforces mountable secrets does not list the rule's
@@ -218,7 +218,7 @@
   pod: {containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Add "regcred" to ServiceAccount "default", which enforces mountable secrets. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-required.)
+    [pull-secret-required] No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". Add "regcred" to ServiceAccount "default", which enforces mountable secrets. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-required.)
   kubelet: ErrImagePull
 
 - name: private wins over public
@@ -226,10 +226,10 @@
   pod: {containers: *private}
   expect: {verdict: reject}
   says: |
-    [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Name a Secret with its login in imagePullSecrets. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-required.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-required] No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". Name a Secret with its credentials in imagePullSecrets. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-required.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
-- name: a mounted image volume needs a login too
+- name: a mounted image volume needs credentials too
   settings: *rule
   secrets: *regcred
   pod:
@@ -237,17 +237,17 @@
     containers: [{volumeMounts: [{name: model, mountPath: /model}]}]
   expect: {verdict: repair, pullSecrets: [regcred]}
   says: |
-    Warning: [pull-secret-required] Repaired: No pull Secret of the pod has a login for the private image "registry.example.com/team/app:1". "regcred" is added to imagePullSecrets.
+    Warning: [pull-secret-required] Repaired: No pull Secret of the pod has credentials for the private image "registry.example.com/team/app:1". "regcred" is added to imagePullSecrets.
   kubelet: "skip: image volumes are off by default before Kubernetes 1.35"
 
 - name: the pod's list hides the account's
-  secrets: &two {<<: *regcred, other: {login: eu.registry.example.com}}
+  secrets: &two {<<: *regcred, other: {credentials: eu.registry.example.com}}
   account: *listing
   pod: &hiding {imagePullSecrets: [{name: other}], containers: *private}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "other" has a login for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
-    Warning: [pull-secret-shadowed] The pod's own imagePullSecrets hide Secret "regcred" of ServiceAccount "default", which has the login for "registry.example.com/app:1". Add "regcred" to the pod's list.
+    Warning: [pull-secret-unmatched] Secret "other" has credentials for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
+    Warning: [pull-secret-shadowed] The pod's own imagePullSecrets hide Secret "regcred" of ServiceAccount "default", which has the credentials for "registry.example.com/app:1". Add "regcred" to the pod's imagePullSecrets.
   kubelet: ErrImagePull
 
 - name: the hidden Secret is appended for a private image
@@ -257,53 +257,53 @@
   pod: *hiding
   expect: {verdict: repair, pullSecrets: [other, regcred]}
   says: |
-    Warning: [pull-secret-required] Repaired: No pull Secret of the pod has a login for the private image "registry.example.com/app:1". "regcred" is added to imagePullSecrets.
+    Warning: [pull-secret-required] Repaired: No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". "regcred" is added to imagePullSecrets.
   kubelet: ErrImagePull
 
-- name: the login lacks the port
+- name: the credentials lacks the port
   secrets: *regcred
   pod: {imagePullSecrets: [{name: regcred}], containers: [{image: "registry.example.com:5000/app:1"}]}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry.example.com", but the image is on "registry.example.com:5000": the port must match. Name a Secret for "registry.example.com:5000/app:1". An administrator can list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "regcred" has credentials for "registry.example.com", but the image is on "registry.example.com:5000": the port must match. Name a Secret for "registry.example.com:5000/app:1". An administrator can list it under images.public.
   kubelet: ErrImagePull
 
 - name: a path holds no wildcard
-  secrets: {regcred: {login: registry.example.com/*}}
+  secrets: {regcred: {credentials: registry.example.com/*}}
   pod: *named
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry.example.com/*", but the image is "registry.example.com/app": a path cannot hold a wildcard. Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "regcred" has credentials for "registry.example.com/*", but the image is "registry.example.com/app": a path cannot hold a wildcard. Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
   kubelet: ErrImagePull
 
 - name: a character class in a key
-  secrets: {regcred: {login: "registr[x-z].example.com"}}
+  secrets: {regcred: {credentials: "registr[x-z].example.com"}}
   pod: *named
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login that the kubelet skips, as its key is no URL: look for a space, a port that is no number, or a scheme other than https://. Name a Secret for "registry.example.com/app:1".
+    Warning: [pull-secret-unmatched] Secret "regcred" has credentials that the kubelet skips, as their key is not a URL: look for a space, a port that is no number, or a scheme other than https://. Name a Secret for "registry.example.com/app:1".
   kubelet: ErrImagePull
 
 - name: Docker Hub's real host is not its key
-  secrets: {regcred: {login: registry-1.docker.io}}
+  secrets: {regcred: {credentials: registry-1.docker.io}}
   pod: &hub {imagePullSecrets: [{name: regcred}], containers: [{image: "busybox:1"}]}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "registry-1.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret for "busybox:1". An administrator can list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "regcred" has credentials for "registry-1.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret for "busybox:1". An administrator can list it under images.public.
   kubelet: ErrImagePull
 
 - name: the key that docker login writes
-  secrets: {regcred: {login: "https://index.docker.io/v1/"}}
+  secrets: {regcred: {credentials: "https://index.docker.io/v1/"}}
   pod: *hub
   expect: {verdict: accept}
   kubelet: Running
 
-- name: an entry without a login turns Docker Hub's fallback off
+- name: an entry without credentials turns Docker Hub's fallback off
   secrets: {regcred: {config: '{"auths": {"https://index.docker.io/v1/": {"auth": "cHVsbGVyOnMzY3JldA=="}, "docker.io": {}}}'}}
   pod: *hub
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has a login for "index.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret for "busybox:1". An administrator can list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "regcred" has credentials for "index.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret for "busybox:1". An administrator can list it under images.public.
   kubelet: ErrImagePull
 
 - name: a public sidecar beside a covered image
@@ -362,7 +362,7 @@
   expect: {verdict: warn}
   says: |
     Warning: [pull-secret-missing] Secret "regcred" does not exist in namespace "shop". The Secret is expected to be created or filled after the pod.
-    Warning: [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". The Secret is expected to be created or filled after the pod.
+    Warning: [pull-secret-required] No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". The Secret is expected to be created or filled after the pod.
     Warning: The pod will not start until the Secret is there. The request was admitted because the Secret is expected after the pod.
   kubelet: ErrImagePull
 
@@ -371,10 +371,10 @@
   pod: {imagePullSecrets: [{name: default-dockercfg-x7k2p}], containers: [{image: registry.k8s.io/app:1}]}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unusable] Secret "default-dockercfg-x7k2p" has no login with a user name and a password. The Secret is expected to be created or filled after the pod.
+    Warning: [pull-secret-unusable] Secret "default-dockercfg-x7k2p" has no credentials with a user name and a password. The Secret is expected to be created or filled after the pod.
   kubelet: Running
 
-- name: a missing Secret goes if the pod then inherits its login
+- name: a missing Secret goes if the pod then inherits its credentials
   secrets: *regcred
   account: *listing
   pod: {imagePullSecrets: [{name: old}], containers: *private}
@@ -388,7 +388,7 @@
   pod: {imagePullSecrets: [{name: other}, {name: regcred}], containers: *private}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unusable] Secret "other" has no login: its JSON has no "auths". Remove it from imagePullSecrets, or name a new Secret.
+    Warning: [pull-secret-unusable] Secret "other" has no credentials: its JSON has no "auths". Remove it from imagePullSecrets, or name a new Secret.
   kubelet: Running
 
 - name: beside one that covers, only the hopeless entries go
@@ -401,7 +401,7 @@
     Warning: [pull-secret-unparsable] Repaired: Secret "broken" cannot be parsed, which fails every pull: an "auth" is not base64. It is dropped from the pod's imagePullSecrets.
   kubelet: ErrImagePull
 
-- name: an expired login is no excuse for a missing Secret
+- name: expired credentials are no excuse for a missing Secret
   secrets: &expired {old: {config: '{"auths": {"registry.example.com": {"username": "ci", "password": "eyJhbGciOiJub25lIn0.eyJleHAiOjE2MDAwMDAwMDB9.c2ln"}}}'}}
   pod: {imagePullSecrets: [{name: old}, {name: new}], containers: *private}
   expect: {verdict: reject}
@@ -416,7 +416,7 @@
   pod: &with-old {imagePullSecrets: [{name: old}], containers: *private}
   expect: {verdict: repair, pullSecrets: [old, regcred]}
   says: |
-    Warning: [pull-secret-required] Repaired: No pull Secret of the pod has a valid login for the private image "registry.example.com/app:1". "regcred" is added to imagePullSecrets.
+    Warning: [pull-secret-required] Repaired: No pull Secret of the pod has valid credentials for the private image "registry.example.com/app:1". "regcred" is added to imagePullSecrets.
     Warning: [pull-secret-expired] The password for "registry.example.com" in Secret "old" is a token that has expired. Put a new token in the Secret, and check whatever should renew it.
   kubelet: ErrImagePull
 
@@ -426,7 +426,7 @@
   pod: *with-old
   expect: {verdict: reject}
   says: |
-    [pull-secret-required] No pull Secret of the pod has a valid login for the private image "registry.example.com/app:1". Renew the rule's Secret "old", whose token has expired. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-required.)
+    [pull-secret-required] No pull Secret of the pod has valid credentials for the private image "registry.example.com/app:1". Renew the rule's Secret "old", whose token has expired. (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-required.)
     Warning: [pull-secret-expired] The password for "registry.example.com" in Secret "old" is a token that has expired. Put a new token in the Secret, and check whatever should renew it.
   kubelet: ErrImagePull
 
@@ -442,10 +442,10 @@
   pod: *named
   expect: {verdict: reject}
   says: |
-    [pull-secret-unusable] Secret "regcred" has no login: the kubelet ignores identitytoken and registrytoken. Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "regcred" has no credentials: the kubelet ignores identitytoken and registrytoken. Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
   kubelet: ErrImagePull
 
-- name: a password beside an identity token is a login
+- name: a password beside an identity token is credentials
   secrets: {regcred: {config: '{"auths": {"registry.example.com": {"auth": "cHVsbGVyOnMzY3JldA==", "identitytoken": "x"}}}'}}
   pod: *named
   expect: {verdict: accept}
@@ -466,10 +466,10 @@
   pod: *named
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unusable] Secret "regcred" has no login: its JSON has no "auths". The Secret is expected to be created or filled after the pod.
+    Warning: [pull-secret-unusable] Secret "regcred" has no credentials: its JSON has no "auths". The Secret is expected to be created or filled after the pod.
   kubelet: ErrImagePull
 
-- name: if nothing is ever pulled, faulty Secrets are harmless and stay
+- name: if nothing is ever pulled, faulty Secrets only warn, and stay
   settings: {images: {public: ["*"]}}
   secrets: *broken
   pod:
@@ -512,7 +512,7 @@
   says: |
     Warning: [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it for "registry.example.com/app:1". Run: kubectl -n shop create secret docker-registry old --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
     Warning: [pull-secret-unparsable] Secret "broken" cannot be parsed, which fails every pull: an "auth" is not base64. Correct it, or name a new Secret with credentials for "registry.example.com/app:1".
-    Warning: [pull-secret-required] No pull Secret of the pod has a login for the private image "registry.example.com/app:1". Add "regcred" to imagePullSecrets.
+    Warning: [pull-secret-required] No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". Add "regcred" to imagePullSecrets.
     Warning: The pod will not start until pull-secret-unparsable is fixed. The request was admitted because this check only warns.
   kubelet: ErrImagePull
 
@@ -537,7 +537,7 @@
   kubelet: ErrImagePull
   says: |
     [pull-secret-missing] Secret "hub" does not exist in namespace "shop". Create it for "busybox:1". (To go ahead anyway, annotate the Pod with pod-credentials/allow=pull-secret-missing,pull-secret-required.) Run: kubectl -n shop create secret docker-registry hub --docker-server=https://index.docker.io/v1/ --docker-username=USER --docker-password=PASSWORD
-    [pull-secret-required] No pull Secret of the pod has a login for the private image "busybox:1". Create Secret "hub", which the pod names. Run: kubectl -n shop create secret docker-registry hub --docker-server=https://index.docker.io/v1/ --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-required] No pull Secret of the pod has credentials for the private image "busybox:1". Create Secret "hub", which the pod names. Run: kubectl -n shop create secret docker-registry hub --docker-server=https://index.docker.io/v1/ --docker-username=USER --docker-password=PASSWORD
 
 - name: another image of Docker Hub may need credentials
   pod: {imagePullSecrets: [{name: hub}], containers: [{image: "busybox:1"}, {name: own, image: "team/app:1"}]}

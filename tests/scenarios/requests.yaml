@@ -24,14 +24,14 @@
 - name: a workload is never patched, and its pods' repair counts in every phase
   settings: {phase: validate}
   as: Deployment
-  pod: &mendable {imagePullSecrets: [{name: old}], containers: [{image: registry.k8s.io/app:1}]}
+  pod: &repairable {imagePullSecrets: [{name: old}], containers: [{image: registry.k8s.io/app:1}]}
   expect: {verdict: warn}
   says: |
     Warning: [pull-secret-missing] Pods will be repaired: Secret "old" does not exist in namespace "shop". It is dropped from the pod's imagePullSecrets.
 
 - name: a template inherits the account's list
   settings: {images: {private: [{match: "*"}]}}
-  secrets: {regcred: {login: registry.example.com}}
+  secrets: {regcred: {credentials: registry.example.com}}
   account: {imagePullSecrets: [{name: regcred}]}
   as: Deployment
   pod: {containers: [{image: registry.example.com/app:1}]}
@@ -75,7 +75,7 @@
 
 - name: an audit fails what admission would repair
   audit: true
-  pod: *mendable
+  pod: *repairable
   expect: *rejected
   says: |
     [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it, or remove it from imagePullSecrets. Run: kubectl -n shop create secret docker-registry old --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
@@ -118,7 +118,7 @@
 
 - name: it reports only its repairs
   settings: {phase: mutate}
-  pod: {<<: *mendable, containers: [{image: registry.k8s.io/app:1, env: [{name: X, valueFrom: {secretKeyRef: {name: db, key: x, optional: true}}}]}]}
+  pod: {<<: *repairable, containers: [{image: registry.k8s.io/app:1, env: [{name: X, valueFrom: {secretKeyRef: {name: db, key: x, optional: true}}}]}]}
   expect: {verdict: repair, pullSecrets: [], lookups: 2}
   says: |
     Warning: [pull-secret-missing] Repaired: Secret "old" does not exist in namespace "shop". It is dropped from the pod's imagePullSecrets.
@@ -126,7 +126,7 @@
 
 - name: the validating policy never patches
   settings: {phase: validate}
-  pod: *mendable
+  pod: *repairable
   expect: {verdict: warn}
   says: |
     Warning: [pull-secret-missing] Secret "old" does not exist in namespace "shop". Create it, or remove it from imagePullSecrets. Run: kubectl -n shop create secret docker-registry old --docker-server=HOST --docker-username=USER --docker-password=PASSWORD
@@ -142,7 +142,7 @@
 
 - name: and what would be repaired
   settings: {warnOnly: true}
-  pod: *mendable
+  pod: *repairable
   expect: {verdict: warn}
   says: |
     Warning: [pull-secret-missing] Would repair: Secret "old" does not exist in namespace "shop". It is dropped from the pod's imagePullSecrets.

@@ -63,27 +63,27 @@
   secretRequest: {old: *db, new: {stringData: {password: other, user: app}}, pods: *pods}
   expect: {verdict: accept, lookups: 0}
 
-- name: an update takes away the login that a pod pulls with
+- name: an update takes away the credentials that a pod pulls with
   settings: *secrets
-  secrets: {spare: {login: registry.example.com}}
+  secrets: {spare: {credentials: registry.example.com}}
   secretRequest:
-    old: &login {login: registry.example.com}
-    new: {login: eu.registry.example.com}
+    old: &credentials {credentials: registry.example.com}
+    new: {credentials: eu.registry.example.com}
     pods: &pullers
       alone: {spec: {imagePullSecrets: [{name: db}], containers: &private [{image: registry.example.com/app:1}]}}
       with-a-spare: {spec: {imagePullSecrets: [{name: db}, {name: spare}], containers: *private}}
       elsewhere: {spec: {imagePullSecrets: [{name: db}]}}
   expect: {verdict: warn}
   says: |
-    Warning: [secret-in-use] Without the login for "registry.example.com" in Secret "db", "Pod/alone" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: [secret-in-use] Without the credentials for "registry.example.com" in Secret "db", "Pod/alone" cannot start again. Keep it, or put it back, until no pod needs it.
 
 - name: a bad auth fails every pull of every pod that names the Secret
   settings: *secrets
-  secrets: {spare: *login}
-  secretRequest: {old: *login, new: &bad {config: '{"auths": {"registry.example.com": {"auth": "%"}}}'}, pods: *pullers}
+  secrets: {spare: *credentials}
+  secretRequest: {old: *credentials, new: &bad {config: '{"auths": {"registry.example.com": {"auth": "%"}}}'}, pods: *pullers}
   expect: {verdict: warn}
   says: |
-    Warning: [secret-in-use] Without the login for "public.example.com" and "registry.example.com" in Secret "db", "Pod/alone", "Pod/elsewhere" and "Pod/with-a-spare" cannot start again. Keep it, or put it back, until no pod needs it.
+    Warning: [secret-in-use] Without the credentials for "public.example.com" and "registry.example.com" in Secret "db", "Pod/alone", "Pod/elsewhere" and "Pod/with-a-spare" cannot start again. Keep it, or put it back, until no pod needs it.
     Warning: [pull-secret-faulty] Secret "db" cannot be parsed, which fails every pull: an "auth" is not base64. Make it with kubectl create secret docker-registry.
 
 - name: with reject, the message names the way out
@@ -120,7 +120,7 @@
 - <<: *deleted
   name: nor is the owner of a Secret
   settings: *reject
-  request: {oldObject: {metadata: {ownerReferences: [{kind: Job, name: maker}]}}}
+  request: {oldObject: {metadata: {ownerReferences: [{kind: Job, name: controller}]}}}
   says: |
     Warning: [secret-in-use] Without Secret "db", "Deployment/web", "Pod/cart" and "StatefulSet/pg" cannot start again. Keep it, or put it back, until no pod needs it.
     Warning: New pods will not start until secret-in-use is fixed. The request was admitted because a refusal could block a deploy tool or a controller.
@@ -257,7 +257,7 @@
 
 - name: a good pull Secret is written
   settings: *reject
-  secretRequest: {new: *login}
+  secretRequest: {new: *credentials}
   expect: {verdict: accept, lookups: 0}
 
 - name: an unparsable one
@@ -267,12 +267,12 @@
   says: |
     [pull-secret-faulty] Secret "db" cannot be parsed, which fails every pull: an "auth" is not base64. Make it with kubectl create secret docker-registry. To go ahead anyway, annotate the Secret with pod-credentials/allow=pull-secret-faulty.
 
-- name: one with no login
+- name: one with no credentials
   settings: *secrets
   secretRequest: {new: {config: '{"auths": {}, "credsStore": "desktop"}'}}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-faulty] Secret "db" has no login: the kubelet ignores its credsStore or credHelpers. Make it with kubectl create secret docker-registry.
+    Warning: [pull-secret-faulty] Secret "db" has no credentials: the kubelet ignores its credsStore or credHelpers. Make it with kubectl create secret docker-registry.
 
 - name: unless it is to be filled later
   settings: {<<: *reject, lateSecrets: [db]}
@@ -318,10 +318,10 @@
     Warning: New pods will not start until secret-in-use is fixed. The request was admitted because this check only warns.
 
 - <<: *between-runs
-  name: and the login that its account gives it
+  name: and the credentials that its account gives it
   account: {metadata: {name: reports}, imagePullSecrets: [{name: db}]}
   secretRequest:
-    old: {login: registry.example.com}
+    old: {credentials: registry.example.com}
     pods: {}
     cronJobs:
       nightly: {pod: {serviceAccountName: reports, containers: [{image: registry.example.com/app:1}]}}

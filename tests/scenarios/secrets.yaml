@@ -163,11 +163,11 @@
 - name: the store cannot make the Secret that it logs in with
   settings: *strict
   pod:
-    volumes: [{name: files, csi: {driver: secrets-store.csi.k8s.io, nodePublishSecretRef: {name: login}}}]
+    volumes: [{name: files, csi: {driver: secrets-store.csi.k8s.io, nodePublishSecretRef: {name: credentials}}}]
     containers: *mounting
   expect: {verdict: reject}
   says: |
-    [secret-missing] Volume "files" needs Secret "login", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Pod with pod-credentials/allow=secret-missing.) Run: kubectl -n shop create secret generic login --from-literal=KEY=VALUE
+    [secret-missing] Volume "files" needs Secret "credentials", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Pod with pod-credentials/allow=secret-missing.) Run: kubectl -n shop create secret generic credentials --from-literal=KEY=VALUE
   kubelet: "skip: the test cluster has no CSI driver"
 
 - name: volume plugins name Secrets too, iSCSI only with CHAP

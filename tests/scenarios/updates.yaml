@@ -1,6 +1,6 @@
 # Each update is of a working workload, with no settings, unless it says otherwise.
-- &slip
-  name: a slip in a key is refused from any sender
+- &typo
+  name: a typo in a key is refused from any client
   secrets: &db {db: {stringData: {password: s3cret, user: app}}}
   as: StatefulSet
   oldPod: &sound {containers: [{env: [&password {name: P, valueFrom: {secretKeyRef: {name: db, key: password}}}]}]}
@@ -8,13 +8,13 @@
   expect: &rejected {verdict: reject}
   says: |
     [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? If it comes later in this deploy, apply it first. (To go ahead anyway, annotate the StatefulSet with pod-credentials/allow=secret-key-missing.)
-- {<<: *slip, name: a partitioned workload whose pods are ready is working, oldStatus: {replicas: 3, readyReplicas: 3, updatedReplicas: 1}}
-- {<<: *slip, name: so is one with an unready pod of its only template, oldStatus: {replicas: 3, readyReplicas: 2, updatedReplicas: 3}}
-- {<<: *slip, name: so is one without pods, oldStatus: {replicas: 0}}
+- {<<: *typo, name: a partitioned workload whose pods are ready is working, oldStatus: {replicas: 3, readyReplicas: 3, updatedReplicas: 1}}
+- {<<: *typo, name: so is one with an unready pod of its only template, oldStatus: {replicas: 3, readyReplicas: 2, updatedReplicas: 3}}
+- {<<: *typo, name: so is one without pods, oldStatus: {replicas: 0}}
 
 - &spared
-  <<: *slip
-  name: a workload with no ready pod is being mended
+  <<: *typo
+  name: a workload with no ready pod is being fixed
   oldStatus: {replicas: 2, updatedReplicas: 2}
   expect: &warned {verdict: warn}
   says: |
@@ -29,7 +29,7 @@
 
 - &passes
   <<: *spared
-  name: a slip that the old template had passes
+  name: a typo that the old template had passes
   oldStatus: {}
   oldPod: *misspelt
   metadata: {annotations: {restartedAt: now}}
@@ -89,7 +89,7 @@
     Warning: [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
     Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because of the annotation pod-credentials/allow.
 
-- {<<: *slip, name: it then lifts no other, request: {object: {metadata: {annotations: {pod-credentials/allow: secret-missing}}}}}
+- {<<: *typo, name: it then lifts no other, request: {object: {metadata: {annotations: {pod-credentials/allow: secret-missing}}}}}
 
 - <<: *spared
   name: or may have done so beforehand
@@ -100,7 +100,7 @@
     Warning: New pods will not start until secret-key-missing is fixed. The request was admitted because of the annotation pod-credentials/allow.
 
 - <<: *spared
-  name: it is no slip if the key is still read
+  name: it is no typo if the key is still read
   oldStatus: {}
   pod: {containers: [{env: [*password, *pasword]}]}
   says: |
@@ -120,20 +120,20 @@
 
 - <<: *synced
   name: Flux may bring the key of a managed Secret
-  sender: kustomize-controller
+  client: kustomize-controller
   says: |
     Warning: [secret-key-missing] StatefulSet "shop/": Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"?
     Warning: StatefulSet "shop/": New pods will not start until secret-key-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
 
-- <<: *slip
+- <<: *typo
   name: by hand, nothing brings it
   secrets: *owned
-  sender: kubectl-edit
+  client: kubectl-edit
   says: |
     [secret-key-missing] Container "app" reads key "pasword" of Secret "db", which has no such key. Did you mean "password"? (To go ahead anyway, annotate the StatefulSet with pod-credentials/allow=secret-key-missing.)
 
-- <<: *slip
-  name: a dry run says what would come of the slip
+- <<: *typo
+  name: a dry run says what would come of the typo
   request: {dryRun: true}
   expect: *warned
   says: |
@@ -144,7 +144,7 @@
   name: a new key may follow in the folder
   secrets: *db
   as: Deployment
-  sender: kubectl-client-side-apply
+  client: kubectl-client-side-apply
   oldPod: *sound
   pod: {containers: [{env: [*password, {name: K, valueFrom: {secretKeyRef: {name: db, key: api-key}}}]}]}
   expect: *warned
@@ -155,23 +155,23 @@
 - &not-brought
   <<: *new-key
   name: Helm would have brought it
-  sender: helm
+  client: helm
   expect: *rejected
   says: |
     [secret-key-missing] Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=secret-key-missing.)
-- {<<: *not-brought, name: so would Terraform's Helm, sender: terraform-provider-helm_v3.0.2_x5}
+- {<<: *not-brought, name: so would Terraform's Helm, client: terraform-provider-helm_v3.0.2_x5}
 
 - <<: *new-key
   name: Flux would never get past a refusal
   request: {object: {metadata: {name: web}}}
-  sender: helm-controller
+  client: helm-controller
   says: |
     Warning: [secret-key-missing] Deployment "shop/web": Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional.
     Warning: Deployment "shop/web": New pods will not start until secret-key-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
 
 - <<: *new-key
   name: Argo CD may bring it through a controller
-  sender: argocd-controller
+  client: argocd-controller
   says: |
     Warning: [secret-key-missing] Deployment "shop/": Container "app" reads key "api-key" of Secret "db", which has no such key. Add the key, or mark the reference optional.
     Warning: Deployment "shop/": New pods will not start until secret-key-missing is fixed. The request was admitted because the rest of the deploy may still fix this.
@@ -188,7 +188,7 @@
   name: a controller may make a Secret after Helm's update
   secrets: *db
   as: Deployment
-  sender: helm
+  client: helm
   oldPod: &whole {containers: [{envFrom: [{secretRef: {name: db}}]}]}
   pod: {containers: [{envFrom: [{secretRef: {name: db2}}]}]}
   expect: *warned
@@ -199,16 +199,16 @@
 - &by-hand
   <<: *new-secret
   name: nothing follows kubectl set
-  sender: kubectl-set
+  client: kubectl-set
   expect: *rejected
   says: |
     [secret-missing] Container "app" needs Secret "db2", which does not exist in namespace "shop". Create it, or correct the name. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=secret-missing.) Run: kubectl -n shop create secret generic db2 --from-literal=KEY=VALUE
-- {<<: *by-hand, name: nor kubectl patch, sender: kubectl-patch}
+- {<<: *by-hand, name: nor kubectl patch, client: kubectl-patch}
 
 - <<: *new-secret
   name: but a late Secret is expected
   settings: {lateSecrets: [db2]}
-  sender: kubectl-set
+  client: kubectl-set
   says: |
     Warning: [secret-missing] Container "app" needs Secret "db2", which does not exist in namespace "shop". The Secret is expected to be created or filled after the pod.
     Warning: New pods will not start until the Secret is there. The request was admitted because the Secret is expected after the pod.
@@ -222,7 +222,7 @@
 
 - &misnamed
   <<: *new-secret
-  name: a slip in a Secret's name
+  name: a typo in a Secret's name
   pod: {containers: [{envFrom: [{secretRef: {name: bd}}]}]}
   expect: *rejected
   says: |
@@ -258,21 +258,21 @@
 
 - <<: *new-account
   name: Helm would have brought the account
-  sender: helm
+  client: helm
   expect: *rejected
   says: |
     [service-account-missing] ServiceAccount "billing" does not exist in namespace "shop", so no pod can be created. Create it, or correct serviceAccountName. (To go ahead anyway, annotate the CronJob with pod-credentials/allow=service-account-missing.) Run: kubectl -n shop create serviceaccount billing
 
 - <<: *new-account
-  name: a slip in the account's name
+  name: a typo in the account's name
   pod: {serviceAccountName: order}
   expect: *rejected
   says: |
     [service-account-missing] ServiceAccount "order" does not exist in namespace "shop", so no pod can be created. Did you mean "orders"? If it comes later in this deploy, apply it first. (To go ahead anyway, annotate the CronJob with pod-credentials/allow=service-account-missing.)
 
-- &login
-  name: a slip in the name of the Secret that had the login
-  secrets: {regcred: &regcred {login: registry.example.com}, plain: {stringData: {a: b}}, other: {login: eu.registry.example.com}}
+- &credentials
+  name: a typo in the name of the Secret that had the credentials
+  secrets: {regcred: &regcred {credentials: registry.example.com}, plain: {stringData: {a: b}}, other: {credentials: eu.registry.example.com}}
   as: Deployment
   oldPod: {imagePullSecrets: [{name: regcred}], containers: [{image: registry.example.com/app:0}]}
   pod: {imagePullSecrets: [{name: regcerd}], containers: &private [{image: registry.example.com/app:1}]}
@@ -280,37 +280,37 @@
   says: |
     [pull-secret-missing] Secret "regcerd" does not exist in namespace "shop". Did you mean "regcred"? If it comes later in this deploy, apply it first, or have the policy's administrator list it under lateSecrets. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.)
 
-- &new-login
-  <<: *login
+- &new-credentials
+  <<: *credentials
   name: a new pull Secret may follow
   pod: {imagePullSecrets: [{name: harbor}], containers: *private}
   expect: *warned
   says: |
-    Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its login from "regcred". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
+    Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its credentials from "regcred". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
-- <<: *new-login
+- <<: *new-credentials
   name: but not a change by hand
-  sender: kubectl-patch
+  client: kubectl-patch
   expect: *rejected
   says: |
-    [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its login from "regcred". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry harbor --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its credentials from "regcred". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-missing.) Run: kubectl -n shop create secret docker-registry harbor --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - &unproven
-  <<: *new-login
-  name: nothing proves that an image which had no login wants one
-  sender: kubectl-patch
+  <<: *new-credentials
+  name: nothing proves that an image which had no credentials wants one
+  client: kubectl-patch
   oldPod: {containers: *private}
   says: |
     Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
 
-- <<: *login
-  name: an unusable Secret takes the place of the login
+- <<: *credentials
+  name: an unusable Secret takes the place of the credentials
   pod: &plain {imagePullSecrets: [{name: plain}], containers: *private}
   says: |
-    [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. The old template had its login from "regcred". Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
+    [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. The old template had its credentials from "regcred". Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - &new-and-unusable
-  <<: *login
+  <<: *credentials
   name: a new workload with that Secret may have a public image
   oldPod: null
   pod: *plain
@@ -326,12 +326,12 @@
     [pull-secret-unusable] Secret "plain" has type "Opaque", not kubernetes.io/dockerconfigjson, so the kubelet ignores it. Name a new Secret with credentials for "registry.example.com/app:1". (To go ahead anyway, annotate the Deployment with pod-credentials/allow=pull-secret-unusable.) Run: kubectl -n shop create secret docker-registry NEW_NAME --docker-server=registry.example.com --docker-username=USER --docker-password=PASSWORD
 
 - &dropped
-  <<: *login
-  name: the login is dropped
+  <<: *credentials
+  name: the credentials are dropped
   pod: {containers: *private}
   expect: *warned
   says: |
-    Warning: [pull-secret-unattached] "registry.example.com/app:1" has no login, though the old template had one from Secret "regcred". Add "regcred" to imagePullSecrets. An administrator can list a public image under images.public.
+    Warning: [pull-secret-unattached] "registry.example.com/app:1" has no credentials, though the old template had them from Secret "regcred". Add "regcred" to imagePullSecrets. An administrator can list a public image under images.public.
 
 - <<: *dropped
   name: it is lost with the account that listed it
@@ -341,20 +341,20 @@
   settings: {checks: {service-account-missing: ignore}}
 - {<<: *dropped, name: the account has it now, account: {imagePullSecrets: [{name: regcred}]}, expect: {verdict: accept}, says: ""}
 - {<<: *dropped, name: the image is now listed as public, settings: {images: {public: [registry.example.com/*]}}, expect: {verdict: accept}, says: ""}
-- {<<: *dropped, name: another repository never had a login, pod: {containers: [{image: registry.example.com/other:1}]}, expect: {verdict: accept}, says: ""}
+- {<<: *dropped, name: another repository never had credentials, pod: {containers: [{image: registry.example.com/other:1}]}, expect: {verdict: accept}, says: ""}
 
 - <<: *dropped
-  name: another finding says why the login is lacking
+  name: another finding says why the credentials are lacking
   pod: {imagePullSecrets: [{name: other}], containers: *private}
   says: |
-    Warning: [pull-secret-unmatched] Secret "other" has a login for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "other" has credentials for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
 
 - <<: *dropped
   name: or says that the account's is hidden
   account: {imagePullSecrets: [{name: regcred}]}
   pod: {imagePullSecrets: [{name: other}], containers: [{image: registry.example.com/app:1}, {name: eu, image: eu.registry.example.com/app:1}]}
   says: |
-    Warning: [pull-secret-shadowed] The pod's own imagePullSecrets hide Secret "regcred" of ServiceAccount "default", which has the login for "registry.example.com/app:1". Add "regcred" to the pod's list.
+    Warning: [pull-secret-shadowed] The pod's own imagePullSecrets hide Secret "regcred" of ServiceAccount "default", which has the credentials for "registry.example.com/app:1". Add "regcred" to the pod's imagePullSecrets.
 
 - <<: *new-secret
   name: a switch from db-a to db-b is no typo
@@ -386,7 +386,7 @@
 - <<: *binary
   name: the offer repeats what the annotation lifts already
   pod: {containers: [{envFrom: [{secretRef: {name: db}}, {secretRef: {name: gone}}]}]}
-  sender: kubectl-edit
+  client: kubectl-edit
   request: {oldObject: {metadata: {annotations: {pod-credentials/allow: secret-missing}}}}
   says: |
     [secret-env-binary] Container "app" reads key "keystore" of Secret "db" as a variable, but it holds a NUL byte. Mount it as a file, and read only the other keys as variables. (To go ahead anyway, annotate the Deployment with pod-credentials/allow=secret-missing,secret-env-binary.)
@@ -414,7 +414,7 @@
   settings: {checks: {secret-file-missing: reject}}
   secrets: *db
   as: Deployment
-  sender: kubectl-edit
+  client: kubectl-edit
   oldPod: {volumes: [{name: old, secret: {secretName: db}}], containers: [{volumeMounts: [{name: old, mountPath: /a, subPath: absent}]}]}
   pod: {volumes: [{name: new, secret: {secretName: db}}], containers: [{volumeMounts: [{name: new, mountPath: /a, subPath: absent}]}]}
   expect: *warned

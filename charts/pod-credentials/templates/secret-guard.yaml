@@ -10,7 +10,7 @@ spec:
     {{- set (include "pod-credentials.settings" . | fromYaml) "phase" "secrets" | toYaml | nindent 4 }}
   mutating: false
   backgroundAudit: false
-  # Even when hardened: the server's outage must not keep anyone from mending a Secret.
+  # Even when hardened: the server's outage must not keep anyone from fixing a Secret.
   failurePolicy: Ignore
   {{- include "pod-credentials.timeouts" (include "pod-credentials.own-env" . | fromYamlArray) | nindent 2 }}
   contextAwareResources:

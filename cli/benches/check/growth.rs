@@ -47,11 +47,11 @@ fn shapes() -> Vec<Shape> {
     let reflected = format!(
         "name: db, namespace: source-#, annotations: {{{reflector}-allowed: 'true', {reflector}-auto-enabled: 'true', {reflector}-auto-namespaces: shop-#}}"
     );
-    let login = r#"type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: '{"auths": {"r#.example.com": {"auth": "dTpw"}}}'}"#;
-    let job = "{apiVersion: batch/v1, kind: Job, metadata: {name: maker, namespace: shop-#}, spec: {template: {spec: \
+    let credential = r#"type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: '{"auths": {"r#.example.com": {"auth": "dTpw"}}}'}"#;
+    let job = "{apiVersion: batch/v1, kind: Job, metadata: {name: controller, namespace: shop-#}, spec: {template: {spec: \
         {containers: [{name: a, image: busybox, args: [--secret-name=tls]}]}}}}";
     let external = "{apiVersion: external-secrets.io/v1, kind: ClusterExternalSecret, metadata: {name: db-#}, spec: {namespaces: [shop-#], externalSecretSpec: {}}}";
-    let maker =
+    let creator =
         WRITER.replace("SUBJECT", "{kind: ServiceAccount, name: default}") + "\n---\n" + job;
     vec![
         shape(
@@ -68,7 +68,7 @@ fn shapes() -> Vec<Shape> {
             "db",
             "accepted",
         ),
-        shape("Jobs that make one name", &maker, "shop-#", "tls", "accepted"),
+        shape("Jobs that make one name", &creator, "shop-#", "tls", "accepted"),
         shape("ClusterExternalSecrets", external, "shop-#", "db-#", "accepted"),
         shape(
             "reflectors of one name",
@@ -85,8 +85,8 @@ fn shapes() -> Vec<Shape> {
             "warned",
         ),
         shape(
-            "logins at hand",
-            &secret("name: login-#, namespace: shop", login),
+            "credentials of the namespace",
+            &secret("name: login-#, namespace: shop", credential),
             "shop",
             "login-#",
             "warned",

@@ -41,9 +41,9 @@ fn named(kind: &str, name: &str, mut object: Value) -> Value {
 
 /// Each pod has a Secret of its own, and shares its pull Secret and its image.
 fn api_server(registries: &[Server], secret_bytes: usize) -> Server {
-    let login = json!({"auth": BASE64_STANDARD.encode(registry::PULLER)});
+    let credential = json!({"auth": BASE64_STANDARD.encode(registry::PULLER)});
     let auths: Value =
-        registries.iter().map(|one| (one.address.to_string(), login.clone())).collect();
+        registries.iter().map(|one| (one.address.to_string(), credential.clone())).collect();
     let config = BASE64_STANDARD.encode(json!({"auths": auths}).to_string());
     let pull_secret =
         json!({"type": "kubernetes.io/dockerconfigjson", "data": {".dockerconfigjson": config}});

@@ -63,10 +63,11 @@ impl CredentialIndex {
     pub fn add_pod(&mut self, namespace: &str, pod: &Inspection) {
         let mut without_known_credentials = HashSet::new();
         for (image, realm) in pod.images.iter().filter_map(|one| Some((one, Realm::of(one)?))) {
-            if image.logins.is_empty() {
+            if image.credentials.is_empty() {
                 without_known_credentials.insert(realm);
             } else {
-                let names = image.logins.iter().map(|login| (login.secret.clone(), true));
+                let names =
+                    image.credentials.iter().map(|credential| (credential.secret.clone(), true));
                 self.secrets_mut(realm, namespace).extend(names);
             }
         }
@@ -75,7 +76,7 @@ impl CredentialIndex {
         if without_known_credentials.iter().any(|realm| realm.owner.is_none()) {
             without_known_credentials.retain(|realm| realm.owner.is_none());
         }
-        if !pod.knows_all_logins && without_known_credentials.len() == 1 {
+        if !pod.knows_all_credentials && without_known_credentials.len() == 1 {
             for realm in without_known_credentials {
                 let secrets = self.secrets_mut(realm, namespace);
                 pod.pull_secrets
@@ -158,7 +159,7 @@ impl AvailableSecret {
     /// Such as `Secret "regcred" has one`.
     pub fn in_words(&self) -> String {
         match self.is_read {
-            true => format!("Secret {:?} has one", self.name),
+            true => format!("Secret {:?} has them", self.name),
             false => format!("other pods pull from there with Secret {:?}", self.name),
         }
     }

@@ -164,10 +164,10 @@ fn absent_keys(
             "{field} reads key {key:?} of Secret {:?}, which has no such key.",
             secret.name
         );
-        let cure = meant_by(key).map_or("Add the key, or correct its name.".to_owned(), |meant| {
+        let fix = meant_by(key).map_or("Add the key, or correct its name.".to_owned(), |meant| {
             format!("Did you mean {meant:?}?")
         });
-        Defect::new(Subject::secret(secret.name).with_key(key), problem, cure)
+        Defect::new(Subject::secret(secret.name).with_key(key), problem, fix)
     };
     reference
         .keys

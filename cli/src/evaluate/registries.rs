@@ -15,7 +15,7 @@ pub struct Manifest {
 /// A registry's credentials. The type has no `Debug` or `Display`, so that it cannot stray into a
 /// message.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Login {
+pub struct RegistryCredential {
     pub user: Vec<u8>,
     pub password: Vec<u8>,
 }
@@ -24,9 +24,9 @@ pub struct Login {
 pub enum RegistryAnswer {
     Given,
     NoSuchManifest,
-    /// The login is refused, and nothing shows that the registry takes it for anything else.
-    LoginRefused,
-    /// This repository is not for this login, or not for anyone without one.
+    /// The credentials are refused, and nothing shows that the registry takes them for anything else.
+    CredentialsRefused,
+    /// This repository is not for these credentials, or not for anyone without any.
     Denied,
     /// The text is the reason, and is about the registry: "it answered 503".
     Unknown(String),
@@ -38,18 +38,18 @@ impl From<&InspectedImage> for Manifest {
     }
 }
 
-impl From<&pod_credentials_policy::Login> for Login {
-    fn from(login: &pod_credentials_policy::Login) -> Self {
-        Login { user: login.user.clone(), password: login.password.clone() }
+impl From<&pod_credentials_policy::RegistryCredential> for RegistryCredential {
+    fn from(credential: &pod_credentials_policy::RegistryCredential) -> Self {
+        RegistryCredential { user: credential.user.clone(), password: credential.password.clone() }
     }
 }
 
 /// The registries of a run, which any thread may ask.
 pub trait Registries: Sync {
-    fn ask(&self, manifest: &Manifest, login: Option<&Login>) -> RegistryAnswer;
+    fn ask(&self, manifest: &Manifest, credential: Option<&RegistryCredential>) -> RegistryAnswer;
 
     /// Those of `--node-credentials` for the image, in the kubelet's order.
-    fn node_credentials(&self, image: &str) -> Vec<pod_credentials_policy::Login>;
+    fn node_credentials(&self, image: &str) -> Vec<pod_credentials_policy::RegistryCredential>;
 
     /// No answer is older than this.
     fn answers_since(&self) -> SystemTime {

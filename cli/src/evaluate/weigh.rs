@@ -95,7 +95,7 @@ pub fn weigh(finding: &mut Finding, context: &CheckContext, user: &User) -> Leve
         finding.replace_fix(&if is_a_secret {
             FIX_IN_GITOPS.to_owned()
         } else {
-            finding.cure.clone()
+            finding.fix.clone()
         });
     }
 
@@ -189,15 +189,15 @@ fn on_its_credentials(
     let subject = finding.subject.as_ref()?;
     let is_meant = |name: &str| subject.kind != SubjectKind::Image || subject.name == name;
     let mut lacking =
-        pod.images.iter().filter(|image| image.logins.is_empty() && is_meant(&image.name));
-    let (image, login) =
+        pod.images.iter().filter(|image| image.credentials.is_empty() && is_meant(&image.name));
+    let (image, credential) =
         lacking.find_map(|image| Some((image, context.secret_for(image, namespace)?)))?;
-    let is_told = finding.message.contains(&format!("{:?}", login.name));
+    let is_told = finding.message.contains(&format!("{:?}", credential.name));
     (!is_told).then(|| {
         format!(
-            "{:?} lacks a login, and {}: name that in imagePullSecrets.",
+            "{:?} lacks credentials, and {}: name that in imagePullSecrets.",
             image.name,
-            login.in_words()
+            credential.in_words()
         )
     })
 }

@@ -13,9 +13,9 @@ use super::{
 use crate::{
     json::{fields, is_stored, name_of, text_at},
     knowledge::{
-        kinds, makers,
-        makers::{Effect, ExpectedSecret, MakerObject, sops},
-        other_kinds,
+        controllers,
+        controllers::{ControllerInput, Effect, ExpectedSecret, sops},
+        kinds, other_kinds,
         references::{self, Need, Reference},
         workflows,
     },
@@ -90,11 +90,11 @@ impl Inventory {
         let Identity { kind, namespace, name } = &origin.identity;
         self.shows_openshift |= other_kinds::shows_openshift(group, &object);
         self.shows_gitops |= other_kinds::shows_gitops(group, kind);
-        let maker = MakerObject { json: &object, name, namespace };
+        let creator = ControllerInput { json: &object, name, namespace };
         if let Some(other) = reading
             .source
             .filter(|_| !unfilled::is_unknown(namespace))
-            .and_then(|source| makers::sealed_for_another(&maker, source))
+            .and_then(|source| controllers::sealed_for_another(&creator, source))
         {
             let reason = format!(
                 "{} was sealed for {other}, and will not open. Seal it again.",
@@ -104,7 +104,7 @@ impl Inventory {
                 .insert((namespace.clone(), name.clone()), NotCreated::SealedForAnother(reason));
             return Ok(());
         }
-        for expected in makers::expected_secrets(group, kind, &maker) {
+        for expected in controllers::expected_secrets(group, kind, &creator) {
             self.expected(expected, origin, reading);
         }
         let is_encrypted = sops::hides_something(&object);
@@ -113,7 +113,7 @@ impl Inventory {
         if (is_encrypted && (is_secret || (sops::is_encrypted(kind) && has_data)))
             || (is_secret && (reading.has_variables || sops::has_an_encrypted_file(&object)))
         {
-            self.expected(sops::secret(&maker), origin, reading);
+            self.expected(sops::secret(&creator), origin, reading);
             return Ok(());
         }
         match (group, kind.as_str()) {
@@ -146,10 +146,10 @@ impl Inventory {
         Ok(())
     }
 
-    fn expected(&mut self, expected: ExpectedSecret, maker: &Origin, reading: Reading) {
+    fn expected(&mut self, expected: ExpectedSecret, creator: &Origin, reading: Reading) {
         let expected = if reading.has_variables { unfilled::widened(expected) } else { expected };
         self.has_fillers |= expected.effect == Effect::Fills;
-        self.objects.expected(expected, Some(maker));
+        self.objects.expected(expected, Some(creator));
     }
 
     fn leave_unchecked(&mut self, origin: &Origin, sort: String, is_a_referrer: bool) {
@@ -194,21 +194,23 @@ impl Inventory {
         object: &Value,
     ) -> Vec<Reference> {
         let Identity { kind, namespace, name } = &origin.identity;
-        let (maker, mut references) = (
-            MakerObject { json: object, name, namespace },
+        let (creator, mut references) = (
+            ControllerInput { json: object, name, namespace },
             references::by_their_keys(kind, object),
         );
         if references.is_empty() {
             return references;
         }
-        let created: HashSet<String> =
-            makers::expected_secrets(group, kind, &maker).into_iter().map(|one| one.name).collect();
+        let created: HashSet<String> = controllers::expected_secrets(group, kind, &creator)
+            .into_iter()
+            .map(|one| one.name)
+            .collect();
         references.retain(|one| one.kind != Kind::Secret || !created.contains(&one.name));
         let given = references
             .iter()
-            .filter(|one| one.need == Need::Plain && makers::is_known(group, kind));
+            .filter(|one| one.need == Need::Plain && controllers::is_known(group, kind));
         for Reference { name: given, field, .. } in given.take(MOST_GIVEN_SECRETS) {
-            for replaced in makers::replaced_by(given, group, kind, &maker) {
+            for replaced in controllers::replaced_by(given, group, kind, &creator) {
                 let reason = format!(
                     "{} does not create it, since {field} gives it Secret {given:?}. Was that one meant?",
                     origin.in_words()

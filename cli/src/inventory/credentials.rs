@@ -39,7 +39,7 @@ impl Credential {
             let stored =
                 api_server::store_secret(object.as_object_mut().context("expected a map")?);
             if let (Err(error), Some(placeholder)) = (&stored, in_data) {
-                bail!("{error}. {}", placeholder.cure());
+                bail!("{error}. {}", placeholder.fix());
             }
             stored?;
             if object["type"] == TOKEN_TYPE && !is_stored(&object) {

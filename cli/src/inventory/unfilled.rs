@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::{
     json,
     json::any_field,
-    knowledge::makers::{Effect, ExpectedSecret, Namespaces, SecretSchema},
+    knowledge::controllers::{Effect, ExpectedSecret, Namespaces, SecretSchema},
     placeholder::Placeholder,
 };
 
@@ -46,7 +46,7 @@ pub fn blank_ko_images(pod: &mut Value) -> bool {
     has_one
 }
 
-/// An image keeps its repository, if that is known, since it decides which login is needed.
+/// An image keeps its repository, if that is known, since it decides which credentials are needed.
 pub fn blank_pod(pod: &mut Value) {
     json::for_each_container(pod, &mut |container| {
         let Some(Value::String(image)) = container.get_mut("image") else { return };

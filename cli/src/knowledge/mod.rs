@@ -1,7 +1,7 @@
 //! What other projects do, as tables. Each row cites the source that it follows.
 
+pub mod controllers;
 pub mod kinds;
-pub mod makers;
 pub mod managers;
 pub mod other_kinds;
 pub mod references;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{makers, references};
+use super::{controllers, references};
 use crate::{
     json::{any_field, containers, entries, fields, text_at},
     placeholder::Placeholder,
@@ -108,7 +108,7 @@ pub fn may_make_its_namesake(group: &str, kind: &str) -> bool {
     group.contains('.')
         && !is_among(group, &COMPANION_GROUPS)
         && !INDIRECT.contains(&(group, kind))
-        && !makers::is_known(group, kind)
+        && !controllers::is_known(group, kind)
         && !references::has_a_row(group, kind)
 }
 

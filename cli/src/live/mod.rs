@@ -7,7 +7,7 @@ mod commands;
 mod installed_policy;
 mod namespace_selector;
 mod registry;
-mod secret_makers;
+mod secret_creators;
 mod session;
 mod snapshot;
 

@@ -174,7 +174,7 @@ impl Session {
 
     /// Once the API server has stopped answering, each error would only say so again.
     pub fn sum_up<Error: From<String>>(&self, errors: &mut Vec<Error>) {
-        if let Some(error) = self.api.fatal_error() {
+        if let Some(error) = self.api.final_error() {
             *errors = vec![format!("not all could be read: {error}").into()];
         }
     }

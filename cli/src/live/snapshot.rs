@@ -125,7 +125,7 @@ impl Snapshot {
         {
             bail!("cannot list pods or any kind of workload in {scope}: {error}");
         }
-        if let Some(error) = api.fatal_error()
+        if let Some(error) = api.final_error()
             && !failures.is_empty()
         {
             bail!("cannot list all pods and workloads in {scope}: {error}");

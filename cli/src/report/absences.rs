@@ -1,4 +1,4 @@
-//! Gathering the users of each absent Secret, which one cure serves.
+//! Gathering the users of each absent Secret, which one fix serves.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
@@ -46,14 +46,14 @@ impl<'a> Absences<'a> {
 }
 
 impl Absence<'_> {
-    /// The gravest finding's cure and hint. Its command is given only if it serves every user.
+    /// The gravest finding's fix and hint. Its command is given only if it serves every user.
     pub fn advice(&self) -> Vec<String> {
         let Some((_, first)) = self.users.first() else { return Vec::new() };
         let is_shared = self.users.iter().all(|(_, other)| other.command == first.command);
         let command =
             first.command.as_ref().filter(|_| is_shared).map(|command| format!(" Run: {command}"));
-        let cure = first.cure.clone() + &command.unwrap_or_default();
-        [cure].into_iter().chain(first.hint.clone()).collect()
+        let fix = first.fix.clone() + &command.unwrap_or_default();
+        [fix].into_iter().chain(first.hint.clone()).collect()
     }
 }
 

@@ -40,7 +40,7 @@ pub struct Finding {
     pub problem: String,
     /// The sentences of the message that follow, without a command.
     #[serde(skip)]
-    pub cure: String,
+    pub fix: String,
     #[serde(skip)]
     pub command: Option<String>,
     /// The object that does not exist, if its arrival could fix this.
@@ -79,7 +79,7 @@ impl Finding {
             is_a_refusal: level == Level::Reject,
             repeats_an_error: false,
             problem: text.to_owned(),
-            cure: String::new(),
+            fix: String::new(),
             command: None,
             absent: None,
         }
@@ -112,17 +112,17 @@ impl Finding {
         self.subject.as_ref().filter(|subject| subject.kind == kind).map(|subject| &*subject.name)
     }
 
-    /// The cure, followed by its command.
+    /// The fix, followed by its command.
     pub fn fix(&self) -> String {
         match &self.command {
-            Some(command) => format!("{} Run: {command}", self.cure),
-            None => self.cure.clone(),
+            Some(command) => format!("{} Run: {command}", self.fix),
+            None => self.fix.clone(),
         }
     }
 
     pub fn replace_fix(&mut self, fix: &str) {
         let start = self.message.strip_suffix(&self.fix()).unwrap_or(&self.message).trim_end();
-        (self.message, self.cure, self.command) = (format!("{start} {fix}"), fix.to_owned(), None);
+        (self.message, self.fix, self.command) = (format!("{start} {fix}"), fix.to_owned(), None);
     }
 
     /// Takes away the claim that the policy rejects anything for it.
@@ -153,7 +153,7 @@ impl From<policy::Finding> for Finding {
             repeats_an_error: false,
             problem: finding.problem,
             command: finding.command.filter(|_| finding.repair.is_none()),
-            cure: finding.repair.unwrap_or(finding.cure).into_owned(),
+            fix: finding.repair.unwrap_or(finding.fix).into_owned(),
             absent: finding.absent,
         }
     }

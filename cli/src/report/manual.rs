@@ -10,7 +10,7 @@ pub fn entry(check: &Check) -> String {
     let parts = [
         ("Symptom", check.symptom),
         ("Cause", check.cause),
-        ("Cure", check.cure),
+        ("Fix", check.fix),
         ("Repair", check.repair_summary),
         ("Impact", &impact),
         ("Default action", &default),

@@ -1,4 +1,4 @@
-//! The result of a run. Its JSON form is that of `-o json`, which docs/cli.md promises.
+//! The result of a run. Its JSON form is that of `-o json`, which the manual describes.
 
 mod absences;
 mod cause;

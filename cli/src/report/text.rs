@@ -71,8 +71,10 @@ pub fn write_summary(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let unchecked = clause(&report.summary.wholly_unchecked, "not checked");
     let unverified = match report.summary.images_not_verified {
         None | Some(0) => String::new(),
-        Some(1) => "; 1 image not verified, for want of credentials".to_owned(),
-        Some(count) => format!("; {count} images not verified, for want of credentials"),
+        Some(1) => "; 1 image not verified, as there were no credentials to try".to_owned(),
+        Some(count) => {
+            format!("; {count} images not verified, as there were no credentials to try")
+        }
     };
     let are_in_files = report.errors.iter().all(|error| error.place.file.is_some());
     let whence = if are_in_files { " in the input" } else { "" };

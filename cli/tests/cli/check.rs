@@ -149,9 +149,9 @@ fn findings_are_not_cut_to_the_api_servers_limits() {
 
 #[test]
 fn what_another_tool_fills_in_gets_that_tools_command() {
-    let login = REGCRED.replace("cHVsbGVyOnMzY3JldA==", "${AUTH}");
+    let credential = REGCRED.replace("cHVsbGVyOnMzY3JldA==", "${AUTH}");
     for (input, words) in [
-        (login + &pod(&pulling(&["regcred"])), "flux envsubst"),
+        (credential + &pod(&pulling(&["regcred"])), "flux envsubst"),
         (pod(&pulling(&["'${APP}-pull'"])), "flux envsubst"),
         (pod(&format!("automountServiceAccountToken: '${{TOKEN}}', {PRIVATE}")), "flux envsubst"),
         (pod("containers: [{image: 'a:{{ .Values.tag }}'}]"), "helm template"),

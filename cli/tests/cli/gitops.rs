@@ -28,7 +28,7 @@ pub fn application(path: &str, destination: &str) -> String {
 #[ignore = "needs kustomize: make tool-tests"]
 fn a_flux_kustomization_gives_its_namespace_components_and_images() {
     let component = "{apiVersion: kustomize.config.k8s.io/v1alpha1, kind: Component, resources: [regcred.yaml]}";
-    let more = "targetNamespace: shop, components: [../login], images: [{name: app, newName: registry.example.com/app}]";
+    let more = "targetNamespace: shop, components: [../credentials], images: [{name: app, newName: registry.example.com/app}]";
     let repository = folder(&[
         (
             "clusters/home/apps.yaml",
@@ -39,8 +39,8 @@ fn a_flux_kustomization_gives_its_namespace_components_and_images() {
             "web/web.yaml",
             &deployment("imagePullSecrets: [{name: regcred}], containers: [{name: a, image: app}]"),
         ),
-        ("login/kustomization.yaml", component),
-        ("login/regcred.yaml", REGCRED),
+        ("credentials/kustomization.yaml", component),
+        ("credentials/regcred.yaml", REGCRED),
         (
             "plain/deep/pod.yaml",
             &pod(&pulling(&["regcred"])).replace("web}", "web, namespace: other}"),
@@ -71,7 +71,7 @@ fn a_pointer_is_read_as_its_overlay_patches_it() {
 }
 
 /// `app` needs the Secret that `secrets` has.
-fn is_vouched_for(pointers: &[(&str, String)]) -> bool {
+fn counts_as_existing(pointers: &[(&str, String)]) -> bool {
     let app = deployment(NEEDS_DB);
     let mut files = vec![("app/web.yaml", app.as_str()), ("secrets/db.yaml", DB)];
     files.extend(pointers.iter().map(|(name, text)| (*name, text.as_str())));
@@ -81,21 +81,23 @@ fn is_vouched_for(pointers: &[(&str, String)]) -> bool {
 }
 
 #[test]
-fn folders_vouch_for_each_other_unless_only_different_roots_lead_to_them() {
+fn folders_share_their_secrets_unless_only_different_roots_lead_to_them() {
     let [app, secrets] = ["./app", "./secrets"].map(|path| flux(path, ""));
-    assert!(is_vouched_for(&[("clusters/prod/a.yaml", app.clone())]));
-    assert!(is_vouched_for(&[
+    assert!(counts_as_existing(&[("clusters/prod/a.yaml", app.clone())]));
+    assert!(counts_as_existing(&[
         ("clusters/prod/a/a.yaml", app.clone()),
         ("clusters/prod/b.yaml", secrets.clone())
     ]));
-    assert!(!is_vouched_for(&[
+    assert!(!counts_as_existing(&[
         ("clusters/prod/a.yaml", app.clone()),
         ("clusters/test/a.yaml", secrets.clone())
     ]));
     let through = |root| {
         [("prod/a.yaml", app.clone()), ("infra/a.yaml", secrets.clone()), (root, flux("infra", ""))]
     };
-    assert!(is_vouched_for(&through("prod/b.yaml")) && !is_vouched_for(&through("test/b.yaml")));
+    assert!(
+        counts_as_existing(&through("prod/b.yaml")) && !counts_as_existing(&through("test/b.yaml"))
+    );
 
     let to = |cluster| {
         [
@@ -104,8 +106,8 @@ fn folders_vouch_for_each_other_unless_only_different_roots_lead_to_them() {
         ]
     };
     assert!(
-        is_vouched_for(&to("server: 'https://kubernetes.default.svc'"))
-            && !is_vouched_for(&to("name: test"))
+        counts_as_existing(&to("server: 'https://kubernetes.default.svc'"))
+            && !counts_as_existing(&to("name: test"))
     );
 }
 

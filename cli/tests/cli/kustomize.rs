@@ -1,4 +1,4 @@
-//! Kustomizations: which are built, where their findings point, and who vouches for whom.
+//! Kustomizations: which are built, where their findings point, and whose Secrets count for which build.
 
 use std::{env, fs, os::unix::fs::symlink};
 
@@ -51,7 +51,7 @@ fn each_overlay_is_judged_as_it_is_built_and_findings_point_at_sources() {
 
 #[test]
 #[ignore = "needs kustomize: make tool-tests"]
-fn builds_vouch_for_each_other_unless_they_hold_the_same_workload() {
+fn builds_share_their_secrets_unless_they_hold_the_same_workload() {
     let generator =
         "secretGenerator: [{name: db, literals: [a=b], options: {disableNameSuffixHash: true}}]";
     let repository = folder(&[
@@ -248,7 +248,7 @@ fn kubectl_builds_where_there_is_no_kustomize() {
 }
 
 #[test]
-fn without_either_program_a_kustomization_is_not_checked_but_still_vouches() {
+fn without_either_program_a_kustomization_is_not_checked_but_its_secrets_count() {
     let repository = folder(&[
         ("-db/kustomization.yaml", "{namespace: shop, resources: [db.yaml]}"),
         ("-db/db.yaml", DB),

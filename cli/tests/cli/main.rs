@@ -3,6 +3,7 @@
 mod base;
 mod charts;
 mod check;
+mod controllers;
 mod defaults;
 mod folders;
 mod generated;
@@ -14,7 +15,6 @@ mod kustomize;
 mod limits;
 #[cfg(feature = "cluster")]
 mod live;
-mod makers;
 mod manifest_checks;
 mod offline;
 mod output;

@@ -209,25 +209,28 @@ fn what_a_hook_needs_must_not_be_deleted_before_it_runs() {
 }
 
 #[test]
-fn hook_order_knows_makers_accounts_pull_secrets_and_other_charts() {
+fn hook_order_knows_creators_accounts_pull_secrets_and_other_charts() {
     let (user, secret) =
         (job(("pre-install", 0), "db"), |hook| annotated("v1", "Secret", "db", hook, Value::Null));
-    let maker = annotated("external-secrets.io/v1", "ExternalSecret", "db", ("", 0), Value::Null);
-    assert!(check(user.clone() + &maker).out.contains("Make ExternalSecret"));
+    let creator = annotated("external-secrets.io/v1", "ExternalSecret", "db", ("", 0), Value::Null);
+    assert!(check(user.clone() + &creator).out.contains("Make ExternalSecret"));
     assert_eq!(
         check(user.clone() + &secret(("pre-install", -1)) + &secret(("", 0))).checks(),
         [""; 0]
     );
     assert_eq!(
-        run(&["check", "-ojson", "--assume", "db", "-"], user.clone() + &maker).checks(),
+        run(&["check", "-ojson", "--assume", "db", "-"], user.clone() + &creator).checks(),
         [""; 0]
     );
     let from = |chart: &str, text: &str| {
         text.replace("---\n", &format!("---\n# Source: {chart}/a.yaml\n"))
     };
-    assert_eq!(check(from("app", &user) + &maker).checks(), [""; 0]);
-    assert_eq!(check(from("app", &user) + &from("db", &maker)).checks(), [""; 0]);
-    assert_eq!(check(from("app", &user) + &from("app/charts/db", &maker)).checks(), ["hook-order"]);
+    assert_eq!(check(from("app", &user) + &creator).checks(), [""; 0]);
+    assert_eq!(check(from("app", &user) + &from("db", &creator)).checks(), [""; 0]);
+    assert_eq!(
+        check(from("app", &user) + &from("app/charts/db", &creator)).checks(),
+        ["hook-order"]
+    );
 
     let hook =
         |spec: &str| pod(spec).replace("web}", "web, annotations: {helm.sh/hook: pre-install}}");

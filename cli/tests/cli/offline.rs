@@ -118,7 +118,7 @@ fn each_spelling_of_a_git_repository_is_remote_even_if_such_a_folder_exists() {
 #[test]
 #[ignore = "needs kustomize: make tool-tests"]
 fn no_plugin_is_run_but_the_built_in_ones() {
-    let function = "{apiVersion: example.com/v1, kind: Maker, metadata: {name: a, annotations: \
+    let function = "{apiVersion: example.com/v1, kind: Controller, metadata: {name: a, annotations: \
         {config.kubernetes.io/function: 'exec: {path: ./run}'}}}";
     let renamer = format!(
         "{{{BUILT_IN}, kind: PrefixTransformer, prefix: my-, fieldSpecs: [{{path: metadata/name}}]}}"

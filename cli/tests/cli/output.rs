@@ -136,7 +136,7 @@ fn a_closed_pipe_is_no_error() {
 #[test]
 fn explain_prints_entries_that_stand_alone() {
     let entry = run(&["explain", "pull-secret-newline"], "").out;
-    assert!(entry.contains("- Cure: ") && entry.contains("- Default action: `warn`"), "{entry}");
+    assert!(entry.contains("- Fix: ") && entry.contains("- Default action: `warn`"), "{entry}");
     for id in CheckId::ALL.iter().map(|id| id.name()) {
         let entry = run(&["explain", id], "").out;
         assert!(entry.starts_with(id) && !entry.contains("](") && !entry.contains("**"), "{entry}");

@@ -80,12 +80,12 @@ fn the_flux_recipe_sees_the_keys_of_an_encrypted_secret() {
 
 #[test]
 #[ignore = "needs helm and kustomize: make tool-tests"]
-fn the_argo_cd_recipe_lets_a_build_vouch_for_a_chart() {
+fn the_argo_cd_recipe_lets_a_build_provide_for_a_chart() {
     let run = |secret: &str| {
         let repository = folder(&[
-            ("apps/logins.yaml", &application("logins", "namespace: shop")),
-            ("logins/kustomization.yaml", "resources: [regcred.yaml]"),
-            ("logins/regcred.yaml", REGCRED),
+            ("apps/credentials.yaml", &application("credentials", "namespace: shop")),
+            ("credentials/kustomization.yaml", "resources: [regcred.yaml]"),
+            ("credentials/regcred.yaml", REGCRED),
             ("charts/shop/Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0\n"),
             ("charts/shop/templates/web.yaml", &deployment(&pulling(&[secret]))),
         ]);

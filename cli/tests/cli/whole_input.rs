@@ -30,7 +30,7 @@ fn bound(account: &str, subject: &str, rules: &str) -> String {
 }
 
 #[test]
-fn a_secret_that_cannot_be_read_is_at_hand_where_siblings_pull_with_it() {
+fn a_secret_that_cannot_be_read_is_of_the_namespace_where_siblings_pull_with_it() {
     let checks = |siblings: &[&str], image: &str| {
         let containers: Vec<_> = siblings.iter().map(|image| json!({"image": image})).collect();
         let sibling = deployment(&format!(
@@ -59,10 +59,10 @@ fn a_secret_that_cannot_be_read_is_at_hand_where_siblings_pull_with_it() {
 }
 
 #[test]
-fn a_login_at_hand_is_only_a_hint_where_another_finding_says_why() {
+fn credentials_of_the_namespace_is_only_a_hint_where_another_finding_says_why() {
     let run = check(REGCRED.to_owned() + &pod(&pulling(&["absent"])));
     assert_eq!(run.checks(), ["pull-secret-missing"]);
-    assert!(run.findings()[0]["hint"].as_str().unwrap().contains("Secret \"regcred\" has one"));
+    assert!(run.findings()[0]["hint"].as_str().unwrap().contains("Secret \"regcred\" has them"));
     let plain = REGCRED.to_owned() + &pod(PRIVATE);
     assert_eq!(check_with("images: {public: [registry.example.com/*]}", &plain).checks(), NONE);
     assert_eq!(

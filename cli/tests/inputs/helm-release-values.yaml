@@ -1,4 +1,4 @@
-# existingSecret names a Secret that nothing makes, beside one of a like name that nothing uses.
+# existingSecret names a Secret that nothing makes, beside one of a similar name that nothing uses.
 # expect: {checks: [secret-missing], says: [gallery-db-auth]}
 apiVersion: external-secrets.io/v1
 kind: ExternalSecret

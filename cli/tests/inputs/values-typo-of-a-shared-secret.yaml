@@ -1,9 +1,9 @@
 # Two letters are swapped in the name of a pull Secret that another release uses too.
-# expect: {checks: [secret-missing], exit: 1, says: [mirror-lgoin]}
+# expect: {checks: [secret-missing], exit: 1, says: [mirror-regcerd]}
 apiVersion: v1
 kind: Secret
 metadata:
-  name: mirror-login
+  name: mirror-regcred
   namespace: shop
 type: kubernetes.io/dockerconfigjson
 stringData:
@@ -24,7 +24,7 @@ spec:
         name: upstream
   values:
     imagePullSecrets:
-    - name: mirror-login
+    - name: mirror-regcred
 ---
 apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
@@ -41,4 +41,4 @@ spec:
         name: upstream
   values:
     imagePullSecrets:
-    - name: mirror-lgoin
+    - name: mirror-regcerd

@@ -9,7 +9,7 @@ spec:
   policyServer: pod-credentials-guard
   mutating: false
   backgroundAudit: false
-  # Even when hardened: the server's outage must not keep anyone from mending a Secret.
+  # Even when hardened: the server's outage must not keep anyone from fixing a Secret.
   failurePolicy: Ignore
   timeoutSeconds: 5
   contextAwareResources:

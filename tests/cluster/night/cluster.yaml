@@ -103,26 +103,26 @@ spec:
 ---
 apiVersion: v1
 kind: Namespace
-metadata: {name: mended}
+metadata: {name: fixed}
 ---
 apiVersion: v1
 kind: Secret
-metadata: {name: regcred, namespace: mended}
+metadata: {name: regcred, namespace: fixed}
 type: kubernetes.io/dockerconfigjson
 stringData: {.dockerconfigjson: '{"auths": {"registry.example.com": {"username": "puller", "password": "s3cret"}}}'}
 ---
 apiVersion: v1
 kind: ServiceAccount
-metadata: {name: late, namespace: mended}
+metadata: {name: late, namespace: fixed}
 ---
 apiVersion: v1
 kind: Secret
-metadata: {name: db, namespace: mended}
+metadata: {name: db, namespace: fixed}
 stringData: {PASSWORD: p}
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: late, namespace: mended}
+metadata: {name: late, namespace: fixed}
 spec:
   selector:
     matchLabels: {app: late}
@@ -139,7 +139,7 @@ spec:
 ---
 apiVersion: apps/v1
 kind: StatefulSet
-metadata: {name: pg, namespace: mended}
+metadata: {name: pg, namespace: fixed}
 spec:
   selector:
     matchLabels: {app: pg}

@@ -55,7 +55,7 @@ deployment() { pod "$@" | as_workload Deployment; }
 try() { pod "$@" | k create --dry-run=server -f -; }
 rolls_out() { k rollout status --timeout=4m "$1"; }
 
-create_login() { # NAME
+create_credential() { # NAME
   k create secret docker-registry "$1" --docker-server registry.example.com \
     --docker-username puller --docker-password s3cret
 }
@@ -81,7 +81,7 @@ calls_to() { # PATTERN
 }
 
 # Runs the first command in a message, with its capitalised placeholders filled in.
-follow_the_cure() { # MESSAGE [PLACEHOLDER=VALUE]...
+follow_the_fix() { # MESSAGE [PLACEHOLDER=VALUE]...
   local command filling
   command=$(grep --only-matching --max-count 1 'kubectl .*' <<<"$1")
   for filling in "${@:2}"; do command=${command//${filling%%=*}/${filling#*=}}; done

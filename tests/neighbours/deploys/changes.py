@@ -48,7 +48,7 @@ CORRECT = {
     "an ExternalSecret takes over": Change(
         [app("db:password")], [app("db:password", "db:user"), external_secret("db", "password", "user")], outside=[DB]
     ),
-    "an ExternalSecret has a like name": Change(
+    "an ExternalSecret has a similar name": Change(
         [app("db-cred:password"), secret("db-cred", password="a")],
         [app("db-creds:password"), external_secret("db-creds", "password")],
     ),

@@ -3,7 +3,7 @@
 def defaults: {
   image: "registry.example.com/app:1", pull: "regcred", account: "web", release: "1",
   secret: "database", key: "password", "env-from": "web-env", volume: "web-tls", item: "tls.crt",
-  "ships-secret": "database", "ships-keys": "password,user", "ships-login": "regcred", "ships-account": "web"
+  "ships-secret": "database", "ships-keys": "password,user", "ships-credentials": "regcred", "ships-account": "web"
 };
 
 def from_words: defaults + (map(capture("(?<key>[^=]+)=(?<value>.*)")) | from_entries);
@@ -11,7 +11,7 @@ def from_words: defaults + (map(capture("(?<key>[^=]+)=(?<value>.*)")) | from_en
 def secret($name; $keys):
   {apiVersion: "v1", kind: "Secret", metadata: {$name}, data: ($keys | map({(.): ("value" | @base64)}) | add)};
 
-def login($name; $host): secret($name; []) + {
+def credentials($name; $host): secret($name; []) + {
   type: "kubernetes.io/dockerconfigjson",
   data: {".dockerconfigjson": ({auths: {($host): {username: "puller", password: "s3cret"}}} | tojson | @base64)}
 };
@@ -27,11 +27,11 @@ def namespace_with_its_objects($name):
   {apiVersion: "v1", kind: "Namespace", metadata: {$name}},
   (
     synced("vault-db"; ["password"]),
-    login("eu-login"; "eu.registry.example.com"),
-    login("team-login"; "registry.example.com"),
-    login("opaque-login"; "registry.example.com") + {type: "Opaque"},
+    credentials("eu-credentials"; "eu.registry.example.com"),
+    credentials("team-credentials"; "registry.example.com"),
+    credentials("opaque-credentials"; "registry.example.com") + {type: "Opaque"},
     secret("keystore"; []) + {data: {keystore: "AAEC"}},
-    account("puller") + {imagePullSecrets: [{name: "team-login"}]}
+    account("puller") + {imagePullSecrets: [{name: "team-credentials"}]}
     | .metadata.namespace = $name
   );
 
@@ -40,7 +40,7 @@ def shipped: [
   secret(.["ships-secret"]; .["ships-keys"] | split(",")),
   secret("web-env"; ["API_KEY"]),
   secret("web-tls"; ["tls.crt", "tls.key"]),
-  login(.["ships-login"]; "registry.example.com")
+  credentials(.["ships-credentials"]; "registry.example.com")
 ];
 
 def pod_spec: {

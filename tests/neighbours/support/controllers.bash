@@ -5,7 +5,7 @@
 # shellcheck source=tests/neighbours/support/kubewarden.bash
 source tests/neighbours/support/kubewarden.bash
 
-# Starts those that are at hand, unless an earlier suite has.
+# Starts those that are available, unless an earlier suite has.
 start() { # NEIGHBOUR...
   local neighbour
   for neighbour in "$@"; do

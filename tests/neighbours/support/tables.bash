@@ -3,8 +3,8 @@
 # The caller sets `install` and `table`.
 # shellcheck disable=SC2154,SC2034
 
-# shellcheck source=tests/neighbours/support/senders.bash
-source tests/neighbours/support/senders.bash
+# shellcheck source=tests/neighbours/support/clients.bash
+source tests/neighbours/support/clients.bash
 
 # More would only keep the policy server from the processor.
 rows_at_once=3
@@ -14,7 +14,7 @@ rows() { grep --line-number --invert-match '^#' "$everyday/$table.txt" | sed 's/
 
 enter_row() { # ROW
   local line starts_as
-  IFS='|' read -r line _ starts_as sender change outcome check cure <<<"$1"
+  IFS='|' read -r line _ starts_as client change outcome check fix <<<"$1"
   namespace=$install-$table-$line
   folder=$TEST_CLUSTER/$namespace
   eval "set -- $starts_as"

@@ -1,6 +1,6 @@
 """Prints 120 workloads and their Secrets: each image with each use of a Secret, in five kinds of seven.
 
-Those that run without the policy have the label `runs`. The Secrets `late-login` and `late-values`
+Those that run without the policy have the label `runs`. The Secrets `late-credentials` and `late-values`
 are left to the test, which creates them after the pods.
 """
 
@@ -35,14 +35,14 @@ USES = [
     Use("none", [], {"public", "cached"}),
     Use("absent", ["absent"], {"public", "cached"}),
     Use("absent-and-good", ["absent", "regcred"], {"public", "private", "cached"}),
-    Use("late-login", ["late-login"], {"public", "private", "cached"}),
+    Use("late-credentials", ["late-credentials"], {"public", "private", "cached"}),
     Use("late-values", ["regcred"], {"public", "private", "cached"}, variables_from="late-values"),
     Use("wrong-password", ["wrong-password"], {"public", "cached"}),
     Use("wrong-type", ["wrong-type"], {"public", "cached"}),
 ]
 
 
-def login(name: str, password: str, secret_type: str = "kubernetes.io/dockerconfigjson") -> Json:
+def credentials(name: str, password: str, secret_type: str = "kubernetes.io/dockerconfigjson") -> Json:
     config = {"auths": {"registry.example.com": {"username": "puller", "password": password}}}
     return {
         "apiVersion": "v1",
@@ -91,7 +91,7 @@ def workload(kind: str, image: str, use: Use) -> Json:
 
 
 def main() -> None:
-    items = [login("regcred", "s3cret"), login("wrong-password", "stale"), login("wrong-type", "s3cret", "Opaque")]
+    items = [credentials("regcred", "s3cret"), credentials("wrong-password", "stale"), credentials("wrong-type", "s3cret", "Opaque")]
     kinds = itertools.cycle(KINDS)
     for image, use in itertools.product(IMAGES, USES):
         items += [workload(kind, image, use) for kind in itertools.islice(kinds, KINDS_PER_CASE)]

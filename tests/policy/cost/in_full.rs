@@ -70,8 +70,8 @@ fn the_last_of_eighty_mounts_is_judged() {
 }
 
 #[test]
-fn logins_are_matched_in_full_up_to_the_caps() {
-    for (key, logins, images, checks) in [
+fn credentials_are_matched_in_full_up_to_the_caps() {
+    for (key, credentials, images, checks) in [
         ("r.h#.private", 2000, 2000, ""),
         ("*.h#.private", 200, 24, ""),
         ("r.h#.*", 50, 50, ""),
@@ -79,18 +79,21 @@ fn logins_are_matched_in_full_up_to_the_caps() {
         ("*.h#.private", 200, 25, "pull-secret-required,lookup-failed"),
     ] {
         let mut world = World::new();
-        world.logins(logins, |n| key.replace('#', &n.to_string()));
+        world.credentials(credentials, |n| key.replace('#', &n.to_string()));
         world.private_images(images);
         let settings = json!({"images": {"private": [{"match": "*.private/*"}]}});
         let (verdict, found) =
             judged(&pod_payload(&json!({"spec": world.spec}), &settings), &host(&world));
-        assert!(verdict != "reject" && found == checks, "{logins} of {key}: {verdict}, {found}");
+        assert!(
+            verdict != "reject" && found == checks,
+            "{credentials} of {key}: {verdict}, {found}"
+        );
     }
 }
 
 #[test]
-fn the_guard_finds_the_one_pod_in_two_thousand_that_loses_one_of_fifty_logins() {
-    let with_logins = |count: usize| {
+fn the_guard_finds_the_one_pod_in_two_thousand_that_loses_one_of_fifty_credentials() {
+    let with_credentials = |count: usize| {
         let auths: Map<_, _> =
             (0..count).map(|n| (format!("r{n}.example.com"), json!({"auth": "dTpw"}))).collect();
         secret("regcred", json!({"config": json!({"auths": auths}).to_string()}))
@@ -102,13 +105,13 @@ fn the_guard_finds_the_one_pod_in_two_thousand_that_loses_one_of_fifty_logins() 
     };
     let request = json!({
         "kind": {"kind": "Secret"}, "operation": "UPDATE", "namespace": "shop",
-        "object": with_logins(49), "oldObject": with_logins(50),
+        "object": with_credentials(49), "oldObject": with_credentials(50),
     });
     let payload = json!({"request": request, "settings": {"phase": "secrets"}}).to_string();
     let host = FakeHost { pods: Some((0..2000).map(pod).collect()), ..FakeHost::default() };
     assert_eq!(
         words(&MODULE.evaluate(payload.as_bytes(), &host).unwrap()),
-        "Warning: [secret-in-use] Without the login for \"r49.example.com\" in Secret \"regcred\", \
+        "Warning: [secret-in-use] Without the credentials for \"r49.example.com\" in Secret \"regcred\", \
          \"Pod/p1999\" cannot start again. Keep it, or put it back, until no pod needs it.\n"
     );
 }

@@ -37,7 +37,7 @@ fn host(world: &World) -> FakeHost {
     FakeHost::with(world.secrets.iter().cloned().chain([account]).collect())
 }
 
-/// The dearest ways through the policy: with a repair, with two templates to judge, and with slips
+/// The dearest ways through the policy: with a repair, with two templates to judge, and with typos
 /// to seek.
 fn dearest(world: &World, passes_a_cap: bool) -> u64 {
     let strict = json!({
@@ -102,7 +102,8 @@ fn nor_does_a_mix_of_shapes() {
 
 #[test]
 fn nor_does_the_deletion_of_a_secret_that_many_pods_pull_with() {
-    for (name, largest_in_full, shape) in SHAPES.iter().filter(|row| row.0.contains("logins")) {
+    for (name, largest_in_full, shape) in SHAPES.iter().filter(|row| row.0.contains("credentials"))
+    {
         let mut world = World::new();
         shape(&mut world, *largest_in_full);
         let spec = |n: usize| json!({"imagePullSecrets": [{"name": "s0"}], "containers": [{"name": "c", "image": format!("r.h{n}.private/a")}]});

@@ -51,7 +51,7 @@ impl World {
         self.secret(json!({"stringData": map(count, |n| (format!("k{n}"), json!(value)))}))
     }
 
-    pub fn logins(&mut self, count: usize, key: impl Fn(usize) -> String) {
+    pub fn credentials(&mut self, count: usize, key: impl Fn(usize) -> String) {
         let auths = map(count, |n| (key(n), json!({"auth": "dTpw"})));
         let name = self.secret(json!({"config": json!({"auths": auths}).to_string()}));
         self.add("imagePullSecrets", 1, |_| json!({"name": name}));
@@ -102,34 +102,34 @@ pub const SHAPES: &[(&str, usize, Shape)] = &[
         world.account["imagePullSecrets"] = list(size, |n| json!({"name": format!("A{n}")}));
         world.private_images(size);
     }),
-    ("exact logins and images", ANY, |world, size| {
-        world.logins(size, |n| format!("r.h{n}.private"));
+    ("exact credentials and images", ANY, |world, size| {
+        world.credentials(size, |n| format!("r.h{n}.private"));
         world.private_images(size);
     }),
-    ("logins that each match every image", 70, |world, size| {
-        world.logins(size, |n| format!("{n}@*.*.private"));
+    ("credentials that each match every image", 70, |world, size| {
+        world.credentials(size, |n| format!("{n}@*.*.private"));
         world.private_images(size);
     }),
-    ("logins that no index helps with", 70, |world, size| {
-        world.logins(size, |n| format!("*.x{n}.*"));
+    ("credentials that no index helps with", 70, |world, size| {
+        world.credentials(size, |n| format!("*.x{n}.*"));
         world.private_images(size);
     }),
-    ("logins that miss by their port", ANY, |world, size| {
-        world.logins(size, |n| format!("r.h{n}.private:1"));
+    ("credentials that miss by their port", ANY, |world, size| {
+        world.credentials(size, |n| format!("r.h{n}.private:1"));
         world.private_images(size);
     }),
-    ("wildcard logins against long hosts", 50, |world, size| {
-        world.logins(size * 4, |n| format!("*{}{n}.io", "a".repeat(100)));
+    ("wildcard credentials against long hosts", 50, |world, size| {
+        world.credentials(size * 4, |n| format!("*{}{n}.io", "a".repeat(100)));
         world.containers(8, |n| json!({"image": format!("{}{n}.io/a", "a".repeat(236))}));
     }),
-    ("Secrets with Docker Hub's logins", ANY, |world, size| {
-        (0..90).for_each(|_| world.logins(1, |_| "index.docker.io".to_owned()));
+    ("Secrets with Docker Hub's credentials", ANY, |world, size| {
+        (0..90).for_each(|_| world.credentials(1, |_| "index.docker.io".to_owned()));
         world.containers(size, |n| json!({"image": format!("{n}")}));
     }),
-    ("account Secrets with logins for none of the images", ANY, |world, size| {
-        let names = (0..90).map(|_| json!({"name": world.secret(json!({"login": "x.io"}))}));
+    ("account Secrets with credentials for none of the images", ANY, |world, size| {
+        let names = (0..90).map(|_| json!({"name": world.secret(json!({"credentials": "x.io"}))}));
         world.account["imagePullSecrets"] = names.collect();
-        world.logins(1, |_| "y.io".to_owned());
+        world.credentials(1, |_| "y.io".to_owned());
         world.private_images(size);
         world.containers(size, |n| json!({"image": format!("{n}")}));
     }),

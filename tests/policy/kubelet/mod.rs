@@ -87,7 +87,7 @@ fn with_its_own_commands(mut admitted: Value, scenario: &Scenario) -> Value {
 
 #[test]
 #[ignore = "needs the test cluster: make cluster-tests"]
-fn the_policy_and_the_kubelet_agree_on_generated_logins_and_images() {
+fn the_policy_and_the_kubelet_agree_on_generated_credentials_and_images() {
     let trials: Vec<Trial> = (0..GENERATED).map(generated).collect();
     let (mut faults, mut counts) = (Vec::new(), BTreeMap::new());
     let settings = json!({

@@ -73,7 +73,7 @@ fn runnable(Trial { pod, probe, .. }: &Trial) -> Value {
     let mut pod = object("Pod", name, json!({"metadata": metadata, "spec": spec}));
     for container in containers(&mut pod) {
         container["command"] = json!(["/bin/sh", "-c", REPORT_TOKEN]);
-        // An image that another pod has pulled would hide a missing login.
+        // An image that another pod has pulled would hide a missing credentials.
         container.as_object_mut().unwrap().entry("imagePullPolicy").or_insert(json!("Always"));
     }
     let spec = &mut pod["spec"];

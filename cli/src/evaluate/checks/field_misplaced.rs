@@ -14,7 +14,7 @@ pub const CHECK: Check = Check {
         field.",
     cause: "Wrong indentation, such as `imagePullSecrets` inside a container, or a wrong name, \
         such as `name` for `secretName` in a volume.",
-    cure: "Move it to the path that the message gives.",
+    fix: "Move it to the path that the message gives.",
     ..Check::new(CheckId::FieldMisplaced, Impact::Unknown)
 };
 
@@ -75,7 +75,7 @@ const MOVES: &[(&str, &str, &str)] = &[
 const GENERAL_FIELDS: [&str; 4] = ["env", "envFrom", "valueFrom", "volumes"];
 
 /// Each reference to a Secret: the map that holds it, its field, and the fields of its own, which
-/// slip out of it by one step of indentation.
+/// fall out of it by one step of indentation.
 const REFERENCES: [(&str, &str, &[&str]); 4] = [
     ("volumes", "secret", &["defaultMode", "items", "optional"]),
     ("volumes.projected.sources", "secret", &["name", "items", "optional"]),
@@ -227,9 +227,9 @@ fn names_a_secret(value: &Value) -> bool {
     any_field(value, &|key, _| ["secret", "secretRef", "secretKeyRef"].contains(&key))
 }
 
-fn no_such_field(path: &str, cure: String) -> Defect {
+fn no_such_field(path: &str, fix: String) -> Defect {
     let problem = format!("Kubernetes has no field {path}, so it is dropped or refused.");
-    Defect::new(Subject::new(SubjectKind::Field, path), problem, cure)
+    Defect::new(Subject::new(SubjectKind::Field, path), problem, fix)
 }
 
 fn belongs_at(path: &str, right: &str) -> Defect {
@@ -237,7 +237,7 @@ fn belongs_at(path: &str, right: &str) -> Defect {
 }
 
 fn in_other_namespace(reference: &str) -> Defect {
-    let cure = "A pod can use only the Secrets of its own namespace: remove the field, and have \
+    let fix = "A pod can use only the Secrets of its own namespace: remove the field, and have \
         the Secret there.";
-    no_such_field(&format!("{reference}.namespace"), cure.to_owned())
+    no_such_field(&format!("{reference}.namespace"), fix.to_owned())
 }

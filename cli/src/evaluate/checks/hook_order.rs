@@ -18,7 +18,7 @@ pub const CHECK: Check = Check {
         `hook-succeeded` is gone once its phase has ended. Argo CD waits for a workload before it \
         starts the next sync wave. What another release makes, by its chart or its labels, may \
         come at any time.",
-    cure: "If only hooks need that object, make it such a hook too, with a lower `helm.sh/hook-weight` \
+    fix: "If only hooks need that object, make it such a hook too, with a lower `helm.sh/hook-weight` \
         or sync wave, or take away its delete policy. Otherwise run the hook later, or give it a copy.",
     ..Check::new(CheckId::HookOrder, Impact::BlocksStart)
 };
@@ -51,9 +51,9 @@ pub fn check(manifest: &Manifest) -> Vec<Defect> {
     let account = (pod.account != "default").then_some(&pod.account);
     let references = pod.references.iter().filter(|reference| !reference.optional);
     let secrets: BTreeSet<&String> = references.map(|reference| &reference.secret).collect();
-    let may_need_a_login = pod.images.iter().any(|image| image.is_pulled && !image.is_public);
+    let may_need_credentials = pod.images.iter().any(|image| image.is_pulled && !image.is_public);
     let pull_secrets =
-        pod.pull_secrets.iter().filter(|name| may_need_a_login && !secrets.contains(name));
+        pod.pull_secrets.iter().filter(|name| may_need_credentials && !secrets.contains(name));
     let needs = (account.into_iter().map(|name| (Kind::ServiceAccount, name, "cannot start")))
         .chain(secrets.iter().map(|name| (Kind::Secret, *name, "cannot start")))
         .chain(pull_secrets.map(|name| (Kind::Secret, name, "cannot pull a private image")));
@@ -78,8 +78,8 @@ pub fn check(manifest: &Manifest) -> Vec<Defect> {
             .iter()
             .map(|source| gap(source, user, is_the_object(source)))
             .collect::<Option<_>>()?;
-        let (problem, cure) = gaps.first()?.in_words(&what, sources.first()?, effect, is_shared());
-        Some(Defect::new(subject, problem, cure))
+        let (problem, fix) = gaps.first()?.in_words(&what, sources.first()?, effect, is_shared());
+        Some(Defect::new(subject, problem, fix))
     };
     let of_a_name = |(kind, name, effect): (Kind, &String, &str)| {
         let key = manifest.key(kind, name);
@@ -122,7 +122,7 @@ fn gap<'a>(source: &'a Origin, user: &'a Origin, is_the_object: bool) -> Option<
     if !source.is_released_with(user) {
         return None;
     }
-    // What a controller or a Job has made may outlive its maker.
+    // What a controller or a Job has made may outlive the object that asked for it.
     let deleted =
         source.timing.hook.as_deref().filter(|own| is_the_object && is_gone_for(own, user));
     let of_a_hook = || {

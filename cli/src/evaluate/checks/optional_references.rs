@@ -75,10 +75,10 @@ pub fn absent_keys(manifest: &Manifest) -> Vec<Defect> {
 }
 
 fn optional(subject: Subject, problem: String, offer: String) -> Defect {
-    let cure = format!("The reference is optional, so the pod starts without it.{offer}");
+    let fix = format!("The reference is optional, so the pod starts without it.{offer}");
     Defect {
         impact: Some(Impact::None),
         standing: Standing::Doubtful,
-        ..Defect::new(subject, problem, cure)
+        ..Defect::new(subject, problem, fix)
     }
 }

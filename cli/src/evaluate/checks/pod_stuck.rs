@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
         crash loop.",
     cause: "The message gives the kubelet's reason, which need not be about credentials. Only \
         `podcreds scan` finds this.",
-    cure: "Run `podcreds why` on the workload.",
+    fix: "Run `podcreds why` on the workload.",
     ..Check::new(CheckId::PodStuck, Impact::BlocksStart)
 };
 

@@ -45,8 +45,8 @@ fn never_synced(manifest: &Manifest, name: &str, class: &Class) -> Vec<Defect> {
             "SecretProviderClass {name:?} will never sync Secret {secret:?}: it takes the object \
              {object:?}, whose file is named {alias:?}."
         );
-        let cure = format!("In its secretObjects, set objectName to {alias:?}.");
-        Some(Defect::new(Subject::secret(secret), problem, cure))
+        let fix = format!("In its secretObjects, set objectName to {alias:?}.");
+        Some(Defect::new(Subject::secret(secret), problem, fix))
     };
     awaited(manifest, class).into_iter().filter_map(defect).collect()
 }
@@ -65,8 +65,8 @@ fn out_of_reach(
     );
     let defect = |subject, problem| {
         // The cluster may have such a class here too.
-        let cure = format!("Create the class in namespace {namespace:?}.");
-        Defect { standing: Standing::Doubtful, ..Defect::new(subject, problem, cure) }
+        let fix = format!("Create the class in namespace {namespace:?}.");
+        Defect { standing: Standing::Doubtful, ..Defect::new(subject, problem, fix) }
     };
     let of_a_secret = |secret| {
         defect(Subject::secret(secret), format!("{fault}, so Secret {secret:?} never comes."))

@@ -31,13 +31,13 @@ pub fn defects(
         finding.is_about_pull_credentials()
             || matches!(finding.check, CheckId::ServiceAccountMissing | CheckId::FieldMisplaced)
     };
-    if !pod.knows_all_logins || findings.iter().any(explains) {
+    if !pod.knows_all_credentials || findings.iter().any(explains) {
         return Vec::new();
     }
     // With `--pull`, the registry has the last word on the need.
     let pulls = Pulls::of(judge, pod);
     let lacks_credentials = |image: &&InspectedImage| {
-        image.logins.is_empty()
+        image.credentials.is_empty()
             && !matches!(
                 pulls.outcome_of(&image.name),
                 Some(Outcome::Given | Outcome::NoSuchManifest)
@@ -52,10 +52,10 @@ pub fn defects(
 }
 
 fn defect(image: &InspectedImage, secret: &AvailableSecret) -> Defect {
-    let problem = format!("{:?} has no login, though {}.", image.name, secret.in_words());
-    let cure = format!(
+    let problem = format!("{:?} has no credentials, though {}.", image.name, secret.in_words());
+    let fix = format!(
         "Add {:?} to imagePullSecrets, or list the image under images.public.",
         secret.name
     );
-    Defect::new(Subject::secret(&secret.name), problem, cure)
+    Defect::new(Subject::secret(&secret.name), problem, fix)
 }

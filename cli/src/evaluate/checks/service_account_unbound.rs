@@ -6,10 +6,10 @@ pub const CHECK: Check = Check {
     topic: Topic::CommandLine,
     summary: "A workload's ServiceAccount has no binding, though one was evidently meant for it.",
     symptom: "The pod starts, and logs \"is forbidden: User system:serviceaccount:...\".",
-    cause: "The binding names the account in another namespace, or by a like name, and the input \
+    cause: "The binding names the account in another namespace, or by a similar name, and the input \
         has no such account. Or the workload runs as `default`, beside a bound account of its own \
         name that nothing uses.",
-    cure: "Correct the binding's subject, or set `serviceAccountName`.",
+    fix: "Correct the binding's subject, or set `serviceAccountName`.",
     ..Check::new(CheckId::ServiceAccountUnbound, Impact::BreaksProgram)
 };
 
@@ -39,8 +39,8 @@ fn unnamed(manifest: &Manifest) -> Option<Defect> {
     let problem = format!(
         "The pod runs as \"default\", while {binding} gives its rights to {subject}, which nothing uses."
     );
-    let cure = format!("Set serviceAccountName: {name:?}.");
-    (exists && !context.is_used(key)).then(|| Defect::new(subject, problem, cure))
+    let fix = format!("Set serviceAccountName: {name:?}.");
+    (exists && !context.is_used(key)).then(|| Defect::new(subject, problem, fix))
 }
 
 fn missed(Manifest { namespace, pod, context, .. }: &Manifest) -> Option<Defect> {
@@ -56,6 +56,6 @@ fn missed(Manifest { namespace, pod, context, .. }: &Manifest) -> Option<Defect>
     let problem = format!(
         "{subject} has no binding: {binding} names {name:?} in namespace {there:?}, which the input lacks."
     );
-    let cure = format!("Make its subject {account:?} in namespace {namespace:?}.");
-    Some(Defect::new(subject, problem, cure))
+    let fix = format!("Make its subject {account:?} in namespace {namespace:?}.");
+    Some(Defect::new(subject, problem, fix))
 }

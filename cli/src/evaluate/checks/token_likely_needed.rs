@@ -38,6 +38,6 @@ pub fn check(manifest: &Manifest) -> Vec<Defect> {
         "{binding} gives {subject} the rights of {}, but none of its pods has a token to use them with.",
         binding.role()
     );
-    let cure = "Set automountServiceAccountToken: true on the pod, or remove the binding.";
-    vec![Defect::new(subject, problem, cure)]
+    let fix = "Set automountServiceAccountToken: true on the pod, or remove the binding.";
+    vec![Defect::new(subject, problem, fix)]
 }

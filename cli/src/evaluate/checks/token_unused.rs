@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     symptom: "None, until someone breaks into the pod.",
     cause: "Kubernetes mounts a token unless it is told not to. Half of all chart workloads are \
         like this, so the check is off by default.",
-    cure: "Set `automountServiceAccountToken: false`, unless something logs in elsewhere with \
+    fix: "Set `automountServiceAccountToken: false`, unless something logs in elsewhere with \
         the token.",
     ..Check::new(CheckId::TokenUnused, Impact::None)
 };
@@ -23,6 +23,6 @@ pub fn check(Manifest { namespace, pod, context, .. }: &Manifest) -> Vec<Defect>
     let subject = Subject::account(&pod.account);
     let problem =
         format!("The pod gets a token of {subject}, which no binding in the input names.");
-    let cure = "If it does not call the API, set automountServiceAccountToken: false.";
-    vec![Defect::new(subject, problem, cure)]
+    let fix = "If it does not call the API, set automountServiceAccountToken: false.";
+    vec![Defect::new(subject, problem, fix)]
 }

@@ -21,7 +21,7 @@ pub use self::{
 };
 use crate::{
     inventory::{Inventory, Key, builds::Build, creators::Creators},
-    knowledge::makers::SecretSchema,
+    knowledge::controllers::SecretSchema,
     report::Note,
 };
 

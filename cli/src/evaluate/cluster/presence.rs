@@ -9,7 +9,7 @@ use super::{Assumed, Cluster, Fetched};
 use crate::{
     inventory::{Found, Inventory, Key, builds::State, unfilled},
     json::{keys, tree_at},
-    knowledge::makers::SecretSchema,
+    knowledge::controllers::SecretSchema,
     report::{Identity, Note},
 };
 
@@ -144,14 +144,14 @@ impl Cluster {
         }
         let trusted = self
             .inventories_about(secret)
-            .find_map(|inventory| trusted_maker(inventory, secret))
+            .find_map(|inventory| trusted_creator(inventory, secret))
             .or_else(|| {
                 let hook = creators().find_map(|creators| creators.possible_for(secret))?;
                 Some((&hook.identity, "is a hook that may create Secrets, and names none"))
             });
-        let Some((maker, reason)) = trusted else { return false };
+        let Some((creator, reason)) = trusted else { return false };
         let Key { namespace, name, .. } = secret;
-        let text = format!("Secret {namespace}/{name} is taken on trust: {maker} {reason}.");
+        let text = format!("Secret {namespace}/{name} is taken on trust: {creator} {reason}.");
         self.note(Note::among(TRUSTED, text));
         true
     }
@@ -162,9 +162,9 @@ impl Cluster {
     }
 }
 
-fn trusted_maker<'a>(build: &'a Inventory, secret: Key) -> Option<(&'a Identity, &'static str)> {
-    if let Found::Perhaps(maker) = build.objects.find(secret) {
-        Some((&maker.identity, "may make it, under a name that the input does not show"))
+fn trusted_creator<'a>(build: &'a Inventory, secret: Key) -> Option<(&'a Identity, &'static str)> {
+    if let Found::Perhaps(creator) = build.objects.find(secret) {
+        Some((&creator.identity, "may make it, under a name that the input does not show"))
     } else {
         let stranger = build.strangers.get(&(secret.namespace.into(), secret.name.into()))?;
         Some((stranger, "has its name, and is of a kind that podcreds does not know"))

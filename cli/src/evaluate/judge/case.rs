@@ -151,7 +151,7 @@ impl Case<'_> {
                 format!("{path}: {reason} (numbers, y, n, on and off are text only in quotes)")
             }
             Some(Value::String(text)) if let Some(placeholder) = Placeholder::in_text(text) => {
-                format!("{path}: {reason}. {}", placeholder.cure())
+                format!("{path}: {reason}. {}", placeholder.fix())
             }
             _ => format!("{path}: {reason}"),
         }

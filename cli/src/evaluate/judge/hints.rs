@@ -32,7 +32,7 @@ impl Hints<'_> {
         if TOKEN_TAKERS.contains(&check) {
             return self.binding();
         } else if let Some(placeholder) = Placeholder::in_text(&subject.name) {
-            return Some(placeholder.cure().to_owned());
+            return Some(placeholder.fix().to_owned());
         }
         let key = Key::of(subject, &self.workload.identity().namespace)?;
         match self.cluster.state_of(key) {
@@ -44,7 +44,7 @@ impl Hints<'_> {
                 _ => "Here it is podcreds that got no answer, and its error says why.".into(),
             }),
             Presence::Present(_) if finding.is_about_pull_credentials() => self.unfilled(key),
-            Presence::Expected(_) => self.maker(key),
+            Presence::Expected(_) => self.creator(key),
             Presence::Missing | Presence::Unreadable(_) | Presence::Present(_) => None,
         }
     }
@@ -61,16 +61,16 @@ impl Hints<'_> {
         let Found::AsListed(credential) = self.cluster.input().objects.find(secret) else {
             return None;
         };
-        Some(credential.placeholder?.cure().to_owned())
+        Some(credential.placeholder?.fix().to_owned())
     }
 
-    /// A cure that edits the Secret would be undone by its controller.
-    fn maker(&self, secret: Key) -> Option<String> {
-        let maker = self
+    /// A fix that edits the Secret would be undone by its controller.
+    fn creator(&self, secret: Key) -> Option<String> {
+        let creator = self
             .cluster
             .inventories_about(secret)
             .find_map(|one| one.objects.origins(secret).pop())?;
-        Some(format!("The Secret comes from {}.", maker.in_words()))
+        Some(format!("The Secret comes from {}.", creator.in_words()))
     }
 }
 

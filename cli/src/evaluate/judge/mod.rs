@@ -95,7 +95,7 @@ impl Judge<'_> {
             return Case { judge: self, workload, host: self.cluster }.decide();
         };
 
-        // What is public decides the repair, and the repair decides which logins are left to try.
+        // What is public decides the repair, and the repair decides which credentials are left to try.
         let host = &Pulls::of(self, &pod).host();
         let mut judgement = Case { judge: self, workload, host }.decide()?;
         let repaired = judgement.repaired_pod.as_ref();

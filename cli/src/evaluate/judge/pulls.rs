@@ -1,4 +1,4 @@
-//! `--pull`: what comes of the logins that the kubelet would try for each of a pod's images.
+//! `--pull`: what comes of the credentials that the kubelet would try for each of a pod's images.
 
 use std::{mem, time::SystemTime};
 
@@ -11,22 +11,22 @@ use super::Judge;
 use crate::{
     evaluate::{
         cluster::Cluster,
-        registries::{Login, Manifest, Registries, RegistryAnswer},
+        registries::{Manifest, Registries, RegistryAnswer, RegistryCredential},
     },
     report::Finding,
-    words::logins_of,
+    words::credentials_of,
 };
 
 pub const PULL_DENIED: Check = Check {
     default: Action::Reject,
     topic: Topic::CommandLine,
-    summary: "The registry refuses every login that the kubelet would try for an image.",
+    summary: "The registry refuses all credentials that the kubelet would try for an image.",
     symptom: "`ImagePullBackOff` with 401, 403 or \"pull access denied\".",
-    cause: "A wrong or revoked password, or a login without rights to this repository. It is \
-        found only with `--pull`. With no login to try it only warns, since the node may have \
-        one, unless the image is under `images.private`. Under `images.public` a refusal only \
-        warns, since the kubelet goes on to the node's logins.",
-    cure: "Put a working login into the Secret that the message names.",
+    cause: "A wrong or revoked password, or credentials without rights to this repository. It is \
+        found only with `--pull`. With no credentials to try it only warns, since the node may have \
+        some, unless the image is under `images.private`. Under `images.public` a refusal only \
+        warns, since the kubelet goes on to the node's credentials.",
+    fix: "Put working credentials into the Secret that the message names.",
     ..Check::new(CheckId::PullDenied, Impact::BlocksStart)
 };
 
@@ -43,14 +43,14 @@ pub struct Pull<'a> {
     is_given_to_anyone: bool,
     /// What the pod's own credentials came to, if the nodes' were tried after them.
     before_the_nodes: Option<Outcome<'a>>,
-    /// The Secret of each refused login that is a token past its end.
+    /// The Secret of each refused credential that is an expired token.
     expired: Vec<&'a str>,
 }
 
 pub enum Outcome<'a> {
     Given,
     NoSuchManifest,
-    /// The Secret of each login that was tried, by what was refused: the login, or the repository.
+    /// The Secret of each credential that was tried, by what was refused: the credentials, or the repository.
     Denied {
         wrong: Vec<&'a str>,
         limited: Vec<&'a str>,
@@ -99,11 +99,11 @@ impl<'a> Pulls<'a> {
     /// The defect comes with its check. What stays unknown is also noted for the end of the report.
     fn defect(&self, pull: &Pull) -> Option<(CheckId, Defect)> {
         let InspectedImage { name, host, .. } = pull.image;
-        let defect = |check: CheckId, standing: Standing, problem: String, cure: &'static str| {
+        let defect = |check: CheckId, standing: Standing, problem: String, fix: &'static str| {
             // The node's own credentials, or some that are yet to come, may get another answer.
             let is_open = standing == Standing::Doubtful && check != CheckId::LookupFailed;
             let impact = is_open.then_some(Impact::MayBlockPull);
-            let defect = Defect::new(Subject::image(name), problem, cure);
+            let defect = Defect::new(Subject::image(name), problem, fix);
             Some((check, Defect { impact, standing, ..defect }))
         };
         match &pull.outcome {
@@ -112,32 +112,32 @@ impl<'a> Pulls<'a> {
                     return None;
                 };
                 let refused = [&wrong[..], limited].concat();
-                let problem = format!("{host} refuses {} for {name:?}.", logins_of(&refused));
-                let cure = "The nodes' own credentials pull it. Correct the Secret, or take it out of imagePullSecrets.";
+                let problem = format!("{host} refuses {} for {name:?}.", credentials_of(&refused));
+                let fix = "The nodes' own credentials pull it. Correct the Secret, or take it out of imagePullSecrets.";
                 let defect = Defect {
                     impact: Some(Impact::None),
                     standing: Standing::Doubtful,
-                    ..Defect::new(Subject::image(name), problem, cure)
+                    ..Defect::new(Subject::image(name), problem, fix)
                 };
                 (!refused.is_empty()).then_some((CheckId::PullDenied, defect))
             }
             Outcome::NoSuchManifest => {
-                let cure = "Push it, or correct its name or tag: no pull Secret will help.";
+                let fix = "Push it, or correct its name or tag: no pull Secret will help.";
                 defect(
                     CheckId::ImageNotFound,
                     self.standing(),
                     format!("{host} has no image {name:?}."),
-                    cure,
+                    fix,
                 )
             }
             Outcome::Unknown(reason) => {
                 self.cluster.note_error(format!("cannot ask the registry {host}: {reason}"));
                 let problem = format!("{host} could not be asked for {name:?}: {reason}.");
-                let cure = "Try again, or from where the nodes are.";
-                defect(CheckId::LookupFailed, Standing::Doubtful, problem, cure)
+                let fix = "Try again, or from where the nodes are.";
+                defect(CheckId::LookupFailed, Standing::Doubtful, problem, fix)
             }
             Outcome::Denied { wrong, limited } if pull.before_the_nodes.is_some() => {
-                let (of_the_pod, cure) = match (&wrong[..], &limited[..]) {
+                let (of_the_pod, fix) = match (&wrong[..], &limited[..]) {
                     ([], []) => (
                         String::new(),
                         "Let the nodes pull it, or name a pull Secret. If the file of --node-credentials is out of date, write it again.",
@@ -149,40 +149,42 @@ impl<'a> Pulls<'a> {
                 };
                 let problem =
                     format!("{of_the_pod}{host} refuses the nodes' credentials for {name:?}.");
-                defect(CheckId::PullDenied, self.standing(), problem, cure)
+                defect(CheckId::PullDenied, self.standing(), problem, fix)
             }
             Outcome::Denied { wrong, limited } if wrong.is_empty() && limited.is_empty() => {
                 self.cluster.note_unverified(name);
-                // The settings say that the node has the login.
+                // The settings say that the node has the credentials.
                 if pull.image.is_public {
                     return None;
                 }
-                if !self.pod.knows_all_logins {
-                    let note =
-                        format!("The login for {name} was not tried: its Secret cannot be seen.");
+                if !self.pod.knows_all_credentials {
+                    let note = format!(
+                        "The credentials for {name} were not tried: their Secret cannot be seen."
+                    );
                     self.cluster.note(note);
                     return None;
                 }
-                let problem = format!("{host} wants a login for {name:?}, and the pod has none.");
-                let cure = "Check the image's name, and name a pull Secret for it. If the nodes \
-                            have the login, list it under images.public.";
+                let problem =
+                    format!("{host} wants credentials for {name:?}, and the pod has none.");
+                let fix = "Check the image's name, and name a pull Secret for it. If the nodes \
+                            have the credentials, list it under images.public.";
                 let standing =
                     if pull.image.is_private { Standing::Firm } else { Standing::Doubtful };
-                defect(CheckId::PullDenied, standing, problem, cure)
+                defect(CheckId::PullDenied, standing, problem, fix)
             }
             Outcome::Denied { wrong, limited } => {
-                let (problem, cure) = pull.refusal(wrong, limited);
-                // The kubelet goes on to the node's logins, and the settings say that those work.
+                let (problem, fix) = pull.refusal(wrong, limited);
+                // The kubelet goes on to the node's credentials, and the settings say that those work.
                 let standing =
                     if pull.image.is_public { Standing::Doubtful } else { self.standing() };
-                defect(CheckId::PullDenied, standing, problem, cure)
+                defect(CheckId::PullDenied, standing, problem, fix)
             }
         }
     }
 
-    /// A login that is yet to come may get another answer.
+    /// Credentials that are yet to come may get another answer.
     fn standing(&self) -> Standing {
-        if self.pod.knows_all_logins { Standing::Firm } else { Standing::Doubtful }
+        if self.pod.knows_all_credentials { Standing::Firm } else { Standing::Doubtful }
     }
 }
 
@@ -192,20 +194,23 @@ impl<'a> Pull<'a> {
         let anonymous = registries.ask(&manifest, None);
         let is_given_to_anyone = anonymous == RegistryAnswer::Given;
         let mut answers = Vec::from_iter(image.is_tried_anonymously.then_some((None, anonymous)));
-        let logins =
-            if image.is_tried_anonymously && is_given_to_anyone { &[] } else { &*image.logins };
+        let credentials = if image.is_tried_anonymously && is_given_to_anyone {
+            &[]
+        } else {
+            &*image.credentials
+        };
         let mut expired = Vec::new();
-        for login in logins {
-            let mut answer = registries.ask(&manifest, Some(&Login::from(login)));
+        for credential in credentials {
+            let mut answer = registries.ask(&manifest, Some(&RegistryCredential::from(credential)));
             let is_refused =
-                matches!(answer, RegistryAnswer::Denied | RegistryAnswer::LoginRefused);
+                matches!(answer, RegistryAnswer::Denied | RegistryAnswer::CredentialsRefused);
             // A 403 for an expired token reads like a lack of rights, but no right would help.
-            if is_refused && login.expires.is_some_and(|end| end <= now) {
-                answer = RegistryAnswer::LoginRefused;
-                expired.push(login.secret.as_str());
+            if is_refused && credential.expires.is_some_and(|end| end <= now) {
+                answer = RegistryAnswer::CredentialsRefused;
+                expired.push(credential.secret.as_str());
             }
             let is_given = answer == RegistryAnswer::Given;
-            answers.push((Some(login.secret.as_str()), answer));
+            answers.push((Some(credential.secret.as_str()), answer));
             if is_given {
                 break;
             }
@@ -223,30 +228,31 @@ impl<'a> Pull<'a> {
 
     fn refusal(&self, wrong: &[&str], limited: &[&str]) -> (String, &'static str) {
         let InspectedImage { name, host, .. } = self.image;
-        let refuses = format!("refuses {}", logins_of(wrong));
-        let keeps_out = format!("does not let {} pull {name:?}", logins_of(limited));
+        let refuses = format!("refuses {}", credentials_of(wrong));
+        let keeps_out = format!("does not let {} pull {name:?}", credentials_of(limited));
         let mut problem = match (wrong, limited) {
             (_, []) => format!("{host} {refuses}, so {name:?} cannot be pulled."),
             ([], _) => format!("{host} {keeps_out}."),
             _ => format!("{host} {refuses}, and {keeps_out}."),
         };
         if !self.expired.is_empty() {
-            let verb = if self.expired.len() == 1 { "has" } else { "have" };
-            problem +=
-                &format!(" By this machine's clock, {} {verb} expired.", logins_of(&self.expired));
+            problem += &format!(
+                " By this machine's clock, {} have expired.",
+                credentials_of(&self.expired)
+            );
         }
-        let cure = if self.is_given_to_anyone {
-            "Anyone may pull it, but the kubelet sends a login that matches: mend the login, or \
+        let fix = if self.is_given_to_anyone {
+            "Anyone may pull it, but the kubelet sends credentials that match: fix the credentials, or \
              take the Secret out of imagePullSecrets."
         } else if self.image.is_public {
-            "It is under images.public, so the node's own login may still pull it. Mend the \
-             login, or take the Secret out of imagePullSecrets."
+            "It is under images.public, so the node's own credentials may still pull it. Fix the \
+             credentials, or take the Secret out of imagePullSecrets."
         } else if limited.is_empty() {
-            "Put a working login into the Secret."
+            "Put working credentials into the Secret."
         } else {
-            "Check the repository's name, and give the login the right to pull it."
+            "Check the repository's name, and give the credentials the right to pull it."
         };
-        (problem, cure)
+        (problem, fix)
     }
 }
 
@@ -257,13 +263,15 @@ fn answers_to_the_nodes(
     now: SystemTime,
 ) -> Vec<RegistryAnswer> {
     let mut answers = Vec::new();
-    for login in registries.node_credentials(&image.name) {
+    for credential in registries.node_credentials(&image.name) {
         // A node renews its token, so an old one in the file says nothing about the nodes.
-        answers.push(match login.expires {
+        answers.push(match credential.expires {
             Some(end) if end <= now => {
                 RegistryAnswer::Unknown("its token in --node-credentials has expired".to_owned())
             }
-            _ => registries.ask(&Manifest::from(image), Some(&Login::from(&login))),
+            _ => {
+                registries.ask(&Manifest::from(image), Some(&RegistryCredential::from(&credential)))
+            }
         });
         if answers.last() == Some(&RegistryAnswer::Given) {
             break;
@@ -273,7 +281,7 @@ fn answers_to_the_nodes(
 }
 
 impl<'a> Outcome<'a> {
-    /// Each answer has the Secret of the login that got it, if there was one.
+    /// Each answer has the Secret of the credentials that got it, if there was one.
     fn of(answers: &[(Option<&'a str>, RegistryAnswer)]) -> Self {
         let any = |wanted: RegistryAnswer| answers.iter().any(|(_, answer)| *answer == wanted);
         let secrets_that_got = |wanted: RegistryAnswer| {
@@ -289,7 +297,7 @@ impl<'a> Outcome<'a> {
             Some(reason) => Outcome::Unknown(reason.clone()),
             None if any(RegistryAnswer::NoSuchManifest) => Outcome::NoSuchManifest,
             None => Outcome::Denied {
-                wrong: secrets_that_got(RegistryAnswer::LoginRefused),
+                wrong: secrets_that_got(RegistryAnswer::CredentialsRefused),
                 limited: secrets_that_got(RegistryAnswer::Denied),
             },
         }

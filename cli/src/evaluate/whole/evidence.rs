@@ -165,7 +165,7 @@ impl Evidence {
                 format!("The input has {kind} {like:?}, which nothing uses. Was that one meant?")
             }
             Evidence::InAnotherNamespace { namespace, .. } => format!(
-                "The input has {kind} {name:?} in namespace {namespace:?}, which is out of reach."
+                "The input has {kind} {name:?} in namespace {namespace:?}, which a pod here cannot use."
             ),
             Evidence::MayBeCreatedBy(workload) => {
                 format!(

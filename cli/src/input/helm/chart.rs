@@ -1,4 +1,4 @@
-//! A chart's folder, and which of its dependencies are at hand.
+//! A chart's folder, and which of its dependencies are available.
 
 use std::{
     fs,
@@ -65,7 +65,7 @@ impl Chart {
         files
     }
 
-    /// The keys, among these values, of the dependencies that are turned on and are not at hand.
+    /// The keys, among these values, of the dependencies that are turned on and are not available.
     pub fn absent_dependencies(&self, values: &Value) -> Vec<String> {
         let is_on = |dependency: &Value| {
             let conditions = text_at(dependency, "/condition").unwrap_or_default().split(',');
@@ -84,7 +84,7 @@ impl Chart {
             .collect()
     }
 
-    /// Copies it as `helm dependency build` would leave it, but for the dependencies that are not at hand.
+    /// Copies it as `helm dependency build` would leave it, but for the dependencies that are not available.
     pub fn copy_to(&self, stage: &mut Stage, place: &Path) -> Result<()> {
         self.copy_at_depth(stage, place, 0)
     }

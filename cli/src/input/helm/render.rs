@@ -13,7 +13,7 @@ const HOMES: [&str; 4] = ["HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME
 
 /// Helm's errors can quote values, so only these words for them are shown.
 const CAUSES: [(&str, &str); 6] = [
-    ("no template \"", "it needs a library chart that is not at hand"),
+    ("no template \"", "it needs a library chart that is not available"),
     ("execution error at", "it requires a value that nothing gives"),
     ("nil pointer evaluating", "a template reads a value that is not set"),
     ("parse error at", "a template cannot be parsed"),

@@ -68,7 +68,7 @@ impl<'a, R: BufRead> Converter<'a, R> {
         // kubectl would drop what follows without a word.
         if !self.next().is_ok_and(|event| event.data == EventData::StreamEnd) {
             return Err(YamlError::Invalid(
-                "more follows the document's end: put --- between documents, or mend the indentation",
+                "more follows the document's end: put --- between documents, or fix the indentation",
             ));
         }
         let (text, item_lines) = (take(&mut self.json), take(&mut self.item_lines));

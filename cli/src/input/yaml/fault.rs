@@ -74,7 +74,7 @@ pub fn explain(cause: YamlError, text: &str, last: Position) -> Fault {
     } else if faulty.contains("\r---") {
         "its lines end in a bare CR, after which kubectl sees no ---: save it with LF".to_owned()
     } else if let Some(placeholder) = Placeholder::in_text(faulty) {
-        format!("not valid YAML: {words}. {}", placeholder.cure())
+        format!("not valid YAML: {words}. {}", placeholder.fix())
     } else {
         format!("not valid YAML: {words}")
     };

@@ -22,7 +22,7 @@ use crate::{
     inventory::{Origin, Reading, Referrer, shows_a_checked_kind},
     json::{name_of, text_at, texts},
     knowledge::{
-        makers::{ExpectedSecret, Namespaces},
+        controllers::{ExpectedSecret, Namespaces},
         references,
     },
     report::{Identity, Note, Place, Problem},
@@ -154,7 +154,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The chart is not at hand, but its values name Secrets.
+    /// The chart is not available, but its values name Secrets.
     fn add_values_of(&mut self, release: &Release, origin: Origin) {
         let references =
             references::in_values(&release.merged_values(), "", release.namespace.as_deref());

@@ -24,7 +24,7 @@ pub struct Creators {
     by_namespace: HashMap<String, Vec<usize>>,
     /// The same, of the install hooks that name no Secret and so may be making any.
     silent_hooks: HashMap<String, Vec<usize>>,
-    /// A hook that names no Secret makes certificates or passwords, not a registry's login.
+    /// A hook that names no Secret makes certificates or passwords, not a registry's credentials.
     pull_secrets: HashSet<String>,
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use pod_credentials_policy::Kind;
 
 use super::{Expectation, Key, Objects, Origin, expected_index::ExpectedIndex};
-use crate::knowledge::makers::{Effect, ExpectedSecret, Parent};
+use crate::knowledge::controllers::{Effect, ExpectedSecret, Parent};
 
 #[derive(Default)]
 pub struct Catalogue {
@@ -26,7 +26,7 @@ pub struct Catalogue {
 pub struct Record {
     /// Positions in `Objects::listed`.
     pub listed: Vec<usize>,
-    pub makers: Vec<Origin>,
+    pub controllers: Vec<Origin>,
 }
 
 /// A hint names a listed object before a expected one.
@@ -47,9 +47,9 @@ impl Catalogue {
             catalogue.record_mut(key).listed.push(position);
         }
         let prefixes = prefixes_of_parents(&objects.expectations);
-        for Expectation { expected, maker } in &objects.expectations {
+        for Expectation { expected, creator } in &objects.expectations {
             for expected in as_its_parent_decides(expected, &prefixes) {
-                catalogue.add(Expectation { expected, maker: maker.clone() }, objects);
+                catalogue.add(Expectation { expected, creator: creator.clone() }, objects);
             }
         }
         catalogue
@@ -70,7 +70,7 @@ impl Catalogue {
     }
 
     fn add(&mut self, expectation: Expectation, objects: &Objects) {
-        let Expectation { expected, maker } = &expectation;
+        let Expectation { expected, creator } = &expectation;
         let only_secret = expected.only_namespace().map(|namespace| Key {
             kind: Kind::Secret,
             namespace,
@@ -85,7 +85,7 @@ impl Catalogue {
             (Effect::Creates, None) => self.copiers.add(expectation),
             (Effect::Creates | Effect::CreatesOrFills, Some(key)) => {
                 self.note_namespace(key, Evidence::Expected);
-                self.record_mut(key).makers.extend(maker.clone());
+                self.record_mut(key).controllers.extend(creator.clone());
                 self.writers.add(expectation);
             }
             (Effect::CreatesOnMount(class), Some(key)) => {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Expectation, Key};
 use crate::{
     json::fields,
-    knowledge::makers::Namespaces,
+    knowledge::controllers::Namespaces,
     selector::{NAME_LABEL, required_label},
 };
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     json::{keys, text_at},
-    knowledge::makers::{Effect, ExpectedSecret, Namespaces, SecretSchema, Source},
+    knowledge::controllers::{Effect, ExpectedSecret, Namespaces, SecretSchema, Source},
     selector::may_select,
 };
 
@@ -68,7 +68,7 @@ impl Objects {
         }
     }
 
-    /// What the makers say whose Secrets have no fixed name.
+    /// The expected Secrets that have no fixed name.
     fn guess(&self, key: Key) -> Option<Found<'_>> {
         let guesses = self.matching(&self.catalogue().guesses, key);
         let (mut copies, mut unsure) = (Vec::new(), guesses.unread);
@@ -93,7 +93,7 @@ impl Objects {
             Some(schema) => Some(Found::Expected(schema)),
             None => Some(
                 unsure?
-                    .maker
+                    .creator
                     .as_ref()
                     .map_or(Found::Expected(SecretSchema::default()), Found::Perhaps),
             ),

@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use self::catalogue::Catalogue;
 use super::{Credential, Origin};
-use crate::knowledge::makers::{ExpectedSecret, SecretSchema};
+use crate::knowledge::controllers::{ExpectedSecret, SecretSchema};
 
 #[derive(Default)]
 pub struct Objects {
@@ -64,13 +64,13 @@ pub struct Listed {
 #[derive(Clone)]
 struct Expectation {
     expected: ExpectedSecret,
-    maker: Option<Origin>,
+    creator: Option<Origin>,
 }
 
 pub enum Found<'a> {
     AsListed(&'a Credential),
     Expected(SecretSchema),
-    /// Only a maker speaks for it whose Secret's name the input does not show.
+    /// A controller may create the Secret, but its name is computed at run time.
     Perhaps(&'a Origin),
     /// A controller adds keys to it, if it exists.
     OnlyFilled,
@@ -83,9 +83,9 @@ impl Objects {
         self.listed.push(listed);
     }
 
-    pub fn expected(&mut self, expected: ExpectedSecret, maker: Option<&Origin>) {
+    pub fn expected(&mut self, expected: ExpectedSecret, creator: Option<&Origin>) {
         self.catalogue.take();
-        self.expectations.push(Expectation { expected, maker: maker.cloned() });
+        self.expectations.push(Expectation { expected, creator: creator.cloned() });
     }
 
     pub fn add_namespace(&mut self, name: &str, labels: Value) {
@@ -122,7 +122,7 @@ impl Objects {
     pub fn origins(&self, key: Key) -> Vec<&Origin> {
         let Some(record) = self.catalogue().record(key) else { return Vec::new() };
         let listed = record.listed.iter().map(|position| &self.listed[*position].origin);
-        listed.chain(&record.makers).collect()
+        listed.chain(&record.controllers).collect()
     }
 
     /// Another namespace in which the input has an object of this kind and name.

@@ -92,10 +92,10 @@
         pkcs12: {create: false, passwordSecretRef: {name: unread, key: password}}
   gives: [spec.keystores.jks.passwordSecretRef store password]
 
-- about: logins and certificates
+- about: credentials and certificates
   kinds: [GitRepository, OCIRepository, HelmRepository, Bucket, ImageRepository, Provider]
-  object: {spec: {secretRef: {name: login}, certSecretRef: {name: ca}, ref: {name: main}}}
-  gives: [spec.secretRef login, spec.certSecretRef ca]
+  object: {spec: {secretRef: {name: credentials}, certSecretRef: {name: ca}, ref: {name: main}}}
+  gives: [spec.secretRef credentials, spec.certSecretRef ca]
 - about: a token
   kinds: [Receiver]
   object: {spec: {secretRef: {name: hook}, resources: [{kind: GitRepository, name: app}]}}
@@ -226,11 +226,11 @@
   kinds: [VaultAuth]
   object: {spec: {method: appRole, appRole: {secretRef: role}, jwt: {secretRef: unread}}}
   gives: [spec.appRole.secretRef role id]
-- about: a login that other namespaces use
+- about: credentials that other namespaces use
   kinds: [VaultAuth, VaultAuthGlobal]
   object: {spec: {allowedNamespaces: [apps], jwt: {secretRef: token}}}
   gives: [spec.jwt.secretRef */token jwt]
-- about: the default login
+- about: the default credentials
   kinds: [HCPAuth]
   object: {metadata: {name: default}, spec: {servicePrincipal: {secretRef: hcp}}}
   gives: [spec.servicePrincipal.secretRef */hcp clientID clientSecret]
@@ -255,7 +255,7 @@
   kinds: [PodMonitor]
   object: {spec: {podMetricsEndpoints: [{authorization: {credentials: {name: scrape, key: token}}}]}}
   gives: ["spec.podMetricsEndpoints[0].authorization.credentials scrape token"]
-- about: a login at the top
+- about: credentials at the top
   kinds: [Probe, ScrapeConfig]
   object: {spec: {basicAuth: {password: {name: scrape, key: pw, optional: true}}}}
   gives: [spec.basicAuth.password scrape pw (Optional)]
@@ -283,7 +283,7 @@
   - parameters["csi.storage.k8s.io/provisioner-secret-name"] ceph/admin
   - parameters["csi.storage.k8s.io/node-stage-secret-name"] */user
   - parameters.csiControllerPublishSecretName ceph/old
-- about: the snapshotter's login
+- about: the snapshotter's credentials
   kinds: [VolumeSnapshotClass]
   object:
     parameters:

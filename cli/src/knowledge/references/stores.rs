@@ -1,11 +1,11 @@
-//! The logins of secret stores.
+//! The credentials of secret stores.
 
 use serde_json::Value;
 
 use super::{Place, Reference};
 use crate::json::entries;
 
-/// These providers take a login or the whole Secret, so the key of their selector is no claim.
+/// These providers take credentials or the whole Secret, so the key of their selector is no claim.
 const KEY_IS_IGNORED: [&str; 3] =
     ["spec.provider.webhook.secrets", "spec.provider.passworddepot.", "spec.provider.device42."];
 
@@ -42,30 +42,30 @@ fn of_provider(object: &Place, namespace: fn(&Value) -> &Value) -> Vec<Reference
     })
 }
 
-/// The Secret is read in the namespace of whatever uses the login. Others may use one that allows
+/// The Secret is read in the namespace of whatever uses the credentials. Others may use one that allows
 /// them, or the default: hashicorp/vault-secrets-operator, `common/common.go`.
 pub fn vault_auth(object: &Place) -> Vec<Reference> {
     let allows_others = entries(&object.value["spec"]["allowedNamespaces"]).next().is_some();
     if allows_others || object.value["metadata"]["name"] == "default" {
         vault_auth_global(object)
     } else {
-        vault_logins(object)
+        vault_credentials(object)
     }
 }
 
 pub fn vault_auth_global(object: &Place) -> Vec<Reference> {
-    vault_logins(object).into_iter().map(Reference::in_any_namespace).collect()
+    vault_credentials(object).into_iter().map(Reference::in_any_namespace).collect()
 }
 
 /// hashicorp/vault-secrets-operator, `credentials/`.
-fn vault_logins(object: &Place) -> Vec<Reference> {
+fn vault_credentials(object: &Place) -> Vec<Reference> {
     let spec = object.field("spec");
     let chosen = spec.value["method"].as_str();
     let methods = VAULT_METHODS.iter().filter(|(name, _)| chosen.is_none_or(|it| it == *name));
-    let logins = methods.filter_map(|(name, keys)| {
+    let credentials = methods.filter_map(|(name, keys)| {
         Some(spec.field(name).field("secretRef").secret_name()?.with_keys(keys))
     });
-    logins.collect()
+    credentials.collect()
 }
 
 /// hashicorp/vault-secrets-operator, `vault/config.go`.

@@ -36,7 +36,7 @@ impl Breaker {
     pub fn record<T>(&self, start: Start, outcome: Result<T, Error>) -> Result<T, Error> {
         let mut tally = self.tally();
         match &outcome {
-            Err(error @ (Error::Unauthorized { .. } | Error::Login(_))) => {
+            Err(error @ (Error::Unauthorized { .. } | Error::Renewal(_))) => {
                 tally.stop.get_or_insert_with(|| error.clone());
             }
             // Retries make failures end together, so one counts only if nothing was answered
@@ -55,7 +55,7 @@ impl Breaker {
     }
 
     /// A short run can end before it is stopped, with several failures and not one answer.
-    pub fn fatal_error(&self) -> Option<Error> {
+    pub fn final_error(&self) -> Option<Error> {
         let tally = self.tally();
         let has_only_failed = tally.answers == 0 && tally.failures > 1;
         tally.stop.clone().or_else(|| tally.last_failure.clone().filter(|_| has_only_failed))
@@ -102,17 +102,17 @@ mod tests {
         let starts: Vec<Start> = (0..MOST_FAILURES).map(|_| breaker.start()).collect();
         breaker.record(breaker.start(), Ok(())).unwrap();
         starts.into_iter().for_each(|start| fail(&breaker, start));
-        assert_eq!(breaker.fatal_error(), None);
+        assert_eq!(breaker.final_error(), None);
         (0..MOST_FAILURES).for_each(|_| fail(&breaker, breaker.start()));
-        assert_eq!((breaker.check(), breaker.fatal_error()), (Err(BROKEN), Some(BROKEN)));
+        assert_eq!((breaker.check(), breaker.final_error()), (Err(BROKEN), Some(BROKEN)));
     }
 
     #[test]
     fn a_short_run_with_no_answer_has_one_cause() {
         let breaker = Breaker::default();
         fail(&breaker, breaker.start());
-        assert_eq!(breaker.fatal_error(), None);
+        assert_eq!(breaker.final_error(), None);
         fail(&breaker, breaker.start());
-        assert_eq!((breaker.check(), breaker.fatal_error()), (Ok(()), Some(BROKEN)));
+        assert_eq!((breaker.check(), breaker.final_error()), (Ok(()), Some(BROKEN)));
     }
 }

@@ -41,7 +41,7 @@ impl Source {
     pub fn take_from(user: &mut AuthInfo) -> Self {
         let token = user.token.take().map(|token| token.expose_secret().to_owned());
         let token = take_gcp_token(user).or(token);
-        let has_login = token.is_some()
+        let has_credential = token.is_some()
             || user.username.is_some()
             || user.client_certificate.is_some()
             || user.client_certificate_data.is_some();
@@ -51,7 +51,7 @@ impl Source {
                 Source::Oidc { id_token: provider.config.remove("id-token").unwrap_or_default() }
             }
             (None, Some(path), _) => Source::File { path, last_token: token },
-            (None, None, Some(plugin)) if !has_login => Source::Plugin(Box::new(plugin)),
+            (None, None, Some(plugin)) if !has_credential => Source::Plugin(Box::new(plugin)),
             (None, None, _) => Source::Fixed(token),
         }
     }

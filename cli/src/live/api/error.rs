@@ -16,8 +16,8 @@ pub enum Error {
     Unauthorized {
         server: String,
     },
-    /// The login ran out, and no new one could be had.
-    Login(String),
+    /// The credentials expired, and could not be renewed.
+    Renewal(String),
     /// The error has the name of what is absent, if the API server gives it.
     NotFound {
         name: Option<String>,
@@ -88,9 +88,14 @@ impl fmt::Display for Error {
         match self {
             Error::Forbidden => write!(out, "the kubeconfig's user is not allowed to"),
             Error::Unauthorized { server } => {
-                write!(out, "the API server at {server} does not accept the kubeconfig's login")
+                write!(
+                    out,
+                    "the API server at {server} does not accept the kubeconfig's credentials"
+                )
             }
-            Error::Login(cause) => write!(out, "cannot renew the kubeconfig's login: {cause}"),
+            Error::Renewal(cause) => {
+                write!(out, "cannot renew the kubeconfig's credentials: {cause}")
+            }
             Error::NotFound { name: Some(name) } => {
                 write!(out, "the server knows no {:?}", shorten(name, LONGEST_MESSAGE))
             }
@@ -112,7 +117,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// The cause, in words that hold no login.
+/// The cause, in words that hold no credentials.
 pub(super) fn describe(error: kube::Error) -> String {
     let error = anyhow::Error::new(error);
     // Its words would quote the provider's arguments and output.
@@ -121,7 +126,7 @@ pub(super) fn describe(error: kube::Error) -> String {
             || matches!(cause.downcast_ref(), Some(kube::Error::Auth(_)))
     };
     if error.chain().any(is_providers) {
-        return "the user's auth-provider gave no login".to_owned();
+        return "the user's auth-provider gave no credentials".to_owned();
     }
     let cause = error.root_cause().to_string();
     if cause.contains("UnsupportedCertVersion") {

@@ -23,13 +23,14 @@ pub struct Kubeconfig<'a> {
 impl Kubeconfig<'_> {
     pub(super) fn load(&self) -> Result<Config> {
         let Some(mut file) = self.merged()? else {
-            // The pod's login is used only if there is no kubeconfig at all: a faulty one must not
+            // The pod's credentials are used only if there is no kubeconfig at all: a faulty one must not
             // lead to another cluster.
             if self.context.is_some() || env::var_os("KUBERNETES_SERVICE_HOST").is_none() {
                 bail!("there is no ~/.kube/config: set KUBECONFIG, or use --kubeconfig");
             }
-            let mut config = Config::incluster()
-                .map_err(|error| anyhow!("there is none, and the pod has no login: {error}"))?;
+            let mut config = Config::incluster().map_err(|error| {
+                anyhow!("there is none, and the pod has no credentials: {error}")
+            })?;
             config.proxy_url = proxy::choose(None, &config.cluster_url)?;
             return Ok(config);
         };

@@ -1,6 +1,7 @@
 //! Reading from an API server. Every request is a GET, and any thread may make one.
 
 mod answer;
+mod authenticator;
 mod breaker;
 mod client;
 mod credential;
@@ -10,7 +11,6 @@ mod exec_plugin;
 mod impersonation;
 mod kubeconfig;
 mod list;
-mod login;
 mod memory_budget;
 mod oidc;
 mod page;
@@ -95,10 +95,10 @@ impl Api {
         connect().context("cannot use the kubeconfig")
     }
 
-    /// Why nothing can be read: the login is refused or cannot be renewed, or the server fails at
+    /// Why nothing can be read: the credentials are refused or cannot be renewed, or the server fails at
     /// everything. It makes the errors of single reads needless.
-    pub fn fatal_error(&self) -> Option<Error> {
-        self.transport.fatal_error()
+    pub fn final_error(&self) -> Option<Error> {
+        self.transport.final_error()
     }
 
     pub fn get_tree(

@@ -76,7 +76,7 @@ pub fn assess(view: &ClusterView, tree: &OwnerTree) -> Assessment {
         blockers.extend(
             causes.map(|cause| for_an_immutable_secret(view, &tree.identity.namespace, cause)),
         );
-        remarks.extend(found.harmless_losses);
+        remarks.extend(found.unneeded_losses);
         doubts.extend(found.doubts);
     }
     if blockers.is_empty() {
@@ -140,7 +140,7 @@ impl Assessment {
     }
 
     /// Leads from each faulty Secret to the object for which a controller creates it.
-    pub fn with_secret_makers(mut self, view: &ClusterView, tree: &OwnerTree) -> Self {
+    pub fn with_secret_creators(mut self, view: &ClusterView, tree: &OwnerTree) -> Self {
         let of_problems = self.problems.iter_mut().flat_map(|problem| &mut problem.causes);
         for cause in of_problems.chain(&mut self.blockers).chain(&mut self.remarks) {
             let better_fix = cause.better_fix.take();

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use pod_credentials_policy::{
-    CheckId, Impact, InspectedImage, Inspection, Login, Stage, Standing, Subject, SubjectKind,
-    judge_pod,
+    CheckId, Impact, InspectedImage, Inspection, RegistryCredential, Stage, Standing, Subject,
+    SubjectKind, judge_pod,
 };
 
 use super::{
@@ -32,7 +32,7 @@ const LONGEST_DELAY: SignedDuration = SignedDuration::from_mins(10);
 pub struct Blockers {
     pub causes: Vec<Cause>,
     /// Pull Secrets that a pod has and the next will lack, though it gets its images without them.
-    pub harmless_losses: Vec<Cause>,
+    pub unneeded_losses: Vec<Cause>,
     /// Why it cannot be told whether an image needs the credentials that it lacks.
     pub doubts: Vec<String>,
 }
@@ -81,7 +81,7 @@ pub fn cause_of(finding: &Finding, needs: &Inspection) -> Cause {
     let cause = Cause::from(finding);
     let image = finding.about(SubjectKind::Image).filter(|_| finding.is_about_pull_credentials());
     let image = needs.images.iter().find(|own| Some(&*own.name) == image);
-    let tried = image.and_then(|image| Some(image.logins.first()?.secret.clone()));
+    let tried = image.and_then(|image| Some(image.credentials.first()?.secret.clone()));
     Cause { secret: cause.secret.or(tried), ..cause }
 }
 
@@ -161,7 +161,7 @@ impl Search<'_> {
                 || extras.iter().any(|extra| extra.is_from_a_webhook && extra.covers(image))
         };
         let lacks_credentials = |image: &&InspectedImage| {
-            image.is_pulled && image.logins.iter().all(Login::has_expired)
+            image.is_pulled && image.credentials.iter().all(RegistryCredential::has_expired)
         };
         let (supplied, lacking): (Vec<_>, Vec<_>) =
             needs.images.iter().filter(lacks_credentials).partition(|image| will_be_pulled(image));
@@ -176,7 +176,7 @@ impl Search<'_> {
             causes: blocking.map(|finding| cause_of(finding, needs)).collect(),
             ..Blockers::default()
         };
-        if !needs.knows_all_logins {
+        if !needs.knows_all_credentials {
             return blockers;
         }
 
@@ -192,7 +192,7 @@ impl Search<'_> {
         for secret in &lost {
             match at_risk.iter().find(|image| secret.covers(image)) {
                 Some(image) => blockers.causes.push(secret.loss_for(image, needs)),
-                None => blockers.harmless_losses.push(secret.loss(needs)),
+                None => blockers.unneeded_losses.push(secret.loss(needs)),
             }
         }
         for image in at_risk {
@@ -209,7 +209,7 @@ impl Search<'_> {
     /// Some kubelets start a container in spite of such a fault, and a running one shows that.
     fn is_disproved(&self, finding: &Finding) -> bool {
         let secret = finding.about(SubjectKind::Secret);
-        finding.standing == Standing::Harmless
+        finding.standing == Standing::PodStillRuns
             && secret.is_some_and(|secret| self.any_pod(|pod| pod.has_started_with(secret)))
     }
 
@@ -230,7 +230,7 @@ impl Search<'_> {
                     continue;
                 }
                 let is_covered = |image: &&InspectedImage| {
-                    image.logins.iter().any(|login| login.secret == *name)
+                    image.credentials.iter().any(|credential| credential.secret == *name)
                 };
                 let covered = needs.images.iter().filter(is_covered);
                 let live = LivePod { cluster: view.judge().cluster, pod, needs };
@@ -265,7 +265,7 @@ impl Search<'_> {
         let shows_a_need = |finding: &&&Finding| {
             let names_a_faulty_secret = finding.about(SubjectKind::Secret).is_some_and(|secret| {
                 !secret.is_empty()
-                    && image.logins.is_empty()
+                    && image.credentials.is_empty()
                     && finding.subject == Some(Subject::secret(secret))
                     && needs.pull_secrets.iter().any(|own| own == secret)
             });

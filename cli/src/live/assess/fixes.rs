@@ -57,8 +57,8 @@ pub fn for_a_controllers_secret(
         // The kubelet's words are all that is known.
         _ => !matches!(cause.check?, CheckId::SecretMissing | CheckId::PullSecretMissing),
     };
-    let maker = view.secret_makers()?.of(namespace, secret, exists)?;
-    let (role, command) = (maker.describe(exists), maker.command_that_shows_it());
+    let creator = view.secret_creators()?.of(namespace, secret, exists)?;
+    let (role, command) = (creator.describe(exists), creator.command_that_shows_it());
     Some(if exists {
         let (words, _its_command) = cause.fix.split_once(" Run: ").unwrap_or((&cause.fix, ""));
         format!(

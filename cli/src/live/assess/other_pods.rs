@@ -44,7 +44,7 @@ struct Candidate {
 }
 
 impl OtherPods {
-    /// `listed` are the workloads that are at hand, which serve if the others may not be listed.
+    /// `listed` are the workloads that are available, which serve if the others may not be listed.
     pub fn secret_for(
         &self,
         realm: &Realm,

@@ -15,7 +15,7 @@ use crate::{
         judge::{Judge, PodFacts, Policy},
     },
     inventory::{OwnerTree, Workload},
-    live::{bindings::Bindings, secret_makers::SecretMakers, session::Session},
+    live::{bindings::Bindings, secret_creators::SecretCreators, session::Session},
     threads,
 };
 
@@ -35,7 +35,7 @@ pub struct ClusterView<'a> {
     facts: Vec<Option<SharedFacts>>,
     other_pods: OtherPods,
     bindings: OnceLock<Bindings>,
-    secret_makers: OnceLock<SecretMakers>,
+    secret_creators: OnceLock<SecretCreators>,
 }
 
 pub type SharedFacts = Arc<Result<PodFacts, Unreadable>>;
@@ -96,7 +96,7 @@ impl<'a> ClusterView<'a> {
             facts,
             other_pods: OtherPods::default(),
             bindings: OnceLock::new(),
-            secret_makers: OnceLock::new(),
+            secret_creators: OnceLock::new(),
         })
     }
 
@@ -145,20 +145,20 @@ impl<'a> ClusterView<'a> {
     }
 
     /// These objects too are listed when they are first wanted, which must not be in parallel work.
-    pub fn secret_makers(&self) -> Option<&SecretMakers> {
+    pub fn secret_creators(&self) -> Option<&SecretCreators> {
         let read = || {
             let mut namespaces = self.trees.iter().map(|tree| tree.identity.namespace.as_str());
             let the_only_one =
                 namespaces.next().filter(|first| namespaces.all(|other| other == *first));
-            SecretMakers::read(&self.session.api, the_only_one)
+            SecretCreators::read(&self.session.api, the_only_one)
         };
-        (self.reach != Reach::Nothing).then(|| self.secret_makers.get_or_init(read))
+        (self.reach != Reach::Nothing).then(|| self.secret_creators.get_or_init(read))
     }
 
     /// What was wanted and could not be read, though the answers stand without it.
     pub fn notes(&self) -> Vec<String> {
         let of_bindings = self.bindings.get().into_iter().flat_map(Bindings::notes);
-        let of_makers = self.secret_makers.get().and_then(SecretMakers::note);
-        self.events.note().into_iter().chain(of_bindings).chain(of_makers).collect()
+        let of_creators = self.secret_creators.get().and_then(SecretCreators::note);
+        self.events.note().into_iter().chain(of_bindings).chain(of_creators).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! How a registry asks for a login.
+//! How a registry asks for credentials.
 
 use http_auth::{ChallengeParser, ChallengeRef};
 use reqwest::Url;
@@ -26,7 +26,9 @@ impl Challenge {
         match (named("bearer"), named("basic")) {
             (Some(bearer), _) => TokenService::of(bearer).map(Challenge::Bearer),
             (None, Some(basic)) => Ok(Challenge::Basic { realm: parameter(basic, "realm") }),
-            (None, None) => Err("it wants a login, but offers neither Basic nor Bearer".to_owned()),
+            (None, None) => {
+                Err("it wants credentials, but offers neither Basic nor Bearer".to_owned())
+            }
         }
     }
 
@@ -58,13 +60,13 @@ impl TokenService {
         }
     }
 
-    /// Harbor takes a wrong login for none, and refuses it only where no scope is asked for
+    /// Harbor takes wrong credentials for none, and refuses them only where no scope is asked for
     /// (`src/core/service/token/creator.go`).
     pub fn is_harbor(&self) -> bool {
         self.service.as_deref() == Some("harbor-registry")
     }
 
-    /// Where to get a token that pulls this repository, or one that only proves a login.
+    /// Where to get a token that pulls this repository, or one that only proves credentials.
     pub fn url(&self, repository: Option<&str>) -> Url {
         let mut url = self.realm.clone();
         let mut query = url.query_pairs_mut();

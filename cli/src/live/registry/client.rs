@@ -24,7 +24,7 @@ use tokio::{
 };
 
 use super::challenge::Challenge;
-use crate::{evaluate::registries::Login, threads::Memo};
+use crate::{evaluate::registries::RegistryCredential, threads::Memo};
 
 const IN_FLIGHT_PER_HOST: usize = 8;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -62,12 +62,12 @@ struct Host {
 }
 
 #[derive(Clone, Copy)]
-pub enum Credential<'a> {
+pub enum Authorization<'a> {
     None,
-    Basic(&'a Login),
+    Basic(&'a RegistryCredential),
     Bearer(&'a str),
     /// OAuth's password grant, which is posted.
-    Form(&'a Login),
+    Form(&'a RegistryCredential),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -138,11 +138,16 @@ impl Client {
         Ok(Client { http, deadline, runtime, hosts: Memo::default() })
     }
 
-    pub fn call(&self, call: Call, start: &Url, credential: Credential) -> Result<Reply, String> {
+    pub fn call(
+        &self,
+        call: Call,
+        start: &Url,
+        authorization: Authorization,
+    ) -> Result<Reply, String> {
         let (mut url, mut has_left, mut time_left) = (start.clone(), false, self.deadline);
         for _ in 0..=MOST_REDIRECTS {
-            let credential = if has_left { Credential::None } else { credential };
-            let reply = self.send(call, &url, credential, &mut time_left)?;
+            let authorization = if has_left { Authorization::None } else { authorization };
+            let reply = self.send(call, &url, authorization, &mut time_left)?;
             let Some(location) = reply.location.as_ref().filter(|_| reply.status.is_redirection())
             else {
                 return Ok(Reply { has_left, ..reply });
@@ -159,7 +164,7 @@ impl Client {
         &self,
         call: Call,
         url: &Url,
-        credential: Credential,
+        authorization: Authorization,
         time_left: &mut Duration,
     ) -> Result<Reply, String> {
         let host = self.hosts.get(&url.origin().ascii_serialization(), || {
@@ -174,7 +179,7 @@ impl Client {
             return Err(reason.clone());
         }
         let end = Instant::now() + *time_left;
-        let mut outcome = self.send_once(call, url, credential, end);
+        let mut outcome = self.send_once(call, url, authorization, end);
         let may_pass = match &outcome {
             Ok(Reply { status, .. }) => {
                 status.is_server_error() || *status == StatusCode::REQUEST_TIMEOUT
@@ -183,7 +188,7 @@ impl Client {
         };
         if may_pass {
             thread::sleep(RETRY_PAUSE);
-            outcome = self.send_once(call, url, credential, end);
+            outcome = self.send_once(call, url, authorization, end);
         }
         *time_left = end.saturating_duration_since(Instant::now());
 
@@ -207,12 +212,12 @@ impl Client {
         &self,
         call: Call,
         url: &Url,
-        credential: Credential,
+        authorization: Authorization,
         end: Instant,
     ) -> Result<Reply, Failure> {
         // A request's timeout covers its body. The client's would start again with each byte.
         let timeout = end.saturating_duration_since(Instant::now());
-        let response = self.request(call, url, credential).timeout(timeout).send()?;
+        let response = self.request(call, url, authorization).timeout(timeout).send()?;
         let is_needed = call == Call::GetJson && response.status().is_success();
         let longest = if is_needed { LARGEST_BODY } else { BEGINNING };
         read(response, longest).map_err(|_| match Instant::now() < end {
@@ -221,20 +226,20 @@ impl Client {
         })
     }
 
-    fn request(&self, call: Call, url: &Url, credential: Credential) -> RequestBuilder {
+    fn request(&self, call: Call, url: &Url, authorization: Authorization) -> RequestBuilder {
         let method = if call == Call::HeadManifest { Method::HEAD } else { Method::GET };
         let accepted = if call == Call::GetJson { "application/json" } else { MANIFEST_TYPES };
         let request = self.http.request(method, url.clone()).header(ACCEPT, accepted);
-        match credential {
-            Credential::None => request,
+        match authorization {
+            Authorization::None => request,
             // A password need not be UTF-8, which `basic_auth` would want.
-            Credential::Basic(Login { user, password }) => {
+            Authorization::Basic(RegistryCredential { user, password }) => {
                 let encoded = BASE64_STANDARD.encode([user.as_slice(), password].join(&b':'));
                 request.header(AUTHORIZATION, format!("Basic {encoded}"))
             }
-            Credential::Bearer(token) => request.bearer_auth(token),
-            Credential::Form(login) => {
-                let post = self.http.post(url.clone()).body(password_grant(url, login));
+            Authorization::Bearer(token) => request.bearer_auth(token),
+            Authorization::Form(credential) => {
+                let post = self.http.post(url.clone()).body(password_grant(url, credential));
                 post.header(CONTENT_TYPE, "application/x-www-form-urlencoded")
             }
         }
@@ -254,7 +259,7 @@ impl From<reqwest::Error> for Failure {
 }
 
 /// The fields are those of containerd's `core/remotes/docker/auth/fetch.go`.
-fn password_grant(url: &Url, Login { user, password }: &Login) -> String {
+fn password_grant(url: &Url, RegistryCredential { user, password }: &RegistryCredential) -> String {
     let values = |name: &str| {
         let named = url.query_pairs().filter(|(key, _)| key == name);
         named.map(|(_, value)| value).collect::<Vec<_>>().join(" ")

@@ -6,13 +6,13 @@ use reqwest::{StatusCode, Url};
 
 use super::{
     challenge::{self, Challenge, TokenService},
-    client::{Call, Client, Credential, Reply},
+    client::{Authorization, Call, Client, Reply},
 };
-use crate::evaluate::registries::{Login, Manifest, RegistryAnswer};
+use crate::evaluate::registries::{Manifest, RegistryAnswer, RegistryCredential};
 
-/// What comes of asking without a login.
+/// What comes of asking without credentials.
 pub enum Opening {
-    /// No runtime would get to send a login.
+    /// No runtime would get to send credentials.
     Answered(RegistryAnswer),
     Challenged(Box<Challenged>),
 }
@@ -22,7 +22,7 @@ pub struct Challenged {
     pub repository: String,
     pub challenge: Challenge,
     pub is_own_host: bool,
-    /// What anyone gets who meets the challenge without a login.
+    /// What anyone gets who meets the challenge without credentials.
     pub anonymous: RegistryAnswer,
     /// How the token service answered then, if there is one and it did.
     pub anonymous_grant: Option<StatusCode>,
@@ -38,9 +38,9 @@ fn try_to_open(client: &Client, manifest: &Manifest) -> Result<Opening, String> 
     let host = if host == "docker.io" { "registry-1.docker.io" } else { host };
     let url = Url::parse(&format!("https://{host}/v2/{path}/manifests/{reference}"))
         .map_err(|_| "that is no valid address")?;
-    let reply = resolve(client, &url, Credential::None)?;
+    let reply = resolve(client, &url, Authorization::None)?;
     if reply.status == StatusCode::FORBIDDEN && !reply.is_web_page() {
-        return Err(format!("it answered {} without asking for a login", reply.status));
+        return Err(format!("it answered {} without asking for credentials", reply.status));
     } else if reply.status != StatusCode::UNAUTHORIZED || reply.is_web_page() {
         return Ok(Opening::Answered(answer_of(&reply)));
     }
@@ -65,32 +65,38 @@ fn try_to_open(client: &Client, manifest: &Manifest) -> Result<Opening, String> 
 }
 
 impl Challenged {
-    /// `LoginRefused` means only that the login was turned away here. It may work elsewhere.
-    pub fn meet(&self, client: &Client, login: &Login) -> RegistryAnswer {
+    /// `CredentialsRefused` means only that the credentials were turned away here. They may work elsewhere.
+    pub fn meet(&self, client: &Client, credential: &RegistryCredential) -> RegistryAnswer {
         match &self.challenge {
-            Challenge::Basic { .. } => present(client, &self.at, Credential::Basic(login)),
+            Challenge::Basic { .. } => present(client, &self.at, Authorization::Basic(credential)),
             Challenge::Bearer(service) => {
-                let grant = ask_for_token(client, service, Some(&self.repository), Some(login));
-                redeem(client, &self.at, grant, Some(login))
+                let grant =
+                    ask_for_token(client, service, Some(&self.repository), Some(credential));
+                redeem(client, &self.at, grant, Some(credential))
             }
         }
     }
 }
 
-/// containerd posts a login first, and falls back on GET (`authorizer.go`). It takes a 401 for a
+/// containerd posts credentials first, and falls back on GET (`authorizer.go`). It takes a 401 for a
 /// reason to do so, which would send a wrong password twice. So the order is reversed here.
 pub fn ask_for_token(
     client: &Client,
     service: &TokenService,
     repository: Option<&str>,
-    login: Option<&Login>,
+    credential: Option<&RegistryCredential>,
 ) -> Result<Reply, String> {
     let url = service.url(repository);
-    let reply =
-        client.call(Call::GetJson, &url, login.map_or(Credential::None, Credential::Basic))?;
+    let reply = client.call(
+        Call::GetJson,
+        &url,
+        credential.map_or(Authorization::None, Authorization::Basic),
+    )?;
     let may_want_a_form = !reply.has_left && matches!(reply.status.as_u16(), 400 | 404 | 405);
-    match login {
-        Some(login) if may_want_a_form => client.call(Call::GetJson, &url, Credential::Form(login)),
+    match credential {
+        Some(credential) if may_want_a_form => {
+            client.call(Call::GetJson, &url, Authorization::Form(credential))
+        }
         _ => Ok(reply),
     }
 }
@@ -100,19 +106,19 @@ fn redeem(
     client: &Client,
     at: &Url,
     grant: Result<Reply, String>,
-    login: Option<&Login>,
+    credential: Option<&RegistryCredential>,
 ) -> RegistryAnswer {
     let unknown = |reason: &str| RegistryAnswer::Unknown(format!("at its token service, {reason}"));
     let grant = match grant {
-        Ok(grant) if grant.has_left && login.is_some() => return withheld_from(&grant.url),
+        Ok(grant) if grant.has_left && credential.is_some() => return withheld_from(&grant.url),
         Ok(grant) => grant,
         Err(reason) => return unknown(&reason),
     };
     if let Some(token) = challenge::token_in(&grant.body).filter(|_| grant.status.is_success()) {
-        return present(client, at, Credential::Bearer(&token));
+        return present(client, at, Authorization::Bearer(&token));
     }
     match answer_of(&grant) {
-        RegistryAnswer::Denied if login.is_some() => RegistryAnswer::LoginRefused,
+        RegistryAnswer::Denied if credential.is_some() => RegistryAnswer::CredentialsRefused,
         RegistryAnswer::Denied => RegistryAnswer::Denied,
         RegistryAnswer::Given => unknown("it gave no token"),
         RegistryAnswer::Unknown(reason) => unknown(&reason),
@@ -120,17 +126,17 @@ fn redeem(
     }
 }
 
-fn present(client: &Client, at: &Url, credential: Credential) -> RegistryAnswer {
-    let reply = match resolve(client, at, credential) {
+fn present(client: &Client, at: &Url, authorization: Authorization) -> RegistryAnswer {
+    let reply = match resolve(client, at, authorization) {
         Ok(reply) => reply,
         Err(reason) => return RegistryAnswer::Unknown(reason),
     };
-    match (answer_of(&reply), credential) {
+    match (answer_of(&reply), authorization) {
         (RegistryAnswer::Denied, _) if reply.has_left => withheld_from(&reply.url),
-        (RegistryAnswer::Denied, Credential::Basic(_))
+        (RegistryAnswer::Denied, Authorization::Basic(_))
             if reply.status == StatusCode::UNAUTHORIZED =>
         {
-            RegistryAnswer::LoginRefused
+            RegistryAnswer::CredentialsRefused
         }
         (answer, _) => answer,
     }
@@ -138,15 +144,16 @@ fn present(client: &Client, at: &Url, credential: Credential) -> RegistryAnswer 
 
 /// As in `resolver.go`, GET stands in for a HEAD that is not allowed, and a digest that is no
 /// manifest is looked for among the blobs.
-fn resolve(client: &Client, url: &Url, credential: Credential) -> Result<Reply, String> {
-    let mut reply = client.call(Call::HeadManifest, url, credential)?;
+fn resolve(client: &Client, url: &Url, authorization: Authorization) -> Result<Reply, String> {
+    let mut reply = client.call(Call::HeadManifest, url, authorization)?;
     if reply.status == StatusCode::METHOD_NOT_ALLOWED {
-        reply = client.call(Call::GetManifest, url, credential)?;
+        reply = client.call(Call::GetManifest, url, authorization)?;
     }
     if answer_of(&reply) != RegistryAnswer::NoSuchManifest {
         return Ok(reply);
     }
-    let blob = blob_of(url).and_then(|url| client.call(Call::HeadManifest, &url, credential).ok());
+    let blob =
+        blob_of(url).and_then(|url| client.call(Call::HeadManifest, &url, authorization).ok());
     Ok(blob.filter(|blob| answer_of(blob) == RegistryAnswer::Given).unwrap_or(reply))
 }
 
@@ -169,8 +176,8 @@ fn answer_of(reply: &Reply) -> RegistryAnswer {
     }
 }
 
-/// Only a runtime could tell what that host would make of the login.
+/// Only a runtime could tell what that host would make of the credentials.
 pub fn withheld_from(url: &Url) -> RegistryAnswer {
     let host = url.host_str().unwrap_or_default();
-    RegistryAnswer::Unknown(format!("it redirects to {host}, to which no login is sent"))
+    RegistryAnswer::Unknown(format!("it redirects to {host}, to which no credentials are sent"))
 }

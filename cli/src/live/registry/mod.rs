@@ -3,8 +3,8 @@
 mod back_off;
 mod challenge;
 mod client;
+mod credentials;
 mod exchange;
-mod logins;
 mod node_credentials;
 mod password_turns;
 mod protocol;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use pod_credentials_policy::{Keyring, Login};
+use pod_credentials_policy::{Keyring, RegistryCredential};
 
 use crate::input::{limits::Budget, text};
 
@@ -27,7 +27,7 @@ impl NodeCredentials {
         Ok(NodeCredentials { config: config.transpose()?.unwrap_or_default(), path })
     }
 
-    pub fn for_image(&self, image: &str) -> Vec<Login> {
+    pub fn for_image(&self, image: &str) -> Vec<RegistryCredential> {
         let keyring = Keyring::of_docker_config(self.config.as_bytes());
         keyring.map(|keyring| keyring.credentials_for(image)).unwrap_or_default()
     }

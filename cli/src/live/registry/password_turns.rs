@@ -9,7 +9,7 @@ use std::{
 };
 
 use super::back_off::Clock;
-use crate::{evaluate::registries::Login, threads::Memo};
+use crate::{evaluate::registries::RegistryCredential, threads::Memo};
 
 const PAUSE: Duration = Duration::from_millis(1600);
 
@@ -41,23 +41,24 @@ impl PasswordTurns {
     pub fn send<T>(
         &self,
         origin: &str,
-        login: &Login,
+        credential: &RegistryCredential,
         request: impl FnOnce() -> T,
         may_be_a_refusal: impl FnOnce(&T) -> bool,
     ) -> T {
-        let user = self.users.get(&(origin.to_owned(), login.user.clone()), Arc::default);
+        let user = self.users.get(&(origin.to_owned(), credential.user.clone()), Arc::default);
         let lock = || user.turn.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_anothers = |turn: &mut Turn| turn.requests > 0 && turn.password != login.password;
+        let is_anothers =
+            |turn: &mut Turn| turn.requests > 0 && turn.password != credential.password;
 
         let mut turn = user
             .has_no_request
             .wait_while(lock(), is_anothers)
             .unwrap_or_else(PoisonError::into_inner);
-        if turn.password != login.password {
+        if turn.password != credential.password {
             if let Some(refused_at) = turn.refused_at.take() {
                 thread::sleep((refused_at + PAUSE).saturating_duration_since((self.clock)()));
             }
-            turn.password.clone_from(&login.password);
+            turn.password.clone_from(&credential.password);
         }
         turn.requests += 1;
         drop(turn);

@@ -44,7 +44,7 @@ fn entry(check: &Check) -> String {
         ("Impact", &impact),
         ("Symptom", check.symptom),
         ("Cause", check.cause),
-        ("Cure", check.cure),
+        ("Fix", check.fix),
         ("Repair", check.repair_summary),
     ];
     let given = parts.iter().filter(|(_, text)| !text.is_empty());
@@ -117,7 +117,7 @@ fn every_id_has_one_check_with_its_prose() {
     for check in checks {
         let has_repair = check.actions().iter().any(|action| action.repairs());
         assert_eq!(has_repair, !check.repair_summary.is_empty(), "{}", check.id);
-        let prose = [check.summary, check.symptom, check.cause, check.cure];
+        let prose = [check.summary, check.symptom, check.cause, check.fix];
         assert!(prose.iter().all(|text| text.ends_with('.')), "{}", check.id);
     }
 }

@@ -35,9 +35,9 @@ pub fn is_doomed(objects: impl IntoIterator<Item = Value>, flags: &str) -> bool 
     own == "web: doomed, fault doomed"
 }
 
-/// A pod of another namespace that has a login for the image.
+/// A pod of another namespace that has credentials for the image.
 pub fn neighbour(image: &str, host: &str) -> [Value; 2] {
-    [running(pod("other", image, &["login"])), pull_secret("login", &[(host, PULLER)])]
+    [running(pod("other", image, &["credentials"])), pull_secret("credentials", &[(host, PULLER)])]
         .map(|object| object.with("metadata/namespace", json!("pay")))
 }
 
@@ -92,7 +92,7 @@ fn an_old_replica_set_counts_for_as_long_as_it_has_replicas() {
 }
 
 #[test]
-fn a_lost_pull_secret_dooms_only_where_pods_bring_their_logins() {
+fn a_lost_pull_secret_dooms_only_where_pods_bring_their_credentials() {
     let lost = |image: &str| deployed(running(pod("web", image, &["gone"])));
     let beside =
         |own: &str, other: &str, host: &str| [lost(own), neighbour(other, host).to_vec()].concat();
@@ -103,7 +103,7 @@ fn a_lost_pull_secret_dooms_only_where_pods_bring_their_logins() {
         assert!(!is_doomed(beside("ghcr.io/other/a", "ghcr.io/acme/b", "ghcr.io"), flags));
     }
     let cluster = Cluster::new(beside(IMAGE, IMAGE, "registry.invalid"));
-    cluster.run("scan").says("Other pods pull from there with Secret pay/login");
+    cluster.run("scan").says("Other pods pull from there with Secret pay/credentials");
     cluster.home.write("settings", json!({"images": {"public": ["registry.invalid/*"]}}));
     assert_eq!(states(&cluster.run("scan -ojson -s settings")), ["web: running"]);
 }
@@ -120,8 +120,11 @@ fn with_pull_a_workload_that_runs_only_from_the_image_cache_is_doomed() {
     assert!(is_doomed(freeloader.clone(), " --pull") && !is_doomed(freeloader.clone(), ""));
     assert!(!is_doomed(web("app", &[]), " --pull"));
     assert!(!is_doomed([web("public/app", &["gone"]), others].concat(), " --pull"));
-    let wrong =
-        [web("app", &["login"]), vec![pull_secret("login", &[(&host, "puller:wrong")])]].concat();
+    let wrong = [
+        web("app", &["credentials"]),
+        vec![pull_secret("credentials", &[(&host, "puller:wrong")])],
+    ]
+    .concat();
     assert!(is_doomed(wrong, " --pull"));
     Cluster::new(freeloader)
         .run("why deploy/web --pull")
@@ -131,15 +134,15 @@ fn with_pull_a_workload_that_runs_only_from_the_image_cache_is_doomed() {
 }
 
 #[test]
-fn a_login_that_a_webhook_adds_will_be_added_again() {
+fn credentials_that_a_webhook_adds_will_be_added_again() {
     let server = Server::tls(registry::basic);
     let host = server.address.to_string();
     let objects = |account_changed: &str| {
         let mut objects = deployed(running(pod("web", &format!("{host}/app:1"), &[])));
-        objects[2]["spec"]["imagePullSecrets"] = json!([{"name": "login"}]);
+        objects[2]["spec"]["imagePullSecrets"] = json!([{"name": "credentials"}]);
         objects[2]["metadata"]["creationTimestamp"] = json!("2020-01-02T00:00:00Z");
         objects.extend([
-            pull_secret("login", &[(&host, PULLER)]),
+            pull_secret("credentials", &[(&host, PULLER)]),
             changed_at(account_changed, account("default")),
         ]);
         objects
@@ -152,22 +155,22 @@ fn a_login_that_a_webhook_adds_will_be_added_again() {
 #[test]
 fn an_expired_token_dooms_its_users() {
     let objects = |end: u64| {
-        let login =
+        let credential =
             format!("AWS:{}", BASE64_STANDARD.encode(json!({"expiration": end}).to_string()));
         [
-            running(pod("web", IMAGE, &["login"])),
-            pull_secret("login", &[("registry.invalid", &login)]),
+            running(pod("web", IMAGE, &["credentials"])),
+            pull_secret("credentials", &[("registry.invalid", &credential)]),
         ]
     };
     assert!(is_doomed(objects(1_600_000_000), "") && !is_doomed(objects(9_600_000_000), ""));
 }
 
 #[test]
-fn a_sibling_that_has_the_login_is_named() {
+fn a_sibling_that_has_the_credentials_are_named() {
     let objects = [
         running(pod("web", IMAGE, &[])),
-        running(pod("other", IMAGE, &["login"])),
-        pull_secret("login", &[("registry.invalid", PULLER)]),
+        running(pod("other", IMAGE, &["credentials"])),
+        pull_secret("credentials", &[("registry.invalid", PULLER)]),
     ];
     assert_eq!(
         Cluster::new(objects).run("scan -ojson").exits(0).verdicts_by_name(),
@@ -195,10 +198,11 @@ fn only_what_its_credentials_have_broken_fails_the_scan() {
 fn a_cron_job_is_doomed_by_its_last_run_until_its_secret_changes() {
     let objects = |changed: &str| {
         let mut objects = failed_run(
-            &pod("web", IMAGE, &["login"]),
+            &pod("web", IMAGE, &["credentials"]),
             &format!("Failed to pull image {IMAGE:?}: 401 Unauthorized"),
         );
-        objects.push(changed_at(changed, pull_secret("login", &[("registry.invalid", PULLER)])));
+        objects
+            .push(changed_at(changed, pull_secret("credentials", &[("registry.invalid", PULLER)])));
         objects
     };
     assert!(
@@ -207,7 +211,7 @@ fn a_cron_job_is_doomed_by_its_last_run_until_its_secret_changes() {
     );
     Cluster::new(objects("2020-01-01T00:00:00Z"))
         .run("scan")
-        .says("refuses the login of Secret \"login\"");
+        .says("refuses the credentials of Secret \"credentials\"");
 }
 
 #[test]

@@ -112,7 +112,7 @@ fn a_list_that_fails_is_an_error_beside_the_report() {
 fn a_cluster_that_gives_nothing_is_one_error() {
     for (response, words) in [
         (Response::HangUp, "cannot reach the API server at 127.0.0.1"),
-        (status(401, "Unauthorized", ""), "does not accept the kubeconfig's login"),
+        (status(401, "Unauthorized", ""), "does not accept the kubeconfig's credentials"),
         (status(503, "", "etcd is down"), "etcd is down"),
         (forbidden(), "not allowed"),
     ] {

@@ -235,7 +235,7 @@ fn only_the_registry_can_tell_that_a_repository_of_its_own_comes_from_the_cache(
 }
 
 #[test]
-fn the_nodes_may_have_a_login_of_their_own() {
+fn the_nodes_may_have_credentials_of_their_own() {
     let server = Server::tls(registry::basic);
     let host = server.address.to_string();
     let image = format!("{host}/app:1");
@@ -256,7 +256,7 @@ fn the_nodes_may_have_a_login_of_their_own() {
 }
 
 #[test]
-fn where_anyone_can_publish_a_login_says_nothing_of_other_owners() {
+fn where_anyone_can_publish_credentials_say_nothing_of_other_owners() {
     let cluster = deployments(
         [
             runs("a", "ghcr.io/acme/closed:1", &["regcred"]),
@@ -332,11 +332,11 @@ fn pods_with_one_selector_share_an_override() {
 fn a_workload_is_tried_under_the_entries_that_others_gave_rise_to() {
     let cluster = Cluster::new([
         owned_by("Pod", "a", secret("config-a", &["k"])),
-        owned_by("Pod", "b", secret("b-login", &["k"])),
+        owned_by("Pod", "b", secret("b-credentials", &["k"])),
         running(reader("a", "config-a", "k")),
-        running(reader("b", "b-login", "k")),
+        running(reader("b", "b-credentials", "k")),
         running(reader("c", "config-c", "k")),
-        running(reader("d", "d-login", "k")),
+        running(reader("d", "d-credentials", "k")),
         running(reader("e", "other", "k")),
     ]);
     assert_eq!(named(&cluster, "init", REFUSED_IF_HARDENED), ["Pod shop/e: secret-missing"]);

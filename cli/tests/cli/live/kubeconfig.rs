@@ -110,7 +110,7 @@ fn an_absent_plugin_is_named_with_its_hint() {
 fn a_failing_auth_provider_is_not_quoted() {
     let config = json!({"cmd-path": "/bin/sh", "cmd-args": "-c false s3cret-argument"});
     let cluster = logging_in_as(json!({"auth-provider": {"name": "gcp", "config": config}}));
-    cluster.run("scan").exits(2).says("auth-provider gave no login");
+    cluster.run("scan").exits(2).says("auth-provider gave no credentials");
 }
 
 #[test]
@@ -120,12 +120,12 @@ fn a_gcp_token_is_sent_if_a_header_can_hold_it() {
     let cluster = printing(r#"{"access_token":"s3cret","token_expiry":"2999-01-01T00:00:00Z"}"#);
     cluster.run("scan").exits(0);
     assert_sent_only(&cluster, SECRET);
-    printing(SECRET).run("scan").exits(2).says("auth-provider gave no login");
+    printing(SECRET).run("scan").exits(2).says("auth-provider gave no credentials");
     with(json!({"id-token": "s3cret\nb"})).run("scan").exits(2).says("holds a line break");
 }
 
 #[test]
-fn an_oidc_login_is_used_while_it_is_valid_and_never_refreshed() {
+fn oidc_credentials_are_used_while_valid_and_never_refreshed() {
     let issuer = Server::tls(|_: &Request| Response::empty(500));
     let jwt = |expiry: u64| {
         format!("s3cret.{}.c", BASE64_URL_SAFE_NO_PAD.encode(json!({"exp": expiry}).to_string()))
@@ -145,7 +145,7 @@ fn an_oidc_login_is_used_while_it_is_valid_and_never_refreshed() {
     assert_sent_only(&cluster, &valid);
     for (id_token, words) in [
         (&*jwt(1), "has expired: to renew it, run any kubectl command"),
-        ("", "has no id-token: to renew it"),
+        ("", "have no id-token: to renew it"),
         (SECRET, "is no JWT"),
     ] {
         let cluster = holding(id_token);
@@ -163,9 +163,14 @@ fn a_refused_plugin_runs_once_more_for_all_threads() {
     let constant = format!("echo run >>runs; echo '{CREDENTIAL}'");
     for (script, accepted, code, words) in [
         (counting, "Bearer s3cret-2", 0, "1 checked"),
-        (counting, "", 2, "does not accept the kubeconfig's login"),
-        (&constant, "", 2, "does not accept the kubeconfig's login"),
-        (&failing, "", 2, "cannot renew the kubeconfig's login: the exec plugin /bin/sh failed"),
+        (counting, "", 2, "does not accept the kubeconfig's credentials"),
+        (&constant, "", 2, "does not accept the kubeconfig's credentials"),
+        (
+            &failing,
+            "",
+            2,
+            "cannot renew the kubeconfig's credentials: the exec plugin /bin/sh failed",
+        ),
     ] {
         let cluster = Cluster::with_faults(shop(), move |request| {
             (request.authorization.as_deref() != Some(accepted)).then(|| status(401, "", ""))

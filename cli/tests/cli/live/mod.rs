@@ -14,7 +14,7 @@ mod objects;
 mod pull;
 mod real_cluster;
 mod scan;
-mod secret_makers;
+mod secret_creators;
 mod servers;
 mod status;
 mod symptoms;

@@ -47,28 +47,28 @@ fn the_revision_below_a_partition_counts() {
 
 #[test]
 fn a_pull_secret_that_only_an_old_revision_has_is_lost() {
-    let old = running(pod("web", IMAGE, &["login"]));
+    let old = running(pod("web", IMAGE, &["credentials"]));
     let mut objects =
         stateful_set_in_a_rollout(&pod("web", IMAGE, &[]), old, json!({"type": "OnDelete"}));
-    objects.push(pull_secret("login", &[(HOST, PULLER)]));
+    objects.push(pull_secret("credentials", &[(HOST, PULLER)]));
     assert!(is_doomed(objects.clone(), ""));
-    Cluster::new(objects).run("why sts/web").says("Pod web-0 has the pull Secret \"login\"");
+    Cluster::new(objects).run("why sts/web").says("Pod web-0 has the pull Secret \"credentials\"");
 }
 
 #[test]
 fn an_account_that_was_written_after_its_pod_may_have_lost_the_pull_secret() {
     let objects = |accounts_version: &str| {
         let mut objects = deployed(running(pod("web", IMAGE, &[])));
-        objects[2]["spec"]["imagePullSecrets"] = json!([{"name": "login"}]);
+        objects[2]["spec"]["imagePullSecrets"] = json!([{"name": "credentials"}]);
         objects[2]["metadata"]["resourceVersion"] = json!("50");
         let account = account("default").with("metadata/resourceVersion", json!(accounts_version));
-        objects.extend([account, pull_secret("login", &[(HOST, PULLER)])]);
+        objects.extend([account, pull_secret("credentials", &[(HOST, PULLER)])]);
         objects
     };
     assert!(!is_doomed(objects("40"), "") && is_doomed(objects("60"), ""));
     Cluster::new(objects("60"))
         .run("why deploy/web")
-        .says("\"login\"")
+        .says("\"credentials\"")
         .says("ServiceAccount \"default\"")
         .lacks("delete");
 }
@@ -90,11 +90,11 @@ fn what_surely_stops_a_pod_dooms_it_and_what_cannot_does_not() {
         secret("db", &[]).with("data/key", json!(BASE64_STANDARD.encode(SECRET.repeat(30_000))));
     assert!(is_doomed([workload("Deployment", &reader("web", "db", "key")), too_long], ""));
 
-    let unparsed = pull_secret("login", &[])
+    let unparsed = pull_secret("credentials", &[])
         .with("data/.dockerconfigjson", json!(BASE64_STANDARD.encode("{\"auths\": 1}")));
     let with_policy = |policy: &str| {
-        let pod =
-            pod("web", IMAGE, &["login"]).with("spec/containers/0/imagePullPolicy", json!(policy));
+        let pod = pod("web", IMAGE, &["credentials"])
+            .with("spec/containers/0/imagePullPolicy", json!(policy));
         [workload("Deployment", &pod), unparsed.clone()]
     };
     assert!(is_doomed(with_policy("Always"), "") && !is_doomed(with_policy("Never"), ""));
@@ -102,13 +102,12 @@ fn what_surely_stops_a_pod_dooms_it_and_what_cannot_does_not() {
 
 #[test]
 fn no_repair_is_counted_on_in_a_namespace_that_the_policy_leaves_out() {
-    let settings =
-        json!({"images": {"private": [{"match": format!("{HOST}/*"), "pullSecret": "login"}]}});
+    let settings = json!({"images": {"private": [{"match": format!("{HOST}/*"), "pullSecret": "credentials"}]}});
     let objects = |left_out: &str| {
         let policy = installed_policy(settings.clone(), left_out);
         [
             workload("Deployment", &pod("web", IMAGE, &[])),
-            pull_secret("login", &[(HOST, PULLER)]),
+            pull_secret("credentials", &[(HOST, PULLER)]),
             policy,
         ]
     };
@@ -172,9 +171,9 @@ fn the_nodes_credentials_are_tried_last_and_what_none_could_verify_is_counted() 
     let host = server.address.to_string();
     let cluster = Cluster::new([
         workload("Deployment", &pod("deleted", &format!("{host}/app:2"), &[])),
-        workload("Deployment", &pod("own", &format!("{host}/team/app:1"), &["login"])),
+        workload("Deployment", &pod("own", &format!("{host}/team/app:1"), &["credentials"])),
         workload("Deployment", &pod("web", &format!("{host}/app:1"), &[])),
-        pull_secret("login", &[(&host, registry::LIMITED)]),
+        pull_secret("credentials", &[(&host, registry::LIMITED)]),
     ]);
     cluster.home.write("settings", json!({"images": {"public": [format!("{host}/*")]}}));
     let run = cluster.run("scan -ojson --pull -s settings");
@@ -188,9 +187,8 @@ fn the_nodes_credentials_are_tried_last_and_what_none_could_verify_is_counted() 
     assert_eq!(run.verdicts_by_name()[0], "deleted: warned image-not-found");
     assert_eq!(states(&run)[1..], ["own: idle", "web: idle"]);
     assert_eq!(
-        server
-            .count(|request| request.login().as_deref() == Some(PULLER)
-                && request.path.contains("team/")),
+        server.count(|request| request.credential().as_deref() == Some(PULLER)
+            && request.path.contains("team/")),
         0
     );
 }

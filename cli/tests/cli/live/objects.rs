@@ -36,10 +36,11 @@ pub fn secret(name: &str, keys: &[&str]) -> Value {
     object("v1", "Secret", name).with("data", data)
 }
 
-/// Each login is a registry key and `USER:PASSWORD`.
-pub fn pull_secret(name: &str, logins: &[(&str, &str)]) -> Value {
-    let entry = |login: &str| json!({"auth": BASE64_STANDARD.encode(login)});
-    let auths: Value = logins.iter().map(|(key, login)| (*key, entry(login))).collect();
+/// Each credential is a registry key and `USER:PASSWORD`.
+pub fn pull_secret(name: &str, credentials: &[(&str, &str)]) -> Value {
+    let entry = |credential: &str| json!({"auth": BASE64_STANDARD.encode(credential)});
+    let auths: Value =
+        credentials.iter().map(|(key, credential)| (*key, entry(credential))).collect();
     let config = BASE64_STANDARD.encode(json!({"auths": auths}).to_string());
     object("v1", "Secret", name)
         .with("type", json!("kubernetes.io/dockerconfigjson"))

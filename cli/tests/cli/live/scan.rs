@@ -144,12 +144,12 @@ fn large_secrets_are_judged_as_if_they_were_kept_whole() {
     let large = |name: &str, value: String| {
         secret(name, &["small"]).with("data/key", json!(BASE64_STANDARD.encode(value)))
     };
-    let long_login = format!("user:{}", "s3cret".repeat(2000));
+    let long_credential = format!("user:{}", "s3cret".repeat(2000));
     let cluster = Cluster::new([
         large("binary", "s3cret\0".repeat(10_000)),
         large("plain", "s3cret".repeat(10_000)),
         large("too-long", "s3cret".repeat(30_000)),
-        pull_secret("regcred", &[("private.invalid", &long_login)]),
+        pull_secret("regcred", &[("private.invalid", &long_credential)]),
         reader("a", "binary", "key"),
         reader("b", "plain", "key"),
         reader("c", "too-long", "key"),

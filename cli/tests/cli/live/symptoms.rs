@@ -29,7 +29,7 @@ fn event_of_the_container(reason: &str, message: &str) -> Value {
 #[test]
 fn an_event_tells_why_a_container_does_not_restart_if_it_is_newer_than_the_last_start() {
     let cluster = |last_start: &str| {
-        let pod = not_ready(crashing(pod("web", IMAGE, &["login"])))
+        let pod = not_ready(crashing(pod("web", IMAGE, &["credentials"])))
             .with("status/containerStatuses/0/lastState/terminated/startedAt", json!(last_start));
         let refusal = event_of_the_container(
             "Failed",
@@ -38,7 +38,7 @@ fn an_event_tells_why_a_container_does_not_restart_if_it_is_newer_than_the_last_
         Cluster::new(
             deployed(pod)
                 .into_iter()
-                .chain([refusal, pull_secret("login", &[("registry.invalid", PULLER)])]),
+                .chain([refusal, pull_secret("credentials", &[("registry.invalid", PULLER)])]),
         )
     };
     let refused = cluster("2020-01-01T00:00:00Z");

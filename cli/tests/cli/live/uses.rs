@@ -103,22 +103,22 @@ fn all_namespaces_can_be_searched() {
 }
 
 #[test]
-fn a_registry_has_all_who_pull_from_it_or_hold_its_login() {
+fn a_registry_has_all_who_pull_from_it_or_hold_its_credentials() {
     let builder = pod("builder", "other.invalid/a", &[])
-        .with("spec/containers/0/envFrom", json!([{"secretRef": {"name": "login"}}]));
+        .with("spec/containers/0/envFrom", json!([{"secretRef": {"name": "credentials"}}]));
     let cluster = Cluster::new([
-        pull_secret("login", &[("*.invalid", PULLER)]),
-        account("robot").with("imagePullSecrets", json!([{"name": "login"}])),
-        pod("web", IMAGE, &["login"]),
+        pull_secret("credentials", &[("*.invalid", PULLER)]),
+        account("robot").with("imagePullSecrets", json!([{"name": "credentials"}])),
+        pod("web", IMAGE, &["credentials"]),
         pod("cart", IMAGE, &[]).with("metadata/namespace", json!("pay")),
         pod("cache", "redis", &[]),
         builder,
     ]);
     let expected = r#"Registry registry.invalid has 4 users in all namespaces.
-  Pod pay/cart               pulls "registry.invalid/app:1" with no login
-  Pod shop/builder           envFrom of container "app", with the login of Secret "login": every key
-  Pod shop/web               pulls "registry.invalid/app:1" with the login of Secret "login"
-  ServiceAccount shop/robot  imagePullSecrets, with the login of Secret "login"
+  Pod pay/cart               pulls "registry.invalid/app:1" with no credentials
+  Pod shop/builder           envFrom of container "app", with the credentials of Secret "credentials": every key
+  Pod shop/web               pulls "registry.invalid/app:1" with the credentials of Secret "credentials"
+  ServiceAccount shop/robot  imagePullSecrets, with the credentials of Secret "credentials"
 "#;
     assert_eq!(cluster.run("uses registry/Registry.invalid -A").exits(0).out, expected);
     cluster
@@ -169,13 +169,13 @@ fn a_pod_that_has_read_an_older_value_is_marked() {
 #[test]
 fn each_use_has_its_secret_as_a_field() {
     let cluster = Cluster::new([
-        pod("web", IMAGE, &["login"]),
-        pull_secret("login", &[("registry.invalid", "user:s3cret")]),
+        pod("web", IMAGE, &["credentials"]),
+        pull_secret("credentials", &[("registry.invalid", "user:s3cret")]),
     ]);
-    for target in ["registry/registry.invalid", "secret/login"] {
+    for target in ["registry/registry.invalid", "secret/credentials"] {
         assert_eq!(
             cluster.run(&format!("uses {target} -ojson")).json()["users"][0]["uses"][0]["secret"],
-            "login"
+            "credentials"
         );
     }
 }

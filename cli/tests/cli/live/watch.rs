@@ -113,8 +113,10 @@ fn only_named_registries_are_asked_and_a_wrong_password_is_sent_seldom() {
         (true, 2),
         "{page}"
     );
-    let (sent, rounds) =
-        (named.count(|request| request.login().is_some()), value(&page, "podcreds_rounds_total"));
+    let (sent, rounds) = (
+        named.count(|request| request.credential().is_some()),
+        value(&page, "podcreds_rounds_total"),
+    );
     // One more round may have begun since that page.
     assert!((3..=(rounds + 2).ilog2() as usize).contains(&sent), "{sent} in {rounds} rounds");
     assert_eq!(other.requests().len(), 0);
@@ -130,8 +132,9 @@ fn watcher_of_a_registry(
         fault(request).unwrap_or_else(|| registry::basic(request))
     });
     let host = server.address.to_string();
-    let web = deployed(pod_state(pod("web", &format!("{host}/app:1"), &["login"])));
-    let cluster = Cluster::new(web.into_iter().chain([pull_secret("login", &[(&host, PULLER)])]));
+    let web = deployed(pod_state(pod("web", &format!("{host}/app:1"), &["credentials"])));
+    let cluster =
+        Cluster::new(web.into_iter().chain([pull_secret("credentials", &[(&host, PULLER)])]));
     (Watcher::start(&cluster, &format!(" --pull --registry {host}")), server, cluster)
 }
 
@@ -140,11 +143,11 @@ fn a_yes_is_kept_but_does_not_overrule_the_kubelet() {
     let refused = |pod| waiting("ErrImagePull", "401 Unauthorized", pod);
     let (watcher, server, _cluster) = watcher_of_a_registry(refused, |_| None);
     watcher.after_rounds(1);
-    let asked = server.count(|request| request.login().is_some());
+    let asked = server.count(|request| request.credential().is_some());
     let page = watcher.after_rounds(3);
-    assert_eq!(server.count(|request| request.login().is_some()), asked);
+    assert_eq!(server.count(|request| request.credential().is_some()), asked);
     assert!(
-        page.contains(r#"name="web",state="broken",check="pull-denied",subject="login"} 1"#),
+        page.contains(r#"name="web",state="broken",check="pull-denied",subject="credentials"} 1"#),
         "{page}"
     );
 }
@@ -153,7 +156,7 @@ fn a_yes_is_kept_but_does_not_overrule_the_kubelet() {
 fn a_short_fault_of_the_registry_is_soon_forgotten() {
     let refuses_all: fn(&Request) -> Option<Response> = |_| Some(registry::basic_challenge());
     let denies_the_image = |request: &Request| {
-        (request.login().is_some() && request.path != "/v2/").then(|| Response::empty(403))
+        (request.credential().is_some() && request.path != "/v2/").then(|| Response::empty(403))
     };
     for fault in [refuses_all, denies_the_image] {
         let is_down = Arc::new(AtomicBool::new(true));
@@ -178,8 +181,8 @@ fn a_registry_that_failed_is_asked_again_in_the_next_round() {
     });
     let host = server.address.to_string();
     let cluster = Cluster::new([
-        pull_secret("login", &[(&host, PULLER)]),
-        workload("Deployment", &pod("web", &format!("{host}/app:1"), &["login"])),
+        pull_secret("credentials", &[(&host, PULLER)]),
+        workload("Deployment", &pod("web", &format!("{host}/app:1"), &["credentials"])),
     ]);
     let watcher = Watcher::start(&cluster, &format!(" --pull --registry {host}"));
     assert_eq!(value(&watcher.after_rounds(1), "podcreds_errors"), 1);
@@ -188,18 +191,18 @@ fn a_registry_that_failed_is_asked_again_in_the_next_round() {
 }
 
 #[test]
-fn a_logins_end_is_a_metric_and_a_name_stays_text() {
-    let login = format!(
+fn a_credentials_end_is_a_metric_and_a_name_stays_text() {
+    let credential = format!(
         "AWS:{}",
         BASE64_STANDARD.encode(json!({"expiration": 9_600_000_000_u64}).to_string())
     );
     let cluster = Cluster::new([
-        pull_secret("login", &[("registry.invalid", &login)]),
-        running(pod("web", IMAGE, &["login"])),
+        pull_secret("credentials", &[("registry.invalid", &credential)]),
+        running(pod("web", IMAGE, &["credentials"])),
         owned_by("Rollout", "a\"} 1\nfake 1", running(reader("cart", "db", "key"))),
     ]);
     let page = Watcher::start(&cluster, " -A").after_rounds(1);
-    let series = r#"podcreds_login_expiry_timestamp_seconds{namespace="shop",secret="login",registry="registry.invalid"}"#;
+    let series = r#"podcreds_login_expiry_timestamp_seconds{namespace="shop",secret="credentials",registry="registry.invalid"}"#;
     assert_eq!(value(&page, series), 9_600_000_000);
     assert!(page.contains(r#"name="a\"} 1\nfake 1""#), "{page}");
 }

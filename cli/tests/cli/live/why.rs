@@ -66,17 +66,17 @@ fn pods_are_found_under_a_custom_owner() {
 
 #[test]
 fn a_failed_pull_is_read_from_the_kubelets_words() {
-    let login = [pull_secret("regcred", &[("registry.invalid", PULLER)])];
-    let with_login = || pod("web", IMAGE, &["regcred", "absent"]);
-    why(pull_failure("401 Unauthorized", with_login()), &login)
-        .exits(1)
-        .says("cause  [pull-denied] registry.invalid refuses the login of Secret \"regcred\"");
+    let credential = [pull_secret("regcred", &[("registry.invalid", PULLER)])];
+    let with_credential = || pod("web", IMAGE, &["regcred", "absent"]);
+    why(pull_failure("401 Unauthorized", with_credential()), &credential).exits(1).says(
+        "cause  [pull-denied] registry.invalid refuses the credentials of Secret \"regcred\"",
+    );
     why(pull_failure("no basic auth credentials", plain()), &[]).says("and the pod has none");
     why(pull_failure("pull access denied", pod("web", IMAGE, &["absent"])), &[])
         .says("cause  [pull-secret-missing]");
     let absent = format!("{IMAGE}: not found");
     for (words, cause) in [(&*absent, "has no image"), ("dial tcp: i/o timeout", NOT_OURS)] {
-        why(pull_failure(words, with_login()), &login)
+        why(pull_failure(words, with_credential()), &credential)
             .says(words)
             .says(cause)
             .says(NOT_OURS)
@@ -92,15 +92,15 @@ fn with_pull_the_registry_is_asked() {
     let server = Server::tls(registry::basic);
     let host = server.address.to_string();
     let pod = pod("web", &format!("{host}/app:1"), &["regcred"]);
-    let ask = |pod: Value, login: &str| {
-        Cluster::new([pod, pull_secret("regcred", &[(&host, login)])]).run("why web --pull")
+    let ask = |pod: Value, credential: &str| {
+        Cluster::new([pod, pull_secret("regcred", &[(&host, credential)])]).run("why web --pull")
     };
     let backing_off = waiting("ImagePullBackOff", "", pod.clone());
-    let refusal = format!("[pull-denied] {host} refuses the login of Secret \"regcred\"");
+    let refusal = format!("[pull-denied] {host} refuses the credentials of Secret \"regcred\"");
     ask(backing_off, "puller:wrong").exits(1).says(&format!("cause  {refusal}"));
     ask(pull_failure("401 Unauthorized", pod.clone()), PULLER)
         .exits(1)
-        .says("refused the login of Secret \"regcred\" on the node, though it gives");
+        .says("refused the credentials of Secret \"regcred\" on the node, though it gives");
     ask(running(pod.clone()), "puller:wrong").exits(1).says("would not start again").says(&refusal);
     ask(running(pod), PULLER).exits(0).says("is healthy");
 }
@@ -296,11 +296,11 @@ fn where_only_the_old_pod_is_wrong_it_is_to_be_deleted() {
     }
 
     let refused = || pull_failure("no basic auth credentials", plain());
-    let mended = [
-        account("default").with("imagePullSecrets", json!([{"name": "login"}])),
-        pull_secret("login", &[("registry.invalid", PULLER)]),
+    let fixed = [
+        account("default").with("imagePullSecrets", json!([{"name": "credentials"}])),
+        pull_secret("credentials", &[("registry.invalid", PULLER)]),
     ];
-    why(refused(), &mended).says("delete pod web-1-a");
+    why(refused(), &fixed).says("delete pod web-1-a");
     why(refused(), &[]).lacks("delete");
 }
 
@@ -330,15 +330,15 @@ fn credentials_that_are_newer_than_the_pod_are_said() {
 
 #[test]
 fn without_the_right_to_read_secrets_the_kubelet_names_an_absent_pull_secret() {
-    let words = "Unable to retrieve some image pull secrets (login); attempting to pull the image may not succeed.";
+    let words = "Unable to retrieve some image pull secrets (credentials); attempting to pull the image may not succeed.";
     let objects = [
-        pull_failure("no basic auth credentials", pod("web", IMAGE, &["login"])),
+        pull_failure("no basic auth credentials", pod("web", IMAGE, &["credentials"])),
         event("Pod/web", "FailedToRetrieveImagePullSecret", words),
     ];
     let cluster = Cluster::with_faults(objects, |request| {
         request.path.contains("/secrets/").then(|| status(403, "Forbidden", ""))
     });
-    cluster.run("why web").exits(1).says("the kubelet cannot find the pull Secret login");
+    cluster.run("why web").exits(1).says("the kubelet cannot find the pull Secret credentials");
 }
 
 #[test]

@@ -11,8 +11,8 @@ use tokio::{runtime::Runtime, time::sleep};
 use super::{
     Error,
     answer::{Answer, Limits, NoAnswer, Receiver},
+    authenticator::Authenticator,
     breaker::Breaker,
-    login::Login,
     rate_limiter::RateLimiter,
 };
 
@@ -22,10 +22,10 @@ const RETRIES: [Duration; 2] = [Duration::from_millis(100), Duration::from_milli
 const MOST_THROTTLES: usize = 10;
 const LONGEST_THROTTLE: Duration = Duration::from_secs(30);
 /// A credential may expire just after it has replaced another.
-const MOST_NEW_LOGINS: usize = 2;
+const MOST_NEW_CREDENTIALS: usize = 2;
 
 pub struct Transport {
-    login: Login,
+    authenticator: Authenticator,
     /// Dropping it ends its thread, and closes every connection.
     runtime: Runtime,
     server: String,
@@ -38,7 +38,7 @@ pub struct Transport {
 enum Setback {
     Throttled(Duration, Error),
     Passing(Error),
-    LoginReplaced(Error),
+    CredentialReplaced(Error),
     Final(Error),
 }
 
@@ -50,7 +50,7 @@ impl Transport {
             tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let server = config.cluster_url.host().unwrap_or_default().to_owned();
         Ok(Transport {
-            login: runtime.block_on(Login::new(config, Timestamp::now()))?,
+            authenticator: runtime.block_on(Authenticator::new(config, Timestamp::now()))?,
             runtime,
             server,
             rate_limiter: RateLimiter::new(),
@@ -66,19 +66,21 @@ impl Transport {
         self.breaker.record(start, self.runtime.block_on(self.get_with_retries(path)))
     }
 
-    pub fn fatal_error(&self) -> Option<Error> {
-        self.breaker.fatal_error()
+    pub fn final_error(&self) -> Option<Error> {
+        self.breaker.final_error()
     }
 
     async fn get_with_retries(&self, path: &str) -> Result<Answer<'_>, Error> {
         let (mut retries, mut throttles) = (RETRIES.into_iter(), 0..MOST_THROTTLES);
-        let mut new_logins = 0..MOST_NEW_LOGINS;
+        let mut new_credentials = 0..MOST_NEW_CREDENTIALS;
         loop {
             match self.rate_limiter.run(self.try_once(path)).await {
                 Ok(answer) => return Ok(answer),
                 Err(Setback::Final(error)) => return Err(error),
                 Err(Setback::Passing(error)) => sleep(retries.next().ok_or(error)?).await,
-                Err(Setback::LoginReplaced(error)) => _ = new_logins.next().ok_or(error)?,
+                Err(Setback::CredentialReplaced(error)) => {
+                    _ = new_credentials.next().ok_or(error)?
+                }
                 Err(Setback::Throttled(pause, error)) => {
                     throttles.next().ok_or(error)?;
                     self.rate_limiter.hold_back(pause);
@@ -89,14 +91,16 @@ impl Transport {
 
     async fn try_once(&self, path: &str) -> Result<Answer<'_>, Setback> {
         self.breaker.check().map_err(Setback::Final)?;
-        let login = self.login.current(Timestamp::now()).await.map_err(Setback::Final)?;
-        let response = self.receiver.get(&login.client, path).await.map_err(|why| match why {
-            NoAnswer::Passing(cause) => Setback::Passing(self.unreachable(cause)),
-            NoAnswer::Final(cause) => Setback::Final(self.unreachable(cause)),
-        })?;
+        let authenticator =
+            self.authenticator.current(Timestamp::now()).await.map_err(Setback::Final)?;
+        let response =
+            self.receiver.get(&authenticator.client, path).await.map_err(|why| match why {
+                NoAnswer::Passing(cause) => Setback::Passing(self.unreachable(cause)),
+                NoAnswer::Final(cause) => Setback::Final(self.unreachable(cause)),
+            })?;
         let (code, pause) = (response.status(), pause_asked_for(&response));
         if code != StatusCode::UNAUTHORIZED {
-            login.was_accepted();
+            authenticator.was_accepted();
         }
         if code.is_success() {
             return Ok(response.into_body());
@@ -104,8 +108,8 @@ impl Transport {
         let error = Error::of_response(&self.server, code, &response.into_body().bytes);
         Err(match (code, pause) {
             (StatusCode::UNAUTHORIZED, _) => {
-                match self.login.replace(&login, Timestamp::now()).await {
-                    Ok(true) => Setback::LoginReplaced(error),
+                match self.authenticator.replace(&authenticator, Timestamp::now()).await {
+                    Ok(true) => Setback::CredentialReplaced(error),
                     Ok(false) => Setback::Final(error),
                     Err(failure) => Setback::Final(failure),
                 }

@@ -15,7 +15,7 @@ use crate::{
         wordings::{self, PullFailure},
     },
     report::{Cause, Finding},
-    words::{logins_of, some_of},
+    words::{credentials_of, some_of},
 };
 
 /// One image that the kubelet has failed to pull.
@@ -54,9 +54,9 @@ impl FailedPull<'_> {
             (PullFailure::Platform, _) => {
                 vec![another_cause("the image has no build for the node's platform")]
             }
-            (PullFailure::Limit, _) => {
-                plain(format!("{host} limits pulls. A login, or a mirror, may raise the limit."))
-            }
+            (PullFailure::Limit, _) => plain(format!(
+                "{host} limits pulls. Credentials, or a mirror, may raise the limit."
+            )),
             (PullFailure::Refusal, Some(Outcome::Given)) => self.refused_though_given(),
             (PullFailure::Absence, Some(Outcome::Given)) => self.is_given_now(),
             (PullFailure::Untold, Some(Outcome::Given)) => {
@@ -74,9 +74,9 @@ impl FailedPull<'_> {
                 )),
             ),
             // The node may have credentials of its own, and have failed at something else.
-            (PullFailure::Unknown, _) if image.logins.is_empty() => Vec::new(),
+            (PullFailure::Unknown, _) if image.credentials.is_empty() => Vec::new(),
             (PullFailure::Refusal, _) | (_, Some(Outcome::Denied { .. }))
-                if image.logins.is_empty() =>
+                if image.credentials.is_empty() =>
             {
                 self.without_credentials()
             }
@@ -90,7 +90,7 @@ impl FailedPull<'_> {
 
     /// The kubelet's word wins, unless the registry's is newer and the kubelet has not tried since.
     fn refused_though_given(&self) -> Vec<Cause> {
-        let InspectedImage { host, name, logins, .. } = self.image;
+        let InspectedImage { host, name, credentials, .. } = self.image;
         let registries = self.evidence.view.judge().registries;
         let asked = registries.and_then(|all| Timestamp::try_from(all.answers_since()).ok());
         let is_outdated = self.symptom.is_of_a_gone_pod && self.symptom.last_seen < asked;
@@ -98,7 +98,7 @@ impl FailedPull<'_> {
             self.secrets().any(|secret| is_immutable(self.evidence.cluster(), secret));
         if !has_a_stale_copy && (is_outdated || self.has_changed_since()) {
             return self.is_given_now();
-        } else if logins.is_empty() {
+        } else if credentials.is_empty() {
             return self.without_credentials();
         }
         let problem = format!(
@@ -147,7 +147,7 @@ impl FailedPull<'_> {
     fn without_credentials(&self) -> Vec<Cause> {
         let (InspectedImage { host, name, .. }, needs) = (self.image, &self.evidence.facts.needs);
         let (lack, fix) = match &self.symptom.absent_pull_secrets {
-            _ if needs.knows_all_logins => (
+            _ if needs.knows_all_credentials => (
                 "the pod has none for it".to_owned(),
                 "Check the image's name, and name a pull Secret.",
             ),
@@ -176,7 +176,8 @@ impl FailedPull<'_> {
         });
         or_else(
             findings,
-            self.denial(format!("{host} wants a login for {name:?}, and {lack}.")).with_fix(fix),
+            self.denial(format!("{host} wants credentials for {name:?}, and {lack}."))
+                .with_fix(fix),
         )
     }
 
@@ -192,11 +193,14 @@ impl FailedPull<'_> {
 
     /// The Secrets whose credentials the kubelet tries.
     fn secrets(&self) -> impl Iterator<Item = Key<'_>> {
-        self.image.logins.iter().map(|login| Key::secret(self.evidence.namespace(), &login.secret))
+        self.image
+            .credentials
+            .iter()
+            .map(|credential| Key::secret(self.evidence.namespace(), &credential.secret))
     }
 
     fn tried(&self) -> String {
-        logins_of(&Vec::from_iter(self.secrets().map(|secret| secret.name)))
+        credentials_of(&Vec::from_iter(self.secrets().map(|secret| secret.name)))
     }
 
     fn has_changed_since(&self) -> bool {
@@ -211,8 +215,8 @@ impl FailedPull<'_> {
 /// This follows the kubelet's `pkg/kubelet/images/image_manager.go`.
 fn never_pulled(InspectedImage { name, .. }: &InspectedImage) -> Cause {
     Cause::plain(format!(
-        "The pull policy is Never, and the node lacks {name:?}. Or it has it, but pulled it with a \
-         login that this pod lacks: from Kubernetes 1.35 the kubelet checks that. Load the image, \
+        "The pull policy is Never, and the node lacks {name:?}. Or it has it, but pulled it with \
+         credentials that this pod lacks: from Kubernetes 1.35 the kubelet checks that. Load the image, \
          or name that pull Secret."
     ))
 }

@@ -12,7 +12,7 @@ pub use self::{other_causes::other_cause, pull::of_a_pull};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PullFailure {
-    /// The registry wants a login, or refuses the one that it got.
+    /// The registry wants credentials, or refuses those that it got.
     Refusal,
     /// The registry has no such tag, digest or repository.
     Absence,

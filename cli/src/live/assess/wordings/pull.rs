@@ -8,7 +8,7 @@ use super::{
     words::{Words, is_cut},
 };
 
-/// The kubelet joins the errors of its logins as `[one, other]`, in
+/// The kubelet joins the errors of its credentials as `[one, other]`, in
 /// pkg/kubelet/kuberuntime/kuberuntime_image.go. Errors have commas of their own, so a new one is
 /// known by its first words.
 const ERROR_OPENINGS: [&str; 8] = [
@@ -28,15 +28,15 @@ pub fn of_a_pull(reason: &str, message: &str, image: &str) -> PullFailure {
         return Untold;
     }
     let mut failures: Vec<PullFailure> = Vec::new();
-    for error in errors_of_logins(message) {
-        let failure = of_a_login(error, image);
+    for error in errors_of_credentials(message) {
+        let failure = of_credentials(error, image);
         if failure != Unknown || !is_cut(error) {
             failures.push(failure);
         }
     }
     // The reasons are those of pkg/kubelet/images/image_manager.go.
-    match (reason, weigh_logins(&failures)) {
-        // The kubelet says the same of an image that is there, but was pulled with another login.
+    match (reason, weigh_credentials(&failures)) {
+        // The kubelet says the same of an image that is there, but was pulled with another credential.
         ("ErrImageNeverPull", _) => Unknown,
         ("InvalidImageName", _) => Other("the image's name is not valid"),
         ("RegistryUnavailable", Unknown) => UNREACHABLE,
@@ -55,7 +55,7 @@ fn only_backs_off(reason: &str, message: &str) -> bool {
     }
 }
 
-fn errors_of_logins(message: &str) -> Vec<&str> {
+fn errors_of_credentials(message: &str) -> Vec<&str> {
     let mut errors = Vec::new();
     let mut start = 0;
     for (comma, separator) in message.match_indices(", ") {
@@ -69,8 +69,8 @@ fn errors_of_logins(message: &str) -> Vec<&str> {
     errors
 }
 
-fn weigh_logins(failures: &[PullFailure]) -> PullFailure {
-    // A login that got as far as one of these was not refused, whatever became of the others.
+fn weigh_credentials(failures: &[PullFailure]) -> PullFailure {
+    // Credentials that got as far as one of these were not refused, whatever became of the others.
     let decisive = [Platform, FULL_DISK, BAD_SIGNATURE, Absence, Limit];
     if let Some(failure) = decisive.into_iter().find(|failure| failures.contains(failure)) {
         return failure;
@@ -83,7 +83,7 @@ fn weigh_logins(failures: &[PullFailure]) -> PullFailure {
     }
 }
 
-fn of_a_login(error: &str, image: &str) -> PullFailure {
+fn of_credentials(error: &str, image: &str) -> PullFailure {
     // CRI-O also tries the image as an artifact, which adds nothing: internal/storage/image.go.
     let error = error.split_once("; artifact err:").map_or(error, |(of_image, _)| of_image);
     // containers/image puts the mirrors before the registry: docker/docker_image_src.go.
@@ -91,10 +91,10 @@ fn of_a_login(error: &str, image: &str) -> PullFailure {
         return of_an_attempt(error, image);
     };
     let Some((mirrors, registry)) = attempts.rsplit_once("]): ") else { return Unknown };
-    let may_want_a_login = |mirror| matches!(of_an_attempt(mirror, image), Refusal | Unknown);
+    let may_want_credentials = |mirror| matches!(of_an_attempt(mirror, image), Refusal | Unknown);
     match of_an_attempt(registry, image) {
-        // Where only the mirror is meant to serve the image, its login is what matters.
-        Absence | Other(_) if mirrors.split("] [").any(may_want_a_login) => Unknown,
+        // Where only the mirror is meant to serve the image, its credentials are what matters.
+        Absence | Other(_) if mirrors.split("] [").any(may_want_credentials) => Unknown,
         failure => failure,
     }
 }

@@ -8,7 +8,7 @@ pub const BAD_SIGNATURE: PullFailure = Other("the node's signature policy reject
 pub const UNREACHABLE: PullFailure = Other("the node cannot connect to the registry");
 
 /// A 403 beside one of these may come from a firewall, or from the storage behind the registry.
-/// They mark a download, a request without a login, and an answer that is not a registry's.
+/// They mark a download, a request without credentials, and an answer that is not a registry's.
 pub const DOUBTS_ABOUT_A_403: &[&str] = &[
     // containerd: core/remotes/docker/httpreadseeker.go.
     "httpReadSeeker",
@@ -40,7 +40,7 @@ pub const PHRASES: &[(PullFailure, &[&str])] = &[
             "cannot be used on this platform",
         ],
     ),
-    // The proxy wants a login of the node's, which no pull Secret can give.
+    // The proxy wants credentials of the node's, which no pull Secret can give.
     (Unknown, &["proxy authentication required"]),
     // When a proxy refuses a tunnel, Go gives the status's text without its number.
     (

@@ -17,7 +17,7 @@ pub struct Init {
     /// Read every namespace, but for Kubernetes' and Kubewarden's own
     #[arg(short = 'A', long)]
     all_namespaces: bool,
-    /// Ask the registries which images anyone may pull. No login is sent
+    /// Ask the registries which images anyone may pull. No credentials are sent
     #[arg(long)]
     pull: bool,
     #[command(flatten)]

@@ -1,4 +1,4 @@
-//! Trying the proposed settings on the cluster, and mending it with the overrides that `enforce` needs.
+//! Trying the proposed settings on the cluster, and fixing it with the overrides that `enforce` needs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -32,7 +32,7 @@ struct Exception {
 }
 
 /// Gives the errors: what could not be judged, or kept from harm.
-pub fn make_harmless(
+pub fn let_the_pod_run(
     proposed: &mut ProposedSettings,
     judge: &Judge,
     profiles: &[WorkloadProfile],
@@ -46,15 +46,15 @@ pub fn make_harmless(
 
     let mut exceptions: BTreeMap<String, Exception> = BTreeMap::new();
     for _ in 1..MOST_ROUNDS {
-        let mut is_harmless = true;
+        let mut pod_still_runs = true;
         for (profile, answers) in profiles.iter().zip(&answers) {
             let harms = harms(judge, profile, answers);
             if !harms.is_empty() && !profile.cannot_start {
-                is_harmless = false;
+                pod_still_runs = false;
                 exceptions.entry(profile.selector().to_string()).or_default().add(profile, &harms);
             }
         }
-        if is_harmless {
+        if pod_still_runs {
             break;
         }
         proposed.overrides = exceptions.values().map(Exception::proposal).collect();
@@ -123,7 +123,7 @@ fn note_the_rest(
             (true, _) if refusals.is_empty() => {}
             (true, _) => proposed.refused_if_hardened.push(with_checks(&refusals)),
         }
-        // A pod that is refused is not repaired, but will be once it is mended.
+        // A pod that is refused is not repaired, but will be once it is fixed.
         if others.iter().any(|one| one.check == CheckId::TokenForbidden) {
             proposed.tokenless.push(identity.to_string());
         }

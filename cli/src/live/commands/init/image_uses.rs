@@ -20,19 +20,19 @@ pub struct ImageUse<'a> {
     pub image: &'a InspectedImage,
     pub realm: Option<Realm>,
     pub supply: Supply,
-    /// What the registry answers without a login, if it was asked.
+    /// What the registry answers without credentials, if it was asked.
     pub anonymous: Option<RegistryAnswer>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Supply {
-    Login,
-    /// The pod runs with no login, under the pull policy `Always`. So the registry gave it to the
+    RegistryCredential,
+    /// The pod runs with no credentials, under the pull policy `Always`. So the registry gave it to the
     /// node.
     PulledUnaided,
-    /// The pod runs with no login, and may have come from the node's cache.
+    /// The pod runs with no credentials, and may have come from the node's cache.
     RunsUnaided,
-    /// The pod runs with no login, but names a Secret that may have had one.
+    /// The pod runs with no credentials, but names a Secret that may have had them.
     LostSecret,
     /// The pod does not run, or one of its Secrets cannot be seen.
     Unknown,
@@ -53,10 +53,10 @@ pub fn of<'a>(judge: &Judge, profile: &'a WorkloadProfile) -> Vec<ImageUse<'a>> 
         let has_its_secrets = needs.pull_secrets.iter().all(exists);
         for image in needs.images.iter().filter(|image| image.is_pulled && !image.is_public) {
             let supply = match (*runs, has_its_secrets) {
-                _ if !image.logins.is_empty() => Supply::Login,
+                _ if !image.credentials.is_empty() => Supply::RegistryCredential,
                 (true, true) if always_pulled.contains(&image.name) => Supply::PulledUnaided,
                 (true, true) => Supply::RunsUnaided,
-                (true, false) if needs.knows_all_logins => Supply::LostSecret,
+                (true, false) if needs.knows_all_credentials => Supply::LostSecret,
                 _ => Supply::Unknown,
             };
             image_uses.push(ImageUse {

@@ -2,7 +2,7 @@
 //!
 //! A wrong `public` lets the policy drop a Secret that a pod will need, and a wrong `private`
 //! refuses a pod that would run. So a repository with mixed evidence, or none, goes in neither.
-//! That a pod runs with no login is weak evidence, since a node keeps what another pod has pulled.
+//! That a pod runs with no credentials is weak evidence, since a node keeps what another pod has pulled.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -28,10 +28,10 @@ const ENOUGH_FOR_A_HOST: usize = 3;
 /// What is seen of one repository.
 #[derive(Default)]
 struct Evidence<'a> {
-    /// Docker's official images have none, since they never need a login.
+    /// Docker's official images have none, since they never need credentials.
     realm: Option<Realm>,
     secrets: BTreeSet<&'a str>,
-    with_a_login: HashSet<&'a Identity>,
+    with_credentials: HashSet<&'a Identity>,
     running_without: HashSet<&'a Identity>,
     runs_unaided: bool,
     is_pulled_unaided: bool,
@@ -40,12 +40,12 @@ struct Evidence<'a> {
     is_denied_to_anyone: bool,
 }
 
-/// What is seen of all the repositories that one login is taken to be for.
+/// What is seen of all the repositories that one credential is taken to be for.
 #[derive(Clone, Copy, Default)]
 struct RealmEvidence {
-    gets_logins: bool,
-    /// A node pulled with no pod's login, and the image is not known to be given to anyone.
-    nodes_may_have_a_login: bool,
+    gets_credentials: bool,
+    /// A node pulled with no pod's credentials, and the image is not known to be given to anyone.
+    nodes_may_have_credentials: bool,
 }
 
 #[derive(PartialEq)]
@@ -91,7 +91,8 @@ impl Images {
             if classes.len() >= ENOUGH_FOR_A_HOST
                 && classes.iter().all(|class| matches!(class, Class::Public(_)))
             {
-                let reason = format!("none of the {} in use needs a pod's login", classes.len());
+                let reason =
+                    format!("none of the {} in use needs a pod's credentials", classes.len());
                 return self.public.push(Proposal::new(pattern, reason));
             }
         }
@@ -111,9 +112,9 @@ impl Images {
         }
     }
 
-    /// A workload whose template has gained a login is mended already.
+    /// A workload whose template has gained credentials is fixed already.
     fn name_the_cached(&mut self, repository: &str, evidence: &Evidence) {
-        let workloads = evidence.running_without.difference(&evidence.with_a_login);
+        let workloads = evidence.running_without.difference(&evidence.with_credentials);
         self.cached.extend(workloads.map(|workload| format!("{workload}: {repository}")));
     }
 }
@@ -124,8 +125,9 @@ fn classes(host: &str, repositories: &Repositories) -> Vec<Class> {
     for evidence in repositories.values() {
         let Some(realm) = &evidence.realm else { continue };
         let realm = realms.entry(realm).or_default();
-        realm.gets_logins |= !evidence.secrets.is_empty();
-        realm.nodes_may_have_a_login |= evidence.is_pulled_unaided && !evidence.is_given_to_anyone;
+        realm.gets_credentials |= !evidence.secrets.is_empty();
+        realm.nodes_may_have_credentials |=
+            evidence.is_pulled_unaided && !evidence.is_given_to_anyone;
     }
     let class = |evidence: &Evidence| {
         let realm = evidence.realm.as_ref().and_then(|realm| realms.get(realm));
@@ -142,9 +144,9 @@ fn classes(host: &str, repositories: &Repositories) -> Vec<Class> {
 impl<'a> Evidence<'a> {
     fn add(&mut self, ImageUse { workload, image, realm, supply, anonymous }: ImageUse<'a>) {
         self.realm = realm;
-        self.secrets.extend(image.logins.iter().map(|login| login.secret.as_str()));
+        self.secrets.extend(image.credentials.iter().map(|credential| credential.secret.as_str()));
         match supply {
-            Supply::Login => _ = self.with_a_login.insert(workload),
+            Supply::RegistryCredential => _ = self.with_credentials.insert(workload),
             Supply::Unknown => {}
             _ => _ = self.running_without.insert(workload),
         }
@@ -155,12 +157,13 @@ impl<'a> Evidence<'a> {
         self.is_denied_to_anyone |= anonymous == Some(RegistryAnswer::Denied);
     }
 
-    /// The registry wants a login, the pod's or the node's. The first row that fits decides.
+    /// The registry wants credentials, the pod's or the node's. The first row that fits decides.
     fn class_if_denied(&self, realm: RealmEvidence) -> Class {
-        let of_the_nodes = Class::Public("it runs without a pod's login, so the nodes have one");
-        match (self.runs_unaided, realm.gets_logins) {
+        let of_the_nodes =
+            Class::Public("it runs without a pod's credentials, so the nodes have their own");
+        match (self.runs_unaided, realm.gets_credentials) {
             _ if self.is_pulled_unaided && self.secrets.is_empty() => of_the_nodes,
-            (true, true) if realm.nodes_may_have_a_login => Class::Undecided,
+            (true, true) if realm.nodes_may_have_credentials => Class::Undecided,
             (_, true) => Class::Private,
             // The Secret that is gone may have filled the cache.
             (true, false) if !self.has_lost_a_secret => of_the_nodes,
@@ -170,14 +173,15 @@ impl<'a> Evidence<'a> {
 
     /// The registry has not answered. The first row that fits decides.
     fn class_by_its_pods(&self, host: &str, realm: RealmEvidence) -> Class {
-        let may_be_cached = realm.gets_logins || (self.realm.is_some() && self.has_lost_a_secret);
+        let may_be_cached =
+            realm.gets_credentials || (self.realm.is_some() && self.has_lost_a_secret);
         match (self.runs_unaided, !self.secrets.is_empty()) {
             (true, false) if self.is_pulled_unaided || !may_be_cached => {
-                Class::Public("it runs without a login")
+                Class::Public("it runs without credentials")
             }
-            // Where anyone can publish, pods send their login for public images too.
-            (true, true) if !is_shared(host) && !realm.nodes_may_have_a_login => Class::Private,
-            // Docker Hub is sent logins for public images too, for a higher rate limit.
+            // Where anyone can publish, pods send their credentials for public images too.
+            (true, true) if !is_shared(host) && !realm.nodes_may_have_credentials => Class::Private,
+            // Docker Hub is sent credentials for public images too, for a higher rate limit.
             (false, true) if host != DOCKER_HUB => Class::Private,
             _ => Class::Undecided,
         }
@@ -186,7 +190,7 @@ impl<'a> Evidence<'a> {
 
 fn pulled_with(secrets: &BTreeSet<&str>) -> String {
     match secrets.is_empty() {
-        true => "the registry wants a login".to_owned(),
+        true => "the registry wants credentials".to_owned(),
         false => {
             format!("pulled with {}", some_of(secrets.iter().map(|name| format!("Secret {name}"))))
         }

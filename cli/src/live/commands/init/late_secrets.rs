@@ -28,17 +28,17 @@ pub fn of(cluster: &Cluster, profiles: &[WorkloadProfile]) -> Vec<Proposal> {
                 return None;
             };
             let secret: Secret = serde_json::from_str(&json).ok()?;
-            let (kind, maker) = maker_of(&secret.metadata)?;
-            let pattern = if kind == "Pod" { for_any_pod(name, maker) } else { name.to_owned() };
-            Some((pattern, format!("made for {kind} {namespace}/{maker}")))
+            let (kind, creator) = creator_of(&secret.metadata)?;
+            let pattern = if kind == "Pod" { for_any_pod(name, creator) } else { name.to_owned() };
+            Some((pattern, format!("made for {kind} {namespace}/{creator}")))
         },
     );
     let by_pattern: BTreeMap<String, String> = made.into_iter().flatten().collect();
     by_pattern.into_iter().map(|(pattern, reason)| Proposal::new(pattern, reason)).collect()
 }
 
-/// Gives the maker's kind and name. cert-manager sets no owner unless it is told to.
-fn maker_of(secret: &ObjectMeta) -> Option<(&str, &str)> {
+/// Gives the controller's kind and name. cert-manager sets no owner unless it is told to.
+fn creator_of(secret: &ObjectMeta) -> Option<(&str, &str)> {
     match secret.owner_references.iter().flatten().next() {
         // An account owns OpenShift's pull Secrets, which are late as it is.
         Some(owner) if owner.kind != "ServiceAccount" => Some((&owner.kind, &owner.name)),

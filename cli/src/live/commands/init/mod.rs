@@ -65,7 +65,7 @@ fn propose(
         tokens: tokens::required(&rbac, &profiles),
         ..ProposedSettings::default()
     };
-    errors.extend(dry_run::make_harmless(&mut proposed, judge, &profiles)?);
+    errors.extend(dry_run::let_the_pod_run(&mut proposed, judge, &profiles)?);
     Settings::parse(proposed.settings().to_string().as_bytes())
         .map_err(Error::msg)
         .context("this cluster's names make no valid settings")?;

@@ -24,7 +24,7 @@ pub struct Images {
     pub public: Vec<Proposal>,
     pub private: Vec<Proposal>,
     pub undecided: Vec<String>,
-    /// Workloads that run with no login for a private repository, each with that repository.
+    /// Workloads that run with no credentials for a private repository, each with that repository.
     pub cached: Vec<String>,
 }
 

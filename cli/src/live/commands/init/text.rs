@@ -24,10 +24,16 @@ pub fn write(out: &mut dyn Write, proposed: &ProposedSettings) -> io::Result<()>
 
     writeln!(out, "\nimages:")?;
     write_list(out, "  ", "public", "Pulled without a pod's Secret.", &proposed.images.public)?;
-    write_list(out, "  ", "private", "A pod needs a login for these.", &proposed.images.private)?;
+    write_list(
+        out,
+        "  ",
+        "private",
+        "A pod needs credentials for these.",
+        &proposed.images.private,
+    )?;
     let advice = if proposed.has_asked_registries { "" } else { ", until --pull or you decide" };
     write_remark(out, &format!("In neither list{advice}:"), &proposed.images.undecided)?;
-    let cached = "These have no login for a private image, and seem to run from a node's cache. \
+    let cached = "These have no credentials for a private image, and seem to run from a node's cache. \
                   Give each a pull Secret:";
     write_remark(out, cached, &proposed.images.cached)?;
 
@@ -37,15 +43,15 @@ pub fn write(out: &mut dyn Write, proposed: &ProposedSettings) -> io::Result<()>
 
     writeln!(out, "\ntokens:")?;
     write_list(out, "  ", "required", "A binding names these accounts.", &proposed.tokens)?;
-    let tokenless = "Hardened, these lose their token. Add those that use it, if only as a login \
+    let tokenless = "Hardened, these lose their token. Add those that use it, if only to log in \
                      elsewhere or by a group's binding:";
     write_remark(out, tokenless, &proposed.tokenless)?;
 
     writeln!(out)?;
-    let mend = "These would be refused. Mend each, and delete its override.";
-    write_list(out, "", "overrides", mend, &proposed.overrides)?;
-    write_remark(out, "These cannot start as it is, and would be refused too:", &proposed.refused)?;
-    let hardened = "Hardened, the pods of these would be refused. Mend each before you harden:";
+    let fix = "These would be refused. Fix each, and delete its override.";
+    write_list(out, "", "overrides", fix, &proposed.overrides)?;
+    write_remark(out, "These already cannot start, and would be refused too:", &proposed.refused)?;
+    let hardened = "Hardened, the pods of these would be refused. Fix each before you harden:";
     write_remark(out, hardened, &proposed.refused_if_hardened)
 }
 

@@ -72,7 +72,7 @@ pub fn scan(session: &Session, scope: &Scope) -> Result<Scanned> {
         });
     for (mut object, assessment) in objects.into_iter().zip(assessments) {
         let tree = trees[&object.identity];
-        let assessment = assessment.with_secret_makers(view, tree);
+        let assessment = assessment.with_secret_creators(view, tree);
         verdicts::add_the_state(&mut object, &assessment);
         scanned.report.notes.extend(verdicts::note_on_a_needless_annotation(
             &object,
@@ -113,12 +113,14 @@ fn notes_on_the_settings(session: &Session, judge: &Judge) -> Vec<String> {
 impl Scanned {
     fn add_expiries(&mut self, namespace: &str, pod: &Inspection) {
         for image in pod.images.iter().filter(|image| image.is_pulled) {
-            for (login, end) in
-                image.logins.iter().filter_map(|login| Some((login, login.expires?)))
+            for (credential, end) in image
+                .credentials
+                .iter()
+                .filter_map(|credential| Some((credential, credential.expires?)))
             {
                 let credentials = RegistryCredentials {
                     namespace: namespace.to_owned(),
-                    secret: login.secret.clone(),
+                    secret: credential.secret.clone(),
                     registry: image.host.clone(),
                 };
                 let first = self.expiries.entry(credentials).or_insert(end);

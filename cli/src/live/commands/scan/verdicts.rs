@@ -30,7 +30,7 @@ pub fn of_a_member(view: &ClusterView, member: usize) -> Result<Judgement> {
     let judge = Judge { rbac: bindings.map_or(view.judge().rbac, |all| &all.rbac), ..view.judge() };
     let mut judgement = judge.judge_stored(workload, &shared)?;
 
-    // Secrets are never listed, so only those of other workloads are at hand.
+    // Secrets are never listed, so only those of other workloads are available.
     let secret_for =
         |image: &_| view.credentials.available_for(image, namespace, judge.cluster, |_| false);
     let find =

@@ -23,7 +23,7 @@ use crate::{
     live::{
         api::{Api, Filter, Resource},
         bindings::Bindings,
-        secret_makers::{SecretMaker, SecretMakers},
+        secret_creators::{SecretCreator, SecretCreators},
         snapshot::{OldRevisions, Snapshot, scope_in_words},
     },
     threads,
@@ -42,7 +42,7 @@ pub struct Users {
     /// `None` if it could not be read, or if it is not one object.
     pub exists: Option<bool>,
     /// The object for which a controller creates the Secret.
-    pub created_by: Option<SecretMaker>,
+    pub created_by: Option<SecretCreator>,
     pub users: Vec<User>,
     pub notes: Vec<String>,
     pub errors: Vec<String>,
@@ -105,9 +105,10 @@ impl Users {
             );
         }
         if let (Wanted::Secret(name), Some(namespace)) = (wanted, namespace) {
-            let makers = SecretMakers::read(api, Some(namespace));
-            answer.created_by = makers.of(namespace, name, answer.exists != Some(false)).cloned();
-            answer.notes.extend(makers.note().filter(|_| answer.created_by.is_none()));
+            let controllers = SecretCreators::read(api, Some(namespace));
+            answer.created_by =
+                controllers.of(namespace, name, answer.exists != Some(false)).cloned();
+            answer.notes.extend(controllers.note().filter(|_| answer.created_by.is_none()));
         }
         answer.errors.extend(judge.cluster.errors());
         Ok(answer)

@@ -27,8 +27,8 @@ pub fn write_users(out: &mut dyn Write, answer: &Users) -> io::Result<()> {
     };
     let doubt = if errors.is_empty() { "" } else { ", in what could be read" };
     writeln!(out, "{BOLD}{}{BOLD:#} {absence}has {count}{scope}{doubt}.", inert(&identity))?;
-    if let Some(maker) = created_by {
-        writeln!(out, "{}", inert(&maker.describe(*exists != Some(false))))?;
+    if let Some(creator) = created_by {
+        writeln!(out, "{}", inert(&creator.describe(*exists != Some(false))))?;
     }
 
     let title = |user: &User| {

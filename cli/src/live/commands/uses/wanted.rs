@@ -9,7 +9,7 @@ use crate::{
     evaluate::cluster::{Cluster, Presence},
     inventory::Key,
     live::commands::target::Target,
-    words::logins_of,
+    words::credentials_of,
 };
 
 pub const PULLS: &str = "imagePullSecrets";
@@ -45,7 +45,7 @@ impl Wanted {
         }
     }
 
-    /// The use of a Secret, if that is the one, or has a login for the registry.
+    /// The use of a Secret, if that is the one, or has credentials for the registry.
     pub fn use_of(&self, cluster: &Cluster, namespace: &str, name: &str, way: Use) -> Option<Use> {
         let way = Use { secret: Some(name.to_owned()), ..way };
         match self {
@@ -57,12 +57,12 @@ impl Wanted {
                 else {
                     return None;
                 };
-                let has_a_login = Keyring::of_secret(&json)?
+                let has_credentials = Keyring::of_secret(&json)?
                     .hosts()
                     .iter()
                     .any(|key| WildMatch::new(key).matches(host));
-                has_a_login.then(|| Use {
-                    how: format!("{}, with {}", way.how, logins_of(&[name])),
+                has_credentials.then(|| Use {
+                    how: format!("{}, with {}", way.how, credentials_of(&[name])),
                     ..way
                 })
             }
@@ -113,14 +113,15 @@ impl Wanted {
 }
 
 fn pull(image: &InspectedImage, pod: &Inspection) -> Use {
-    let secrets: Vec<&str> = image.logins.iter().map(|login| login.secret.as_str()).collect();
-    let login = match (secrets.is_empty(), pod.knows_all_logins) {
-        (false, _) => logins_of(&secrets),
-        (true, true) => "no login".to_owned(),
+    let secrets: Vec<&str> =
+        image.credentials.iter().map(|credential| credential.secret.as_str()).collect();
+    let credentials = match (secrets.is_empty(), pod.knows_all_credentials) {
+        (false, _) => credentials_of(&secrets),
+        (true, true) => "no credentials".to_owned(),
         (true, false) => "a pull Secret that cannot be read".to_owned(),
     };
-    let secret = image.logins.first().map(|login| login.secret.clone());
-    Use { secret, ..Use::plain(&format!("pulls {:?} with {login}", image.name)) }
+    let secret = image.credentials.first().map(|credential| credential.secret.clone());
+    Use { secret, ..Use::plain(&format!("pulls {:?} with {credentials}", image.name)) }
 }
 
 fn way_of(Reference { usage, named_by, keys, optional, .. }: &Reference) -> Use {

@@ -84,7 +84,7 @@ impl Watch {
         let registries =
             pull.then(|| NamedRegistries::new(&self.registry, node_credentials.clone()));
         let registries = registries.transpose()?.map(Arc::new);
-        // No later round would mend a bad kubeconfig.
+        // No later round would fix a bad kubeconfig.
         session::connect(&self.connection)?;
         let listener = TcpListener::bind(self.listen)
             .with_context(|| format!("cannot listen on {}", self.listen))?;
@@ -135,7 +135,7 @@ impl Watcher {
             is_a_watchers: true,
         };
         let mut scanned = scan(&session, &scope)?;
-        scanned.is_complete &= session.api.fatal_error().is_none();
+        scanned.is_complete &= session.api.final_error().is_none();
         session.sum_up(&mut scanned.report.errors);
         Ok(scanned)
     }

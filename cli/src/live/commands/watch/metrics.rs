@@ -1,4 +1,4 @@
-//! The results in Prometheus's form. docs/watch.md promises the names and labels.
+//! The results in Prometheus's form. The manual lists the names and labels.
 
 use std::{fmt, time::SystemTime};
 
@@ -36,7 +36,8 @@ pub fn page(results: &Results) -> Result<String, fmt::Error> {
     let workloads = family("workloads", "The workloads in each state");
     let faults =
         family("credential_fault", "A workload that is doomed, or broken by its credentials");
-    let expiries = family("login_expiry_timestamp_seconds", "When a login that is in use ends");
+    let expiries =
+        family("login_expiry_timestamp_seconds", "When credentials that are in use expire");
 
     for (Identity { namespace, kind, name }, standing) in &results.workloads {
         let workload = labels([("namespace", namespace), ("kind", kind), ("name", name)]);
@@ -56,8 +57,9 @@ pub fn page(results: &Results) -> Result<String, fmt::Error> {
         }
     }
     for (RegistryCredentials { namespace, secret, registry }, end) in &results.expiries {
-        let login = labels([("namespace", namespace), ("secret", secret), ("registry", registry)]);
-        expiries.get_or_create(&login).set(seconds(*end));
+        let credential =
+            labels([("namespace", namespace), ("secret", secret), ("registry", registry)]);
+        expiries.get_or_create(&credential).set(seconds(*end));
     }
 
     let last_success = ConstGauge::new(results.last_success.map_or(0, seconds));

@@ -10,12 +10,12 @@ use anyhow::Result;
 use wildmatch::WildMatch;
 
 use crate::{
-    evaluate::registries::{Login, Manifest, Registries, RegistryAnswer},
+    evaluate::registries::{Manifest, Registries, RegistryAnswer, RegistryCredential},
     live::registry::{BackOff, RegistryClient},
     threads::Memo,
 };
 
-type Question = (Manifest, Option<Login>);
+type Question = (Manifest, Option<RegistryCredential>);
 
 pub struct NamedRegistries {
     client: RegistryClient,
@@ -72,12 +72,12 @@ fn no_denials() -> Arc<BackOff<Question, RegistryAnswer>> {
 }
 
 impl Registries for NamedRegistries {
-    fn ask(&self, manifest: &Manifest, login: Option<&Login>) -> RegistryAnswer {
-        let question = (manifest.clone(), login.cloned());
+    fn ask(&self, manifest: &Manifest, credential: Option<&RegistryCredential>) -> RegistryAnswer {
+        let question = (manifest.clone(), credential.cloned());
         self.answers.get(&question, || self.ask_unless_denied(&question))
     }
 
-    fn node_credentials(&self, image: &str) -> Vec<pod_credentials_policy::Login> {
+    fn node_credentials(&self, image: &str) -> Vec<pod_credentials_policy::RegistryCredential> {
         self.client.node_credentials(image)
     }
 

@@ -42,7 +42,7 @@ impl Results {
         self.errors = errors;
     }
 
-    /// What could not be read never passes for mended.
+    /// What could not be read never passes for fixed.
     pub fn add(&mut self, Scanned { report, is_complete, unsure, expiries }: Scanned) {
         self.add_failure(report.errors.len());
         if !is_complete {

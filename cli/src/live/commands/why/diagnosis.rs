@@ -1,4 +1,4 @@
-//! The answer of `why`. Its JSON form is that of `-o json`, which docs/on-call.md promises.
+//! The answer of `why`. Its JSON form is that of `-o json`, which the manual describes.
 
 use serde::Serialize;
 

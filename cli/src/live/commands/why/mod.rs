@@ -141,7 +141,7 @@ fn of_a_manager(session: &Session, managed: Managed, own: Diagnosis) -> Result<D
 
 fn of_a_tree(view: &ClusterView, tree: &OwnerTree) -> Diagnosis {
     let assessment =
-        assess(view, tree).with_stale_credentials(view, tree).with_secret_makers(view, tree);
+        assess(view, tree).with_stale_credentials(view, tree).with_secret_creators(view, tree);
     Diagnosis {
         managed_by: manager_of(tree, &view.workloads),
         ..Diagnosis::of(tree.identity.clone(), assessment)

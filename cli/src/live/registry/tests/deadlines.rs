@@ -11,7 +11,7 @@ use super::{
     client,
     http::{Request, Response, Server, read_request},
 };
-use crate::live::registry::client::{Call, Credential};
+use crate::live::registry::client::{Authorization, Call};
 
 const SHORT: Duration = Duration::from_millis(300);
 const LONG: Duration = Duration::from_secs(60);
@@ -36,7 +36,7 @@ fn endless(piece: usize, pause: Duration) -> Url {
 #[test]
 fn a_dripping_body_meets_the_deadline() {
     let (client, url) = (client(SHORT), endless(1, SHORT / 10));
-    let outcome = client.call(Call::GetJson, &url, Credential::None);
+    let outcome = client.call(Call::GetJson, &url, Authorization::None);
     assert_eq!(outcome.err().as_deref(), TOO_SLOW);
 }
 
@@ -47,13 +47,13 @@ fn redirects_share_one_deadline() {
         Response::empty(307).with("Location", "/again")
     });
     let url = format!("https://{}/", server.address).parse().unwrap();
-    let outcome = client(SHORT).call(Call::HeadManifest, &url, Credential::None);
+    let outcome = client(SHORT).call(Call::HeadManifest, &url, Authorization::None);
     assert_eq!(outcome.err().as_deref(), TOO_SLOW);
 }
 
 #[test]
 fn only_the_beginning_of_an_endless_body_is_read() {
     let (client, url) = (client(LONG), endless(1 << 16, Duration::ZERO));
-    let length = |call| client.call(call, &url, Credential::None).unwrap().body.len();
+    let length = |call| client.call(call, &url, Authorization::None).unwrap().body.len();
     assert_eq!((length(Call::GetJson), length(Call::GetManifest)), (1 << 20, 64));
 }

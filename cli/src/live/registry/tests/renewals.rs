@@ -13,8 +13,9 @@ use super::{
 };
 use crate::{
     evaluate::registries::{
-        Login, Manifest, Registries, RegistryAnswer,
-        RegistryAnswer::{Denied, Given, LoginRefused, Unknown},
+        Manifest, Registries, RegistryAnswer,
+        RegistryAnswer::{CredentialsRefused, Denied, Given, Unknown},
+        RegistryCredential,
     },
     live::registry::RegistryClient,
     threads,
@@ -27,17 +28,17 @@ const HOUR: Duration = Duration::from_secs(60 * 60);
 /// A registry, and a client whose clock moves only between its rounds.
 struct Rounds {
     registry: Server,
-    logins_go_to: Server,
+    credentials_go_to: Server,
     client: RegistryClient,
     now: Arc<Mutex<Instant>>,
 }
 
 impl Rounds {
-    fn new(registry: Server, logins_go_to: Server) -> Self {
+    fn new(registry: Server, credentials_go_to: Server) -> Self {
         let now = Arc::new(Mutex::new(Instant::now()));
         let read = Arc::clone(&now);
         let client = RegistryClient::with(client(HOUR), Arc::new(move || *read.lock().unwrap()));
-        Rounds { registry, logins_go_to, client, now }
+        Rounds { registry, credentials_go_to, client, now }
     }
 
     fn basic(handler: impl Handler) -> Self {
@@ -51,27 +52,27 @@ impl Rounds {
     }
 
     /// The next round begins an hour later.
-    fn round(&mut self, login: &str, repositories: &[&str]) -> Vec<RegistryAnswer> {
-        let (user, password) = login.split_once(':').unwrap();
-        let login = Login { user: user.into(), password: password.into() };
+    fn round(&mut self, credential: &str, repositories: &[&str]) -> Vec<RegistryAnswer> {
+        let (user, password) = credential.split_once(':').unwrap();
+        let credential = RegistryCredential { user: user.into(), password: password.into() };
         let answers = threads::map(repositories, |path| {
             let host = self.registry.address.to_string();
             let manifest = Manifest { host, path: path.to_string(), reference: "1".to_owned() };
-            self.client.ask(&manifest, Some(&login))
+            self.client.ask(&manifest, Some(&credential))
         });
         *self.now.lock().unwrap() += HOUR;
         self.client = self.client.renewed().unwrap();
         answers
     }
 
-    fn times_sent(&self, login: &str) -> usize {
-        self.logins_go_to.count(|request| request.login().as_deref() == Some(login))
+    fn times_sent(&self, credential: &str) -> usize {
+        self.credentials_go_to.count(|request| request.credential().as_deref() == Some(credential))
     }
 }
 
 #[test]
 fn a_wrong_password_is_sent_ever_more_seldom_but_at_least_once_a_day() {
-    let members_only = |request: &Request| match request.login() {
+    let members_only = |request: &Request| match request.credential() {
         Some(_) => registry::token_service(request),
         None => Response::empty(401),
     };
@@ -85,7 +86,7 @@ fn a_wrong_password_is_sent_ever_more_seldom_but_at_least_once_a_day() {
     ] {
         let sends = |_: &u32| {
             let before = rounds.times_sent(WRONG);
-            assert_eq!(rounds.round(WRONG, &PRIVATE[..2]), [const { LoginRefused }; 2]);
+            assert_eq!(rounds.round(WRONG, &PRIVATE[..2]), [const { CredentialsRefused }; 2]);
             assert!(rounds.times_sent(WRONG) <= before + 1);
             rounds.times_sent(WRONG) > before
         };
@@ -95,14 +96,14 @@ fn a_wrong_password_is_sent_ever_more_seldom_but_at_least_once_a_day() {
 }
 
 #[test]
-fn a_refused_login_is_sent_once_more_for_all_that_is_public() {
+fn refused_credentials_are_sent_once_more_for_all_that_is_public() {
     for (mut rounds, public) in [
-        (Rounds::bearer("test", registry::token_service), LoginRefused),
+        (Rounds::bearer("test", registry::token_service), CredentialsRefused),
         (Rounds::bearer(registry::HARBOR, registry::harbor_token_service), Given),
     ] {
         for _ in 0..2 {
             let answers = rounds.round(WRONG, &["public/a", "public/b", "c"]);
-            assert_eq!(answers, [public.clone(), public.clone(), LoginRefused]);
+            assert_eq!(answers, [public.clone(), public.clone(), CredentialsRefused]);
         }
         assert_eq!(rounds.times_sent(WRONG), 2);
     }
@@ -115,7 +116,7 @@ fn with_no_fair_trial_a_wrong_password_is_sent_once_for_each_repository() {
         _ => registry::basic(request),
     });
     for _ in 0..2 {
-        assert_eq!(rounds.round(WRONG, &PRIVATE), [const { LoginRefused }; 4]);
+        assert_eq!(rounds.round(WRONG, &PRIVATE), [const { CredentialsRefused }; 4]);
     }
     assert_eq!(rounds.times_sent(WRONG), PRIVATE.len());
 }
@@ -123,18 +124,18 @@ fn with_no_fair_trial_a_wrong_password_is_sent_once_for_each_repository() {
 #[test]
 fn a_renewal_forgets_a_lack_of_rights_and_a_limit() {
     for (status, is_limit) in [(401, false), (403, false), (429, true)] {
-        let is_mended = Arc::new(AtomicBool::new(false));
-        let has_been_mended = Arc::clone(&is_mended);
+        let is_fixed = Arc::new(AtomicBool::new(false));
+        let has_been_fixed = Arc::clone(&is_fixed);
         let mut rounds = Rounds::basic(move |request: &Request| {
-            let is_pull = request.login().is_some() && request.path.contains("/manifests/");
-            match is_pull && !has_been_mended.load(SeqCst) {
+            let is_pull = request.credential().is_some() && request.path.contains("/manifests/");
+            match is_pull && !has_been_fixed.load(SeqCst) {
                 true => Response::empty(status),
                 false => registry::basic(request),
             }
         });
         let first = if is_limit { Unknown("it limits requests (429)".to_owned()) } else { Denied };
         assert_eq!(rounds.round(LIMITED, &["team/a"]), [first]);
-        is_mended.store(true, SeqCst);
+        is_fixed.store(true, SeqCst);
         assert_eq!(rounds.round(LIMITED, &["team/a"]), [Given]);
     }
 }
@@ -149,8 +150,8 @@ fn credentials_that_were_refused_in_an_outage_get_the_short_wait_again_in_the_ne
     });
     for _ in 0..3 {
         is_down.store(true, SeqCst);
-        assert_eq!(rounds.round(PULLER, &["a"]), [LoginRefused]);
+        assert_eq!(rounds.round(PULLER, &["a"]), [CredentialsRefused]);
         is_down.store(false, SeqCst);
-        assert_eq!([(); 2].map(|()| rounds.round(PULLER, &["a"])), [[LoginRefused], [Given]]);
+        assert_eq!([(); 2].map(|()| rounds.round(PULLER, &["a"])), [[CredentialsRefused], [Given]]);
     }
 }

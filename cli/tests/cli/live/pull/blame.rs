@@ -1,4 +1,4 @@
-//! A login is blamed only for what the registry itself has refused it.
+//! Credentials is blamed only for what the registry itself has refused it.
 
 use std::{
     sync::Mutex,
@@ -42,13 +42,13 @@ fn a_401_for_one_repository_does_not_spread_whichever_comes_first() {
                 run.verdicts_by_name(),
                 ["a: rejected pull-denied", "b: accepted", "c: accepted"]
             );
-            run.says("does not let the login");
+            run.says("does not let the credentials");
         }
     }
 }
 
 #[test]
-fn a_refusal_of_all_that_names_no_repository_is_not_held_against_a_login() {
+fn a_refusal_of_all_that_names_no_repository_is_not_held_against_credentials() {
     let other_realm = Response::empty(401).with("WWW-Authenticate", "Basic realm=\"admin\"");
     let roots = [400, 401, 403, 404].map(Response::empty).into_iter().chain([other_realm]);
     let basic = roots.map(|root| {
@@ -65,7 +65,7 @@ fn a_refusal_of_all_that_names_no_repository_is_not_held_against_a_login() {
 }
 
 #[test]
-fn a_login_that_was_never_asked_for_is_not_blamed() {
+fn credentials_that_were_never_asked_for_is_not_blamed() {
     for answer in [Response::empty(403), page(401), page(403), page(404)] {
         let registry = Registry::new(move |_: &Request| answer.clone());
         assert_eq!(registry.verdict("app:1", &["puller"]), "warned lookup-failed");
@@ -74,7 +74,7 @@ fn a_login_that_was_never_asked_for_is_not_blamed() {
 }
 
 #[test]
-fn a_web_page_is_no_answer_to_a_login() {
+fn a_web_page_is_no_answer_to_credentials() {
     for status in [200, 401, 403, 404] {
         let basic = Registry::new(move |request: &Request| match has_credentials(request) {
             true => page(status),
@@ -104,7 +104,7 @@ fn a_challenge_counts_though_a_proxy_puts_a_page_under_it() {
 }
 
 #[test]
-fn a_wrong_login_pulls_a_public_project_where_it_is_taken_for_none() {
+fn wrong_credentials_pull_a_public_project_where_it_is_taken_for_none() {
     for service in [HARBOR, "another"] {
         let tokens = Server::tls(registry::harbor_token_service);
         let registry = Registry::new(registry::bearer_of(service, realm_of(&tokens)));
@@ -115,13 +115,13 @@ fn a_wrong_login_pulls_a_public_project_where_it_is_taken_for_none() {
 }
 
 #[test]
-fn a_refusal_only_warns_where_the_node_has_a_login() {
+fn a_refusal_only_warns_where_the_node_has_credentials() {
     let registry = Registry::new(registry::basic);
     let settings = json!({"images": {"public": [format!("{}/*", registry.host)]}});
     for secret in ["wrong", "limited"] {
         let run = registry.check_with(settings.clone(), &[registry.pod("p", "app:1", &[secret])]);
         assert_eq!(
-            run.exits(0).says("node's own login").verdicts_by_name(),
+            run.exits(0).says("node's own credentials").verdicts_by_name(),
             ["p: warned pull-denied"]
         );
     }
@@ -152,7 +152,7 @@ fn an_old_password_does_not_get_the_new_one_locked_out() {
             let mut refused_at = refused_at.lock().unwrap();
             let is_locked =
                 refused_at.is_some_and(|time| time.elapsed() < Duration::from_millis(1500));
-            if request.login().as_deref() == Some(WRONG) {
+            if request.credential().as_deref() == Some(WRONG) {
                 *refused_at = Some(Instant::now());
             }
             let authorization = request.authorization.clone().filter(|_| !is_locked);

@@ -50,7 +50,8 @@ impl Registry {
     /// With the Secrets `puller`, `limited` and `wrong`.
     fn input(&self, objects: &[Value]) -> Vec<Value> {
         let secrets = [("puller", PULLER), ("limited", LIMITED), ("wrong", WRONG)];
-        let secrets = secrets.map(|(name, login)| pull_secret(name, &[(&self.host, login)]));
+        let secrets =
+            secrets.map(|(name, credential)| pull_secret(name, &[(&self.host, credential)]));
         [&secrets, objects].concat()
     }
 
@@ -115,7 +116,7 @@ fn each_answer_of_a_registry_has_its_verdict() {
 #[test]
 fn a_refusal_names_the_secret_and_tells_a_wrong_password_from_a_lack_of_rights() {
     let strict = |request: &Request| match request.parameter("scope") {
-        Some(_) if request.login().as_deref() == Some(LIMITED) => Response::empty(401),
+        Some(_) if request.credential().as_deref() == Some(LIMITED) => Response::empty(401),
         _ => registry::token_service(request),
     };
     for registry in [Registry::new(registry::basic), Registry::bearer(strict).0] {
@@ -123,14 +124,16 @@ fn a_refusal_names_the_secret_and_tells_a_wrong_password_from_a_lack_of_rights()
             let run = registry.check(&[registry.pod("web", "app:1", &[secret])]);
             run.exits(1).json()["objects"][0]["findings"][0]["message"].as_str().unwrap().to_owned()
         };
-        let refusal = format!("{} refuses the login of Secret \"wrong\"", registry.host);
+        let refusal = format!("{} refuses the credentials of Secret \"wrong\"", registry.host);
         assert!(message("wrong").starts_with(&refusal), "{}", message("wrong"));
-        assert!(message("limited").contains("does not let the login of Secret \"limited\" pull"));
+        assert!(
+            message("limited").contains("does not let the credentials of Secret \"limited\" pull")
+        );
     }
 }
 
 #[test]
-fn a_wrong_login_breaks_a_public_image_only_where_it_is_asked_for() {
+fn wrong_credentials_break_a_public_image_only_where_it_is_asked_for() {
     assert_eq!(Registry::new(registry::basic).verdict("public/app:1", &["wrong"]), "accepted");
     let (registry, _) = Registry::bearer(registry::token_service);
     let run = registry.check(&[registry.pod("web", "public/app:1", &["wrong", "absent"])]);
@@ -176,7 +179,7 @@ fn the_settings_decide_what_a_refusal_means() {
 }
 
 #[test]
-fn the_logins_are_those_that_the_kubelet_would_have() {
+fn the_credentials_are_those_that_the_kubelet_would_have() {
     let registry = Registry::new(registry::basic);
     let inheriting = account("default").with("imagePullSecrets", json!([{"name": "wrong"}]));
     let never = registry
@@ -194,7 +197,7 @@ fn the_logins_are_those_that_the_kubelet_would_have() {
         run.verdicts_by_name(),
         ["heir: rejected pull-denied", "never: accepted", "sealed: accepted"]
     );
-    run.says("was not tried");
+    run.says("were not tried");
     assert_eq!(registry.server.count(|request| request.path.contains("never")), 0);
 }
 
@@ -202,34 +205,38 @@ fn the_logins_are_those_that_the_kubelet_would_have() {
 fn the_longer_key_goes_first_and_a_key_for_elsewhere_is_never_sent() {
     let registry = Registry::new(registry::basic);
     let team = format!("{}/team", registry.host);
-    let logins = [(&*registry.host, WRONG), (&team, LIMITED), ("127.0.0.1:1", PULLER)];
-    let run =
-        registry.check(&[pull_secret("all", &logins), registry.pod("web", "team/app:1", &["all"])]);
+    let credentials = [(&*registry.host, WRONG), (&team, LIMITED), ("127.0.0.1:1", PULLER)];
+    let run = registry
+        .check(&[pull_secret("all", &credentials), registry.pod("web", "team/app:1", &["all"])]);
     run.exits(0);
-    let sent: Vec<String> = registry.server.requests().iter().filter_map(Request::login).collect();
+    let sent: Vec<String> =
+        registry.server.requests().iter().filter_map(Request::credential).collect();
     assert_eq!(sent, [LIMITED, LIMITED]);
 }
 
 #[test]
-fn each_question_is_asked_once_a_few_at_a_time_and_a_refused_login_is_sent_once() {
+fn each_question_is_asked_once_a_few_at_a_time_and_refused_credentials_are_sent_once() {
     let slow = Registry::new(|request: &Request| {
         thread::sleep(Duration::from_millis(50));
         registry::basic(request)
     });
     let (bearer, tokens) = Registry::bearer(registry::token_service);
-    for (registry, logins_go_to) in [(&slow, &slow.server), (&bearer, &tokens)] {
+    for (registry, credentials_go_to) in [(&slow, &slow.server), (&bearer, &tokens)] {
         let pod =
             |number| registry.pod("p", &format!("app{}:1", number % 40), &["wrong", "puller"]);
         registry.check(&(0..120).map(pod).collect::<Vec<_>>()).exits(0);
-        assert_eq!(logins_go_to.count(|request| request.login().as_deref() == Some(WRONG)), 1);
+        assert_eq!(
+            credentials_go_to.count(|request| request.credential().as_deref() == Some(WRONG)),
+            1
+        );
         let is_pullers =
-            |one: &Request| has_credentials(one) && one.login().as_deref() != Some(WRONG);
+            |one: &Request| has_credentials(one) && one.credential().as_deref() != Some(WRONG);
         let is_opening = |one: &Request| !has_credentials(one) && one.path != "/v2/";
         assert_eq!(registry.server.count(is_opening), 40);
         assert!((40..=80).contains(&registry.server.count(is_pullers)));
     }
-    assert_eq!(slow.server.count(|request| request.login().as_deref() == Some(PULLER)), 41);
-    assert_eq!(bearer.server.count(|request| request.login().is_some()), 0);
+    assert_eq!(slow.server.count(|request| request.credential().as_deref() == Some(PULLER)), 41);
+    assert_eq!(bearer.server.count(|request| request.credential().is_some()), 0);
     assert!((2..=8).contains(&slow.server.most_in_flight()), "{}", slow.server.most_in_flight());
 }
 
@@ -278,12 +285,12 @@ fn no_credential_follows_a_redirect_to_another_host() {
     assert_eq!(at_once.verdict("app:1", &["puller"]), "warned lookup-failed");
 
     let onward = redirect_to(base.clone());
-    let after_login = Registry::new(move |request: &Request| match has_credentials(request) {
+    let after_credential = Registry::new(move |request: &Request| match has_credentials(request) {
         true => onward(request),
         false => Response::empty(401).with("WWW-Authenticate", "Basic realm=\"test\""),
     });
-    assert_eq!(after_login.verdict("public/app:1", &["puller"]), "accepted");
-    assert_eq!(after_login.verdict("app:1", &["puller"]), "warned lookup-failed");
+    assert_eq!(after_credential.verdict("public/app:1", &["puller"]), "accepted");
+    assert_eq!(after_credential.verdict("app:1", &["puller"]), "warned lookup-failed");
     assert!(!elsewhere.requests().is_empty() && elsewhere.count(has_credentials) == 0);
 
     // Neither the token service of that other host, nor one that a token service redirects to.
@@ -297,7 +304,7 @@ fn no_credential_follows_a_redirect_to_another_host() {
 }
 
 #[test]
-fn a_login_follows_a_redirect_within_its_host() {
+fn credentials_follow_a_redirect_within_its_host() {
     let registry = Registry::new(|request: &Request| match request.path.contains("/old/") {
         true => Response::empty(307).with("Location", &request.path.replace("/old/", "/")),
         false => registry::basic(request),
@@ -335,7 +342,7 @@ fn the_systems_proxy_is_used_unless_the_host_is_exempt() {
             .env("HTTPS_PROXY", tunnel_to(proxied.server.address).to_string())
             .env("NO_PROXY", exempt);
         podcreds(&mut check, &input).exits(0);
-        let logins = |one: &Registry| one.server.requests().len();
-        assert_eq!((logins(&registry), logins(&proxied)), asked);
+        let credentials = |one: &Registry| one.server.requests().len();
+        assert_eq!((credentials(&registry), credentials(&proxied)), asked);
     }
 }

@@ -24,11 +24,11 @@ fn get_stands_in_for_a_head_that_is_not_allowed() {
 }
 
 #[test]
-fn a_login_is_posted_to_a_token_service_that_takes_no_get() {
+fn credentials_are_posted_to_a_token_service_that_takes_no_get() {
     let (registry, _) = Registry::bearer(|request: &Request| {
-        let login = request.parameter("username").zip(request.parameter("password"));
+        let credential = request.parameter("username").zip(request.parameter("password"));
         match request.method.as_str() {
-            "POST" if login == PULLER.split_once(':') => {
+            "POST" if credential == PULLER.split_once(':') => {
                 Response::json(201, &json!({"access_token": format!("{TOKEN_PREFIX}app")}))
             }
             "POST" => Response::empty(401),

@@ -70,11 +70,12 @@ impl Drop for BearerRegistry {
     }
 }
 
-/// containerd posts its login in a form, and `podcreds` sends it in a header.
+/// containerd posts its credentials in a form, and `podcreds` sends it in a header.
 fn grant(request: &Request) -> Response {
     let posted = request.parameter("username").zip(request.parameter("password"));
-    let login = posted.map(|(user, password)| format!("{user}:{password}")).or(request.login());
-    let prefixes: &[&str] = match login.as_deref() {
+    let credential =
+        posted.map(|(user, password)| format!("{user}:{password}")).or(request.credential());
+    let prefixes: &[&str] = match credential.as_deref() {
         None => &["library/"],
         Some(LIMITED) => &["library/", "team/"],
         Some(PULLER) => &[""],

@@ -7,7 +7,7 @@ use crate::live::machine::{Home, podcreds};
 
 #[test]
 #[ignore = "needs the test cluster: make cluster-tests"]
-fn the_pods_own_login_is_used_only_if_there_is_no_kubeconfig() {
+fn the_pods_own_credentials_are_used_only_if_there_is_no_kubeconfig() {
     let _namespace = Namespaces::create("own");
     kubectl("-n own create rolebinding view --clusterrole=view --serviceaccount=own:default", &[]);
     // The test cluster has a /run of its own.

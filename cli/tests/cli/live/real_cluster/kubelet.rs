@@ -63,12 +63,13 @@ fn generate(seed: u64) -> Trial {
         format!("{host}/library"),
         "registry.example.com".to_owned(),
     ];
-    let logins = [PULLER, PULLER, PULLER, LIMITED, LIMITED, "puller:wrong", "puller:s3cret\n", ":"];
+    let credentials =
+        [PULLER, PULLER, PULLER, LIMITED, LIMITED, "puller:wrong", "puller:s3cret\n", ":"];
     let names: Vec<String> =
         (0..rng.choice([0, 1, 1, 1, 2, 2, 3]).unwrap()).map(|n| format!("s{seed}-{n}")).collect();
     let secret = |name: &String| {
         let count = rng.usize(1..=3);
-        let entry = |_| (rng.choice(&keys).unwrap().as_str(), rng.choice(logins).unwrap());
+        let entry = |_| (rng.choice(&keys).unwrap().as_str(), rng.choice(credentials).unwrap());
         pull_secret(name, &(0..count).map(entry).collect::<Vec<_>>())
     };
     let place = |object: Value| object.with("metadata/namespace", json!("pulls"));
@@ -93,7 +94,7 @@ fn foretold(object: &Value) -> Outcome {
     }
 }
 
-/// The kubelet's message joins the errors of all the logins that it tried.
+/// The kubelet's message joins the errors of all the credentials that it tried.
 fn observed(pod: &Value) -> Result<Outcome, String> {
     let waiting = &pod["status"]["containerStatuses"][0]["state"]["waiting"];
     let says = |words: &str| text(&waiting["message"]).contains(words);

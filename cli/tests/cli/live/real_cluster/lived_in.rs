@@ -19,12 +19,12 @@ const FAILING: [(&str, &str, &str); 5] = [
     (
         "pay deploy/nosecret",
         "and the pod has none",
-        "[pull-denied] registry.example.com wants a login",
+        "[pull-denied] registry.example.com wants credentials",
     ),
     (
         "pay deploy/wrongpw",
-        "refuses the login of Secret \"regcred\"",
-        "[pull-denied] registry.example.com refuses the login of Secret \"regcred\"",
+        "refuses the credentials of Secret \"regcred\"",
+        "[pull-denied] registry.example.com refuses the credentials of Secret \"regcred\"",
     ),
     ("shop deploy/nocm", "not about credentials", "not about credentials"),
     ("shop deploy/notag", "has no image \"registry.example.com/app:2\"", "[image-not-found]"),

@@ -8,7 +8,7 @@ use crate::run::{Run, finish, items, text};
 #[test]
 #[ignore = "needs the test cluster: make cluster-tests"]
 fn each_fault_of_a_night_gets_the_right_answer() {
-    let _namespaces = Namespaces("viewers legacy batch mended rotated");
+    let _namespaces = Namespaces("viewers legacy batch fixed rotated");
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/cluster/night/break");
     finish(inside("bash", "--").arg(script), "").exits(0);
 
@@ -17,7 +17,7 @@ fn each_fault_of_a_night_gets_the_right_answer() {
     uses_finds_other_kinds_and_old_values();
     init_is_not_misled();
     the_role_view_is_enough();
-    the_advice_cures();
+    the_advice_fixes_it();
 }
 
 fn why(call: &str) -> Run {
@@ -32,7 +32,7 @@ fn why_knows_what_happened() {
             .lacks("not about credentials");
         why(&format!("legacy deploy/cached{flag}")).exits(1).says("would not start again");
     }
-    for workload in ["mended deploy/late", "mended sts/pg", "mended pod/pg-0"] {
+    for workload in ["fixed deploy/late", "fixed sts/pg", "fixed pod/pg-0"] {
         why(workload).exits(1).says("delete the pod");
     }
     why("rotated deploy/app").exits(1).says("is therefore dead").says("Secret \"db\" changed at");
@@ -73,8 +73,8 @@ fn uses_finds_other_kinds_and_old_values() {
     podcreds("uses registry/registry.example.com -A", "")
         .exits(0)
         .says("CronJob batch/nightly")
-        .says("ServiceAccount mended/late")
-        .says("with no login");
+        .says("ServiceAccount fixed/late")
+        .says("with no credentials");
 }
 
 fn init_is_not_misled() {
@@ -92,27 +92,27 @@ fn init_is_not_misled() {
 }
 
 fn the_role_view_is_enough() {
-    kubectl("-n mended create serviceaccount viewer", &[]);
+    kubectl("-n fixed create serviceaccount viewer", &[]);
     kubectl(
-        "-n mended create rolebinding viewer --clusterrole=view --serviceaccount=mended:viewer",
+        "-n fixed create rolebinding viewer --clusterrole=view --serviceaccount=fixed:viewer",
         &[],
     );
-    let token = kubectl("-n mended create token viewer", &[]);
+    let token = kubectl("-n fixed create token viewer", &[]);
     let config = tempfile::NamedTempFile::new().unwrap();
     let own = kubectl("config view --raw", &[])
         .replace("token: admin", &format!("token: {}", token.trim()));
     std::fs::write(&config, own).unwrap();
-    let run = why(&format!("mended sts/pg --kubeconfig {}", config.path().display()));
+    let run = why(&format!("fixed sts/pg --kubeconfig {}", config.path().display()));
     run.exits(1)
         .says("cause  [secret-key-missing]")
         .says("delete the pod")
         .says("Kubernetes' words");
 }
 
-fn the_advice_cures() {
-    kubectl("-n mended delete pods --all", &[]);
+fn the_advice_fixes_it() {
+    kubectl("-n fixed delete pods --all", &[]);
     kubectl("-n rotated delete pods --all", &[]);
-    for workload in ["mended deploy/late", "mended sts/pg", "rotated deploy/app"] {
+    for workload in ["fixed deploy/late", "fixed sts/pg", "rotated deploy/app"] {
         wait_for(|| {
             Some(why(workload).out)
                 .filter(|out| out.contains("is healthy") && !out.contains("  also "))

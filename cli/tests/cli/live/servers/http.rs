@@ -65,7 +65,7 @@ impl Request {
     }
 
     /// `USER:PASSWORD`
-    pub fn login(&self) -> Option<String> {
+    pub fn credential(&self) -> Option<String> {
         let encoded = self.authorization.as_ref()?.strip_prefix("Basic ")?;
         String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()
     }

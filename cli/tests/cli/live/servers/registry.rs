@@ -10,14 +10,14 @@ pub const LIMITED: &str = "limited:s3cret-of-limited";
 pub const TOKEN_PREFIX: &str = "s3cret-token-for-";
 pub const HARBOR: &str = "harbor-registry";
 
-fn may_pull(login: Option<&str>, repository: &str) -> bool {
+fn may_pull(credential: Option<&str>, repository: &str) -> bool {
     repository.starts_with("public/")
-        || login == Some(PULLER)
-        || (login == Some(LIMITED) && repository.starts_with("team/"))
+        || credential == Some(PULLER)
+        || (credential == Some(LIMITED) && repository.starts_with("team/"))
 }
 
 fn has_account(request: &Request) -> bool {
-    matches!(request.login().as_deref(), Some(PULLER | LIMITED))
+    matches!(request.credential().as_deref(), Some(PULLER | LIMITED))
 }
 
 /// The repository, and the answer for whoever may pull it.
@@ -36,8 +36,8 @@ pub fn basic(request: &Request) -> Response {
         return if has_account(request) { Response::empty(200) } else { basic_challenge() };
     }
     let (repository, found) = manifest(request);
-    match request.login().as_deref() {
-        login if may_pull(login, repository) => found,
+    match request.credential().as_deref() {
+        credential if may_pull(credential, repository) => found,
         Some(LIMITED) => Response::empty(403),
         _ => basic_challenge(),
     }
@@ -62,19 +62,19 @@ pub fn bearer_of(service: &'static str, realm: String) -> impl Handler {
 }
 
 pub fn token_service(request: &Request) -> Response {
-    let login = request.login();
-    if login.as_deref().is_some_and(|login| ![PULLER, LIMITED].contains(&login)) {
-        return Response::text(401, &format!("no such login: {login:?}"));
+    let credential = request.credential();
+    if credential.as_deref().is_some_and(|credential| ![PULLER, LIMITED].contains(&credential)) {
+        return Response::text(401, &format!("no such credentials: {credential:?}"));
     }
     let repository = request.parameter("scope").and_then(|scope| scope.split(':').nth(1));
-    let granted = repository.filter(|repository| may_pull(login.as_deref(), repository));
+    let granted = repository.filter(|repository| may_pull(credential.as_deref(), repository));
     Response::json(
         200,
         &json!({"token": format!("{TOKEN_PREFIX}{}", granted.unwrap_or("nothing"))}),
     )
 }
 
-/// It takes a wrong login for none, and wants an account only where no scope is asked for.
+/// It takes wrong credentials for none, and wants an account only where no scope is asked for.
 pub fn harbor_token_service(request: &Request) -> Response {
     match (has_account(request), request.parameter("scope")) {
         (true, _) => token_service(request),

@@ -102,7 +102,7 @@ fn an_error_means_the_same_whatever_the_image_is_called() {
 }
 
 #[test]
-fn the_errors_of_several_logins_are_weighed() {
+fn the_errors_of_several_credentials_are_weighed() {
     let refusal = "unexpected status from HEAD request to URL: 401 Unauthorized";
     for (one, other, expected) in [
         (refusal, "IMAGE: not found", Absence),

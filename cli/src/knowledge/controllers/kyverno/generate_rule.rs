@@ -5,10 +5,10 @@ use serde_json::Value;
 use super::{cloned_list, generated, namespaces, source, without_variables};
 use crate::{
     json::{entries, text_at, texts},
-    knowledge::makers::{ExpectedSecret, MakerObject},
+    knowledge::controllers::{ControllerInput, ExpectedSecret},
 };
 
-pub fn generate_rules(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn generate_rules(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let rules = entries(object.at("/spec/rules")).map(|rule| &rule["generate"]);
     let targets = rules.flat_map(|rule| entries(&rule["foreach"]).chain([rule]));
     targets.filter_map(secret).collect()

@@ -5,13 +5,13 @@ use serde_json::Value;
 use super::{ExpectedSecret, Namespaces};
 use crate::json::text_at;
 
-pub struct MakerObject<'a> {
+pub struct ControllerInput<'a> {
     pub json: &'a Value,
     pub name: &'a str,
     pub namespace: &'a str,
 }
 
-impl<'a> MakerObject<'a> {
+impl<'a> ControllerInput<'a> {
     pub fn at(&self, pointer: &str) -> &'a Value {
         self.json.pointer(pointer).unwrap_or(&Value::Null)
     }

@@ -1,6 +1,6 @@
 //! Rook's Ceph clusters and their users.
 
-use super::{ExpectedSecret, MakerObject};
+use super::{ControllerInput, ExpectedSecret};
 
 /// A CephCluster's Secrets have these names whatever the cluster is called.
 const OF_A_CLUSTER: [&str; 10] = [
@@ -16,18 +16,18 @@ const OF_A_CLUSTER: [&str; 10] = [
     "rook-csi-cephfs-provisioner",
 ];
 
-pub fn cluster(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn cluster(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let has_dashboard = object.at("/spec/dashboard/enabled") == true;
     let dashboard = has_dashboard.then_some("rook-ceph-dashboard-password");
     OF_A_CLUSTER.into_iter().chain(dashboard).map(|name| object.secret(name)).collect()
 }
 
-pub fn client(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn client(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let default = format!("rook-ceph-client-{}", object.name);
     vec![object.secret(object.text("/spec/secretName").unwrap_or(&default))]
 }
 
-pub fn object_store_user(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn object_store_user(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let name = |store| format!("rook-ceph-object-user-{store}-{}", object.name);
     object.text("/spec/store").map(|store| object.secret(&name(store))).into_iter().collect()
 }

@@ -35,8 +35,8 @@ fn an_object_for_another_secret_or_namespace_is_not_named() {
     let elsewhere = external_secret("db", "False").with("metadata/namespace", json!("pay"));
     let only_merges =
         external_secret("db", "False").with("spec/target/creationPolicy", json!("Merge"));
-    for maker in [external_secret("other", "False"), elsewhere, only_merges] {
-        Cluster::new(shop([maker])).run("scan -A").says("create secret").lacks("ExternalSecret");
+    for creator in [external_secret("other", "False"), elsewhere, only_merges] {
+        Cluster::new(shop([creator])).run("scan -A").says("create secret").lacks("ExternalSecret");
     }
 }
 

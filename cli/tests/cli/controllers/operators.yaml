@@ -1,4 +1,4 @@
-# Operators, and objects that depend on another. ../makers.yaml explains the form.
+# Operators, and objects that depend on another. ../controllers.yaml explains the form.
 - input: &user {apiVersion: kafka.strimzi.io/v1, kind: KafkaUser, metadata: {name: u, labels: {strimzi.io/cluster: bus}}, spec: {authentication: {type: scram-sha-512}}}
   makes: [u/password, any-u/password]
   finds: {u/other: secret-key-missing, v/password: secret-missing}

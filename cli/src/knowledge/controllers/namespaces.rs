@@ -1,4 +1,4 @@
-//! The namespaces in which a maker puts its Secret.
+//! The namespaces in which a controller puts its Secret.
 
 use std::collections::BTreeSet;
 

@@ -4,7 +4,7 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::Value;
 
-use super::{ExpectedSecret, MakerObject, Namespaces};
+use super::{ControllerInput, ExpectedSecret, Namespaces};
 use crate::json::{any_field, entries, fields, keys, text_at};
 
 pub fn is_encrypted(text: &str) -> bool {
@@ -30,12 +30,12 @@ pub fn has_an_encrypted_file(secret: &Value) -> bool {
 }
 
 /// An encrypted Secret, as it will be once it is decrypted.
-pub fn secret(object: &MakerObject) -> ExpectedSecret {
+pub fn secret(object: &ControllerInput) -> ExpectedSecret {
     let expected = decrypted(object, object.name, object.json);
     if is_encrypted(object.namespace) { expected.in_namespaces(Namespaces::Any) } else { expected }
 }
 
-pub fn operator(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn operator(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let templates = entries(object.at("/spec/secretTemplates"));
     let secret = |template: &Value| {
         let expected = decrypted(object, text_at(template, "/name")?, template);
@@ -44,7 +44,7 @@ pub fn operator(object: &MakerObject) -> Vec<ExpectedSecret> {
     templates.filter_map(secret).collect()
 }
 
-fn decrypted(object: &MakerObject, name: &str, secret: &Value) -> ExpectedSecret {
+fn decrypted(object: &ControllerInput, name: &str, secret: &Value) -> ExpectedSecret {
     // It may be any Secret, so its keys say nothing about a given one.
     if is_encrypted(name) {
         return object.secret("*");

@@ -86,13 +86,13 @@ fn assert_cases(yaml: &str) {
 #[test]
 fn each_named_row_has_a_case_that_fails_without_it() {
     let files = [
-        include_str!("makers.yaml"),
-        include_str!("makers/copies.yaml"),
-        include_str!("makers/kyverno.yaml"),
-        include_str!("makers/operators.yaml"),
+        include_str!("controllers.yaml"),
+        include_str!("controllers/copies.yaml"),
+        include_str!("controllers/kyverno.yaml"),
+        include_str!("controllers/operators.yaml"),
     ];
     let all: Vec<Case> = files.into_iter().flat_map(cases).collect();
-    let table = include_str!("../../src/knowledge/makers/table.rs");
+    let table = include_str!("../../src/knowledge/controllers/table.rs");
     let rows: Vec<&str> =
         table.lines().filter_map(|line| line.trim().strip_prefix("row(\"")).collect();
     assert!(rows.len() > 50);
@@ -116,40 +116,40 @@ fn each_named_row_has_a_case_that_fails_without_it() {
 }
 
 #[test]
-fn each_maker_makes_its_secrets_and_no_others() {
-    assert_cases(include_str!("makers.yaml"));
+fn each_creator_makes_its_secrets_and_no_others() {
+    assert_cases(include_str!("controllers.yaml"));
 }
 
 #[test]
-fn a_maker_that_merges_keeps_the_keys_that_are_there() {
-    assert_cases(include_str!("makers/merging.yaml"));
+fn a_creator_that_merges_keeps_the_keys_that_are_there() {
+    assert_cases(include_str!("controllers/merging.yaml"));
 }
 
 #[test]
 fn a_copy_has_the_keys_of_its_source_and_reaches_only_its_namespaces() {
-    assert_cases(include_str!("makers/copies.yaml"));
+    assert_cases(include_str!("controllers/copies.yaml"));
 }
 
 #[test]
 fn kyverno_is_trusted_only_for_what_the_input_does_not_show() {
-    assert_cases(include_str!("makers/kyverno.yaml"));
+    assert_cases(include_str!("controllers/kyverno.yaml"));
 }
 
 #[test]
 fn an_operator_makes_the_secrets_that_its_settings_ask_for() {
-    assert_cases(include_str!("makers/operators.yaml"));
+    assert_cases(include_str!("controllers/operators.yaml"));
 }
 
 #[test]
-fn many_makers_of_one_name_are_told_apart_unless_they_share_a_namespace() {
+fn many_creators_of_one_name_are_told_apart_unless_they_share_a_namespace() {
     let checks = |namespace: fn(usize) -> String| {
-        let maker = |number| {
+        let creator = |number| {
             json!({"apiVersion": "external-secrets.io/v1", "kind": "ClusterExternalSecret",
                 "metadata": {"name": "a"},
                 "spec": {"namespaces": [namespace(number)],
                     "externalSecretSpec": {"data": [{"secretKey": format!("k{number}")}]}}})
         };
-        check((0..300).map(maker).chain([user("a/k299")])).checks()
+        check((0..300).map(creator).chain([user("a/k299")])).checks()
     };
     assert_eq!(checks(|number| format!("team-{number}")), ["secret-missing"]);
     assert_eq!(checks(|_| "shop".to_owned()), [""; 0]);

@@ -1,17 +1,17 @@
-//! Makers that fetch or decrypt the values.
+//! Controllers that fetch or decrypt the values.
 
 use serde_json::Value;
 
-use super::{Effect, ExpectedSecret, MakerObject, Namespaces};
+use super::{ControllerInput, Effect, ExpectedSecret, Namespaces};
 use crate::json::{annotation, entries, keys, text_at, texts};
 
-pub fn external_secret(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn external_secret(object: &ControllerInput) -> Vec<ExpectedSecret> {
     external_target(object, object.name, object.at("/spec"), object.at("/metadata"))
         .into_iter()
         .collect()
 }
 
-pub fn cluster_external_secret(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn cluster_external_secret(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let spec = object.at("/spec");
     let selectors = entries(&spec["namespaceSelectors"]).chain(spec.get("namespaceSelector"));
     let named = Namespaces::Among(texts(&spec["namespaces"]).map(str::to_owned).collect());
@@ -25,7 +25,7 @@ pub fn cluster_external_secret(object: &MakerObject) -> Vec<ExpectedSecret> {
 }
 
 fn external_target(
-    object: &MakerObject,
+    object: &ControllerInput,
     own_name: &str,
     spec: &Value,
     metadata: &Value,
@@ -74,7 +74,7 @@ fn external_keys(spec: &Value) -> Option<Vec<&str>> {
     (!all.is_empty() && !all.iter().any(|key| key.contains("{{"))).then_some(all)
 }
 
-pub fn sealed_secret(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn sealed_secret(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let sealed = object.at("/spec/encryptedData");
     // The oldest form seals the whole Secret.
     if !sealed.is_object() {
@@ -90,7 +90,7 @@ pub fn sealed_secret(object: &MakerObject) -> Vec<ExpectedSecret> {
     vec![expected.of_type(text_at(template, "/type"))]
 }
 
-pub fn vault(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn vault(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let destination = object.at("/spec/destination");
     let effect = if destination["create"] == true { Effect::Creates } else { Effect::Fills };
     let Some(name) = text_at(destination, "/name") else { return Vec::new() };
@@ -98,25 +98,25 @@ pub fn vault(object: &MakerObject) -> Vec<ExpectedSecret> {
 }
 
 /// Red Hat's vault-config-operator
-pub fn vault_config(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn vault_config(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let output = object.at("/spec/output");
     let expected = object.referred_to(output).map(|one| one.of_type(text_at(output, "/type")));
     expected.map(|one| one.with_keys(keys(&output["stringData"]))).into_iter().collect()
 }
 
-pub fn one_password_annotation(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn one_password_annotation(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let annotated = [object.json, &object.json["spec"]["template"]].into_iter();
     let names = annotated.filter_map(|one| annotation(one, "operator.1password.io/item-name"));
     names.map(|name| object.secret(name)).collect()
 }
 
-pub fn doppler(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn doppler(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let managed = object.at("/spec/managedSecret");
     let expected = object.referred_to(managed);
     expected.map(|expected| expected.of_type(text_at(managed, "/type"))).into_iter().collect()
 }
 
-pub fn infisical(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn infisical(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let managed = entries(object.at("/spec/managedKubeSecretReferences"))
         .chain([object.at("/spec/managedSecretReference")])
         .filter_map(|one| {
@@ -126,7 +126,7 @@ pub fn infisical(object: &MakerObject) -> Vec<ExpectedSecret> {
     managed.chain(targets.filter_map(|target| object.referred_to(target))).collect()
 }
 
-pub fn provider_class(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn provider_class(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let synced = |secret: &Value| {
         let keys = entries(&secret["data"]).filter_map(|entry| entry["key"].as_str());
         let expected = object.secret(text_at(secret, "/secretName")?);
@@ -139,7 +139,7 @@ pub fn provider_class(object: &MakerObject) -> Vec<ExpectedSecret> {
 
 /// Why a SealedSecret will not open, if a build has moved it from what its `source` was sealed for.
 /// The scopes are in bitnami-labs/sealed-secrets, `pkg/apis/sealedsecrets/v1alpha1/sealedsecret_expansion.go`.
-pub fn sealed_for_another(built: &MakerObject, source: &Value) -> Option<String> {
+pub fn sealed_for_another(built: &ControllerInput, source: &Value) -> Option<String> {
     let has_scope = |scope: &str| {
         annotation(built.json, &format!("sealedsecrets.bitnami.com/{scope}")) == Some("true")
     };

@@ -20,33 +20,33 @@ use serde_json::Value;
 pub use self::{
     expected::{Effect, ExpectedSecret, Parent, SecretSchema, Source},
     namespaces::Namespaces,
-    object::MakerObject,
+    object::ControllerInput,
     stores::sealed_for_another,
 };
 
 /// Whether a row names exactly this kind.
 pub fn is_known(group: &str, kind: &str) -> bool {
-    table::MAKERS.iter().any(|maker| maker.names(group, kind))
+    table::CONTROLLERS.iter().any(|creator| creator.names(group, kind))
 }
 
 /// The groups that the rows name.
 pub fn groups() -> impl Iterator<Item = &'static str> {
-    table::MAKERS.iter().map(|maker| maker.group)
+    table::CONTROLLERS.iter().map(|creator| creator.group)
 }
 
-pub fn expected_secrets(group: &str, kind: &str, object: &MakerObject) -> Vec<ExpectedSecret> {
-    let rows = table::MAKERS.iter().filter(|maker| maker.is_for(group, kind));
+pub fn expected_secrets(group: &str, kind: &str, object: &ControllerInput) -> Vec<ExpectedSecret> {
+    let rows = table::CONTROLLERS.iter().filter(|creator| creator.is_for(group, kind));
     let mut expected_secrets: Vec<ExpectedSecret> =
-        rows.flat_map(|maker| (maker.secrets)(object)).collect();
+        rows.flat_map(|creator| (creator.secrets)(object)).collect();
     let copies = copies::of_made_secrets(object, &expected_secrets);
     expected_secrets.extend(copies);
     expected_secrets
 }
 
 /// The Secrets that its controller would create, had the object not been given the Secret of this name.
-pub fn replaced_by(given: &str, group: &str, kind: &str, object: &MakerObject) -> Vec<String> {
+pub fn replaced_by(given: &str, group: &str, kind: &str, object: &ControllerInput) -> Vec<String> {
     let names = |json: &Value| -> Vec<String> {
-        let all = expected_secrets(group, kind, &MakerObject { json, ..*object }).into_iter();
+        let all = expected_secrets(group, kind, &ControllerInput { json, ..*object }).into_iter();
         all.filter(|one| one.only_namespace() == Some(object.namespace))
             .map(|one| one.name)
             .collect()

@@ -1,9 +1,9 @@
 //! The MariaDB operator's servers and proxies.
 
-use super::{ExpectedSecret, MakerObject};
+use super::{ControllerInput, ExpectedSecret};
 use crate::json::fields;
 
-pub fn server(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn server(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let is_set = |field: &str| !object.at("/spec")[field].is_null();
     let mut suffixes = Vec::new();
     if !is_set("rootPasswordSecretKeyRef") && object.at("/spec/rootEmptyPassword") != true {
@@ -31,11 +31,11 @@ pub fn server(object: &MakerObject) -> Vec<ExpectedSecret> {
     defaults.chain(connections.into_iter().flatten()).chain(generated_passwords(object)).collect()
 }
 
-pub fn external_server(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn external_server(object: &ControllerInput) -> Vec<ExpectedSecret> {
     connection(object, "connection", "").into_iter().collect()
 }
 
-pub fn max_scale(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn max_scale(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let defaults = object.suffixed(&[
         "-admin",
         "-client",
@@ -55,13 +55,13 @@ pub fn max_scale(object: &MakerObject) -> Vec<ExpectedSecret> {
 }
 
 /// The field becomes a Connection, whose name is the object's with the suffix.
-fn connection(object: &MakerObject, field: &str, suffix: &str) -> Option<ExpectedSecret> {
+fn connection(object: &ControllerInput, field: &str, suffix: &str) -> Option<ExpectedSecret> {
     let template = object.at("/spec")[field].as_object()?;
     let name = template.get("secretName").and_then(|name| name.as_str());
     Some(object.secret(name.unwrap_or(&format!("{}{suffix}", object.name))))
 }
 
-fn generated_passwords(object: &MakerObject) -> Vec<ExpectedSecret> {
+fn generated_passwords(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let (mut expected_secrets, mut unseen) = (Vec::new(), vec![object.at("/spec")]);
     while let Some(value) = unseen.pop() {
         expected_secrets.extend(object.referred_to(value).filter(|_| value["generate"] == true));

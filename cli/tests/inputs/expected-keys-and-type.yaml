@@ -1,4 +1,4 @@
-# A promised Secret has known keys and a known type.
+# A Secret that a controller will create has known keys and a known type.
 # expect: {checks: [secret-key-missing, secret-key-missing, pull-secret-unusable], exit: 1, says: ['comes from SealedSecret']}
 apiVersion: external-secrets.io/v1
 kind: ExternalSecret

@@ -16,7 +16,7 @@ use super::{
     error::describe,
 };
 
-pub struct Login {
+pub struct Authenticator {
     config: Config,
     state: Mutex<State>,
 }
@@ -36,12 +36,12 @@ pub struct LoggedIn {
     is_on_trial: AtomicBool,
 }
 
-impl Login {
+impl Authenticator {
     pub async fn new(mut config: Config, now: Timestamp) -> Result<Self> {
         let mut source = Source::take_from(&mut config.auth_info);
         let (credential, renew_at) = source.fetch(now).await?;
         let current = Ok(LoggedIn::new(&config, credential, false)?);
-        Ok(Login { config, state: Mutex::new(State { source, current, renew_at }) })
+        Ok(Authenticator { config, state: Mutex::new(State { source, current, renew_at }) })
     }
 
     pub async fn current(&self, now: Timestamp) -> Result<Arc<LoggedIn>, Error> {
@@ -72,7 +72,7 @@ impl Login {
                 _ => LoggedIn::new(&self.config, credential, is_on_trial),
             }
         });
-        state.current = renewed.map_err(|error| Error::Login(format!("{error:#}")));
+        state.current = renewed.map_err(|error| Error::Renewal(format!("{error:#}")));
     }
 }
 
@@ -101,15 +101,15 @@ mod tests {
         format!("2030-01-01T{time}:00Z").parse().unwrap()
     }
 
-    async fn login_at_noon(user: Value) -> Login {
+    async fn authenticator_at_noon(user: Value) -> Authenticator {
         let mut config = Config::new("http://127.0.0.1:1".parse().unwrap());
         config.root_cert = Some(Vec::new());
         config.auth_info = serde_json::from_value(user).unwrap();
-        Login::new(config, at("12:00")).await.unwrap()
+        Authenticator::new(config, at("12:00")).await.unwrap()
     }
 
-    async fn token(login: &Login, time: &str) -> String {
-        login.current(at(time)).await.unwrap().credential.token.clone().unwrap()
+    async fn token(authenticator: &Authenticator, time: &str) -> String {
+        authenticator.current(at(time)).await.unwrap().credential.token.clone().unwrap()
     }
 
     #[tokio::test]
@@ -118,22 +118,29 @@ mod tests {
         let script = r#"echo >>$0; n=$(($(wc -l <$0)))
             echo "status: {token: t$n, expirationTimestamp: '2030-01-01T12:${n}0:00Z'}""#;
         let exec = json!({"command": "/bin/sh", "args": ["-c", script, runs.path()]});
-        let login = login_at_noon(json!({"exec": exec})).await;
-        assert_eq!(token(&login, "12:09").await, "t1");
-        let (one, other) = tokio::join!(token(&login, "12:11"), token(&login, "12:11"));
+        let authenticator = authenticator_at_noon(json!({"exec": exec})).await;
+        assert_eq!(token(&authenticator, "12:09").await, "t1");
+        let (one, other) =
+            tokio::join!(token(&authenticator, "12:11"), token(&authenticator, "12:11"));
         assert_eq!([one, other], ["t2", "t2"]);
         // The third has expired when it arrives.
-        assert_eq!([token(&login, "13:00").await, token(&login, "13:01").await], ["t3", "t3"]);
+        assert_eq!(
+            [token(&authenticator, "13:00").await, token(&authenticator, "13:01").await],
+            ["t3", "t3"]
+        );
     }
 
     #[tokio::test]
     async fn a_token_file_is_read_each_minute_and_may_vanish() {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, "old").unwrap();
-        let login = login_at_noon(json!({"tokenFile": file.path()})).await;
+        let authenticator = authenticator_at_noon(json!({"tokenFile": file.path()})).await;
         fs::write(&file, "new").unwrap();
-        assert_eq!([token(&login, "12:00").await, token(&login, "12:01").await], ["old", "new"]);
+        assert_eq!(
+            [token(&authenticator, "12:00").await, token(&authenticator, "12:01").await],
+            ["old", "new"]
+        );
         drop(file);
-        assert_eq!(token(&login, "12:02").await, "new");
+        assert_eq!(token(&authenticator, "12:02").await, "new");
     }
 }

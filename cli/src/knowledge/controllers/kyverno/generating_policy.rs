@@ -6,13 +6,13 @@ use super::{cloned_list, generated, namespaces, source, without_variables};
 use crate::{
     input::{limits::Budget, yaml},
     json::{entries, text_at},
-    knowledge::makers::{ExpectedSecret, MakerObject, Namespaces},
+    knowledge::controllers::{ControllerInput, ExpectedSecret, Namespaces},
 };
 
 /// This text stands for a template's variable while the YAML is parsed. No name has capitals.
 const VARIABLE: &str = "VARIABLE";
 
-pub fn generating_policy(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn generating_policy(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let steps =
         || entries(object.at("/spec/variables")).chain(entries(object.at("/spec/generate")));
     let expressions = steps().filter_map(|step| text_at(step, "/expression"));

@@ -1,14 +1,14 @@
-//! Makers of TLS Secrets.
+//! Controllers that create TLS Secrets.
 
 use serde_json::Value;
 
-use super::{ExpectedSecret, MakerObject, Namespaces, Parent};
+use super::{ControllerInput, ExpectedSecret, Namespaces, Parent};
 use crate::json::{annotation, entries, fields, text_at};
 
 const TLS: Option<&str> = Some("kubernetes.io/tls");
 const ISSUER_ANNOTATIONS: [&str; 2] = ["cert-manager.io/issuer", "cert-manager.io/cluster-issuer"];
 
-pub fn certificate(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn certificate(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let Some(name) = object.text("/spec/secretName") else { return Vec::new() };
     let mut keys = Vec::new();
     if object.at("/spec/keystores/jks/create") == true {
@@ -26,16 +26,16 @@ pub fn certificate(object: &MakerObject) -> Vec<ExpectedSecret> {
 }
 
 /// An ACME issuer generates the key of its account.
-pub fn issuer(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn issuer(object: &ControllerInput) -> Vec<ExpectedSecret> {
     object.named_at("/spec/acme/privateKeySecretRef/name")
 }
 
 /// The Secret's namespace is a setting of cert-manager.
-pub fn cluster_issuer(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn cluster_issuer(object: &ControllerInput) -> Vec<ExpectedSecret> {
     issuer(object).into_iter().map(|key| key.in_namespaces(Namespaces::Any)).collect()
 }
 
-pub fn ingress(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn ingress(object: &ControllerInput) -> Vec<ExpectedSecret> {
     if !asks_for_certificates(object) {
         return Vec::new();
     }
@@ -43,7 +43,7 @@ pub fn ingress(object: &MakerObject) -> Vec<ExpectedSecret> {
     issued_for(object, names.map(|name| object.secret(name)))
 }
 
-pub fn gateway(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn gateway(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let mut expected_secrets =
         if asks_for_certificates(object) { of_listeners(object) } else { Vec::new() };
     let gateway = Parent::Gateway { namespace: object.namespace.into(), name: object.name.into() };
@@ -53,7 +53,7 @@ pub fn gateway(object: &MakerObject) -> Vec<ExpectedSecret> {
 }
 
 /// A ListenerSet inherits the issuer of its Gateway.
-pub fn listener_set(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn listener_set(object: &ControllerInput) -> Vec<ExpectedSecret> {
     if asks_for_certificates(object) {
         return of_listeners(object);
     }
@@ -63,7 +63,7 @@ pub fn listener_set(object: &MakerObject) -> Vec<ExpectedSecret> {
     of_listeners(object).into_iter().map(|one| one.governed_by(gateway.clone())).collect()
 }
 
-fn of_listeners(object: &MakerObject) -> Vec<ExpectedSecret> {
+fn of_listeners(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let listeners = entries(object.at("/spec/listeners"));
     let references = listeners.flat_map(|listener| entries(&listener["tls"]["certificateRefs"]));
     issued_for(object, references.filter_map(|one| object.referred_to(one)))
@@ -71,7 +71,7 @@ fn of_listeners(object: &MakerObject) -> Vec<ExpectedSecret> {
 
 /// The Secrets of the Certificates that cert-manager writes for an annotated object.
 fn issued_for(
-    object: &MakerObject,
+    object: &ControllerInput,
     secrets: impl Iterator<Item = ExpectedSecret>,
 ) -> Vec<ExpectedSecret> {
     let template = annotation(object.json, "cert-manager.io/secret-template").unwrap_or_default();
@@ -80,7 +80,7 @@ fn issued_for(
 }
 
 /// trust-manager
-pub fn bundle(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn bundle(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let target = object.at("/spec/target");
     let Some(key) = text_at(target, "/secret/key") else { return Vec::new() };
     let formats = fields(&target["additionalFormats"]).filter_map(|(_, one)| one["key"].as_str());
@@ -88,7 +88,7 @@ pub fn bundle(object: &MakerObject) -> Vec<ExpectedSecret> {
     vec![ExpectedSecret::new(object.name, namespaces).with_keys(formats.chain([key]))]
 }
 
-pub fn openshift_serving(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn openshift_serving(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let keys = [
         "service.beta.openshift.io/serving-cert-secret-name",
         "service.alpha.openshift.io/serving-cert-secret-name",
@@ -97,12 +97,12 @@ pub fn openshift_serving(object: &MakerObject) -> Vec<ExpectedSecret> {
     names.map(|name| object.secret(name).of_type(TLS).with_keys(["tls.crt", "tls.key"])).collect()
 }
 
-fn asks_for_certificates(object: &MakerObject) -> bool {
+fn asks_for_certificates(object: &ControllerInput) -> bool {
     let acme = annotation(object.json, "kubernetes.io/tls-acme");
     names_an_issuer(object) || matches!(acme, Some("1" | "t" | "T" | "true" | "True" | "TRUE"))
 }
 
-fn names_an_issuer(object: &MakerObject) -> bool {
+fn names_an_issuer(object: &ControllerInput) -> bool {
     ISSUER_ANNOTATIONS.iter().any(|key| annotation(object.json, key).is_some())
 }
 

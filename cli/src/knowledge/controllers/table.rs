@@ -1,19 +1,19 @@
-//! All makers. Above each row stand the GitHub repository and the files that it follows.
+//! All controllers. Above each row stand the GitHub repository and the files that it follows.
 
 use super::{
-    ExpectedSecret, MakerObject, certificates, clouds, copies, databases, kafka, kyverno, mariadb,
-    rook, sops, stores,
+    ControllerInput, ExpectedSecret, certificates, clouds, copies, databases, kafka, kyverno,
+    mariadb, rook, sops, stores,
 };
 
 const ANY: &str = "*";
 
-pub struct Maker {
+pub struct Controller {
     pub group: &'static str,
     kinds: &'static [&'static str],
-    pub secrets: fn(&MakerObject) -> Vec<ExpectedSecret>,
+    pub secrets: fn(&ControllerInput) -> Vec<ExpectedSecret>,
 }
 
-impl Maker {
+impl Controller {
     pub fn is_for(&self, group: &str, kind: &str) -> bool {
         [group, ANY].contains(&self.group) && self.kinds.iter().any(|own| [kind, ANY].contains(own))
     }
@@ -26,13 +26,13 @@ impl Maker {
 const fn row(
     group: &'static str,
     kinds: &'static [&'static str],
-    secrets: fn(&MakerObject) -> Vec<ExpectedSecret>,
-) -> Maker {
-    Maker { group, kinds, secrets }
+    secrets: fn(&ControllerInput) -> Vec<ExpectedSecret>,
+) -> Controller {
+    Controller { group, kinds, secrets }
 }
 
 #[rustfmt::skip]
-pub const MAKERS: &[Maker] = &[
+pub const CONTROLLERS: &[Controller] = &[
     // Secret stores, and Secrets that are kept encrypted.
 
     // external-secrets/external-secrets: pkg/controllers/externalsecret/externalsecret_controller{,_template}.go

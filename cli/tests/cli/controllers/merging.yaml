@@ -1,4 +1,4 @@
-# Makers that keep or change a Secret that is there already. ../makers.yaml explains the form.
+# Controllers that keep or change a Secret that is there already. ../controllers.yaml explains the form.
 - input: &external {apiVersion: external-secrets.io/v1, kind: ExternalSecret, metadata: {name: a}, spec: {data: [{secretKey: k}], target: {creationPolicy: CreateOrMerge}}}
   makes: [a/k, a/any, a]
   finds: {b/k: secret-missing}

@@ -1,14 +1,14 @@
-//! Makers that copy a Secret to other namespaces, or fill one that is annotated for them.
+//! Controllers that copy a Secret to other namespaces, or fill one that is annotated for them.
 
 use pod_credentials_policy::FILLER_MARKS;
 use serde_json::Value;
 
-use super::{Effect, ExpectedSecret, MakerObject, Namespaces, Source, sops};
+use super::{ControllerInput, Effect, ExpectedSecret, Namespaces, Source, sops};
 use crate::json::{annotation, entries, fields, is_stored, keys, texts};
 
 /// Both copiers also fill a stub, as do mittwald/kubernetes-secret-generator (pkg/controller/secret/)
 /// and carvel-dev/secretgen-controller (pkg/sharing/secret_reconciler.go).
-pub fn annotated_secret(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn annotated_secret(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let name = if sops::is_encrypted(object.name) { "*" } else { object.name };
     let mut expected_secrets = copies_of(&object.secret(name), object.at("/metadata/annotations"));
     let is_stub = FILLER_MARKS.iter().any(|key| annotation(object.json, key).is_some());
@@ -19,7 +19,7 @@ pub fn annotated_secret(object: &MakerObject) -> Vec<ExpectedSecret> {
 }
 
 /// Unless a row says where its Secret's annotations come from, any in the object are trusted.
-pub fn of_made_secrets(object: &MakerObject, made: &[ExpectedSecret]) -> Vec<ExpectedSecret> {
+pub fn of_made_secrets(object: &ControllerInput, made: &[ExpectedSecret]) -> Vec<ExpectedSecret> {
     let mut anywhere = None;
     let mut copies = Vec::new();
     for expected in made {
@@ -101,7 +101,7 @@ fn in_list(list: &str) -> Namespaces {
     if sops::is_encrypted(list) { Namespaces::Any } else { Namespaces::matching(list.split(',')) }
 }
 
-pub fn cluster_secret(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn cluster_secret(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let matched = match object.at("/matchNamespace") {
         Value::Null => Namespaces::Any,
         patterns => Namespaces::AnyOf(texts(patterns).map(Namespaces::matching_start).collect()),

@@ -9,7 +9,7 @@ use super::api::{Api, Error, Filter, ServedKind, shorten};
 use crate::{
     json::{name_of, text_at},
     knowledge::{
-        makers::{self, Effect, MakerObject, Namespaces},
+        controllers::{self, ControllerInput, Effect, Namespaces},
         status::{Standing, status_of},
     },
     threads,
@@ -19,7 +19,7 @@ use crate::{
 const LONGEST_QUOTE: usize = 400;
 
 #[derive(Default)]
-pub struct SecretMakers {
+pub struct SecretCreators {
     made: Vec<MadeSecret>,
     /// What could not be listed, and why.
     gaps: BTreeSet<(Error, String)>,
@@ -30,11 +30,11 @@ struct MadeSecret {
     namespaces: Namespaces,
     /// The controller adds keys to a Secret that something else must create.
     only_fills: bool,
-    maker: SecretMaker,
+    creator: SecretCreator,
 }
 
 #[derive(Clone, Serialize)]
-pub struct SecretMaker {
+pub struct SecretCreator {
     pub kind: String,
     pub namespace: Option<String>,
     pub name: String,
@@ -45,17 +45,18 @@ pub struct SecretMaker {
     resource: String,
 }
 
-impl SecretMakers {
+impl SecretCreators {
     /// Those of a namespace, or of all, and those that have none. Built-in kinds are left out:
     /// Secrets are never listed.
     pub fn read(api: &Api, namespace: Option<&str>) -> Self {
-        let mut found = SecretMakers::default();
+        let mut found = SecretCreators::default();
         let mut groups = api.versions().unwrap_or_else(|error| {
             found.gaps.insert((error, "the API groups".to_owned()));
             Default::default()
         });
-        groups
-            .retain(|group, _| group.contains('.') && makers::groups().any(|known| known == group));
+        groups.retain(|group, _| {
+            group.contains('.') && controllers::groups().any(|known| known == group)
+        });
 
         let mut kinds = Vec::new();
         let groups = Vec::from_iter(groups);
@@ -67,7 +68,7 @@ impl SecretMakers {
                 listing
                     .items
                     .into_iter()
-                    .filter(|kind| makers::is_known(group, kind.resource().kind)),
+                    .filter(|kind| controllers::is_known(group, kind.resource().kind)),
             );
         }
         let list = |kind: &ServedKind| {
@@ -83,16 +84,16 @@ impl SecretMakers {
     }
 
     /// One that reports a fault comes first, and then one that is beside the Secret.
-    pub fn of(&self, namespace: &str, secret: &str, exists: bool) -> Option<&SecretMaker> {
+    pub fn of(&self, namespace: &str, secret: &str, exists: bool) -> Option<&SecretCreator> {
         // With no labels, a selector takes a namespace only by its name.
         let is_for_it = |made: &&MadeSecret| {
             made.name == secret
                 && (exists || !made.only_fills)
                 && made.namespaces.include(namespace, Some(&Value::Null))
         };
-        let makers = self.made.iter().filter(is_for_it).map(|made| &made.maker);
-        makers.min_by_key(|maker| {
-            (maker.fault.is_none(), maker.namespace.as_deref() != Some(namespace))
+        let controllers = self.made.iter().filter(is_for_it).map(|made| &made.creator);
+        controllers.min_by_key(|creator| {
+            (creator.fault.is_none(), creator.namespace.as_deref() != Some(namespace))
         })
     }
 
@@ -108,7 +109,7 @@ impl SecretMakers {
 fn made_for(kind: &ServedKind, object: &Value) -> Vec<MadeSecret> {
     let (resource, namespace) = (kind.resource(), text_at(object, "/metadata/namespace"));
     let failure = status_of(object).filter(|status| status.standing == Standing::Failed);
-    let maker = SecretMaker {
+    let creator = SecretCreator {
         kind: resource.kind.to_owned(),
         namespace: namespace.map(str::to_owned),
         name: name_of(object).to_owned(),
@@ -118,23 +119,27 @@ fn made_for(kind: &ServedKind, object: &Value) -> Vec<MadeSecret> {
         }),
         resource: format!("{}.{}", resource.plural, resource.group),
     };
-    let object =
-        MakerObject { json: object, name: &maker.name, namespace: namespace.unwrap_or_default() };
-    let mut expected_secrets = makers::expected_secrets(resource.group, resource.kind, &object);
+    let object = ControllerInput {
+        json: object,
+        name: &creator.name,
+        namespace: namespace.unwrap_or_default(),
+    };
+    let mut expected_secrets =
+        controllers::expected_secrets(resource.group, resource.kind, &object);
     expected_secrets.retain(|expected| expected.effect != Effect::MayCreate);
     let made = expected_secrets.into_iter().map(|expected| MadeSecret {
         name: expected.name,
         namespaces: expected.namespaces,
         only_fills: expected.effect == Effect::Fills,
-        maker: maker.clone(),
+        creator: creator.clone(),
     });
     made.collect()
 }
 
-impl SecretMaker {
+impl SecretCreator {
     /// What it has to do with the Secret, in a sentence.
     pub fn describe(&self, secret_exists: bool) -> String {
-        let SecretMaker { kind, name, fault, .. } = self;
+        let SecretCreator { kind, name, fault, .. } = self;
         let place = self.namespace.as_ref().map(|own| format!("{own}/")).unwrap_or_default();
         let task = if secret_exists { "writes the Secret" } else { "should create the Secret" };
         match fault {

@@ -1,9 +1,9 @@
 //! Strimzi's clusters and users.
 
-use super::{ExpectedSecret, MakerObject, Parent};
+use super::{ControllerInput, ExpectedSecret, Parent};
 use crate::json::text_at;
 
-pub fn cluster(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn cluster(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let mut expected_secrets = object.suffixed(&[
         "-cluster-ca",
         "-cluster-ca-cert",
@@ -26,7 +26,7 @@ pub fn cluster(object: &MakerObject) -> Vec<ExpectedSecret> {
     expected_secrets
 }
 
-pub fn user(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn user(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let keys: &[&str] = match object.text("/spec/authentication/type") {
         Some("tls") => &["ca.crt", "user.crt", "user.key", "user.p12", "user.password"],
         Some("scram-sha-512") => &["password", "sasl.jaas.config"],

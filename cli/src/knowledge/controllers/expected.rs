@@ -17,7 +17,7 @@ pub struct ExpectedSecret {
     pub effect: Effect,
     /// Whether an expected Secret for many namespaces also writes to a Secret that is there already.
     pub changes_existing: bool,
-    /// The Secret's annotations, if it is known where the maker takes them from.
+    /// The Secret's annotations, if it is known where the controller takes them from.
     pub annotations: Option<Value>,
     pub source: Option<Source>,
     pub parent: Option<Parent>,
@@ -145,7 +145,7 @@ impl ExpectedSecret {
 }
 
 impl SecretSchema {
-    /// Either of two makers may be the one that creates the Secret.
+    /// Either of two controllers may be the one that creates the Secret.
     pub fn or(mut self, other: SecretSchema) -> SecretSchema {
         self.secret_type.take_if(|own| other.secret_type.as_ref() != Some(own));
         self.filled_by(&other)

@@ -1,4 +1,4 @@
-# Copies in other namespaces. ../makers.yaml explains the form.
+# Copies in other namespaces. ../controllers.yaml explains the form.
 - input: {apiVersion: clustersecret.io/v1, kind: ClusterSecret, metadata: {name: a}, matchNamespace: [sho], data: {k: eA==}}
   makes: [a/k]
   finds: {a/other: secret-key-missing, a: pull-secret-unusable}

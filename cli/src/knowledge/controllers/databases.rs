@@ -1,12 +1,12 @@
-//! Operators that make a Secret with the login to what they run.
+//! Operators that make a Secret with the credentials to what they run.
 
 use serde_json::Value;
 
-use super::{ExpectedSecret, MakerObject, Namespaces};
+use super::{ControllerInput, ExpectedSecret, Namespaces};
 use crate::json::{entries, fields, keys, text_at};
 
-pub fn cloud_native_pg(object: &MakerObject) -> Vec<ExpectedSecret> {
-    let login_keys = [
+pub fn cloud_native_pg(object: &ControllerInput) -> Vec<ExpectedSecret> {
+    let credential_keys = [
         "username",
         "user",
         "password",
@@ -19,52 +19,52 @@ pub fn cloud_native_pg(object: &MakerObject) -> Vec<ExpectedSecret> {
         "fqdn-uri",
         "fqdn-jdbc-uri",
     ];
-    let mut logins = Vec::new();
+    let mut credentials = Vec::new();
     if !fields(object.at("/spec/bootstrap")).any(|(_, way)| text_at(way, "/secret/name").is_some())
     {
-        logins.push("-app");
+        credentials.push("-app");
     }
     if object.at("/spec/enableSuperuserAccess") == true
         && object.text("/spec/superuserSecret/name").is_none()
     {
-        logins.push("-superuser");
+        credentials.push("-superuser");
     }
-    let logins = object.suffixed(&logins).into_iter();
-    let logins =
-        logins.map(|one| one.of_type(Some("kubernetes.io/basic-auth")).with_keys(login_keys));
-    logins.chain(object.suffixed(&["-ca", "-server", "-replication"])).collect()
+    let credentials = object.suffixed(&credentials).into_iter();
+    let credentials = credentials
+        .map(|one| one.of_type(Some("kubernetes.io/basic-auth")).with_keys(credential_keys));
+    credentials.chain(object.suffixed(&["-ca", "-server", "-replication"])).collect()
 }
 
 /// CloudNativePG
-pub fn database_role(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn database_role(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let certificate = object.at("/spec/clientCertificate");
     let is_enabled = certificate.is_object() && certificate["enabled"] != false;
     if is_enabled { object.suffixed(&["-client-cert"]) } else { Vec::new() }
 }
 
 /// CloudNativePG
-pub fn pooler(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn pooler(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let secret = |cluster| object.secret(&format!("{cluster}-pooler"));
     object.text("/spec/cluster/name").map(secret).into_iter().collect()
 }
 
 /// Without a list of users, one has the cluster's name.
-pub fn crunchy(object: &MakerObject) -> Vec<ExpectedSecret> {
-    let login = |user: &str| format!("{}-pguser-{user}", object.name);
+pub fn crunchy(object: &ControllerInput) -> Vec<ExpectedSecret> {
+    let credential = |user: &str| format!("{}-pguser-{user}", object.name);
     let named = |user: &Value| {
-        text_at(user, "/secretName").map(str::to_owned).or(text_at(user, "/name").map(login))
+        text_at(user, "/secretName").map(str::to_owned).or(text_at(user, "/name").map(credential))
     };
-    let logins: Vec<String> = match object.at("/spec/users") {
-        Value::Null => vec![login(object.name)],
+    let credentials: Vec<String> = match object.at("/spec/users") {
+        Value::Null => vec![credential(object.name)],
         users => entries(users).filter_map(named).collect(),
     };
-    let logins = logins.iter().map(|name| object.secret(name));
+    let credentials = credentials.iter().map(|name| object.secret(name));
     let others = ["-cluster-cert", "-replication-cert", "-pgbouncer", "-pgbackrest", "-monitoring"];
-    logins.chain(object.suffixed(&others)).collect()
+    credentials.chain(object.suffixed(&others)).collect()
 }
 
 /// Percona's operator descends from Crunchy's operator, but takes an empty list of users for none.
-pub fn percona(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn percona(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let mut expected_secrets = crunchy(object);
     expected_secrets.extend(object.suffixed(&["-pguser-monitor"]));
     if object.at("/spec/users").as_array().is_some_and(Vec::is_empty) {
@@ -74,7 +74,7 @@ pub fn percona(object: &MakerObject) -> Vec<ExpectedSecret> {
 }
 
 /// Users also come from the operator's own configuration, so any user is trusted to exist.
-pub fn zalando(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn zalando(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let of_users = keys(object.at("/spec/users")).filter_map(|user| Some(user.split_once('.')?.0));
     let of_databases = fields(object.at("/spec/preparedDatabases"))
         .filter_map(|(_, database)| text_at(database, "/secretNamespace"));
@@ -84,7 +84,7 @@ pub fn zalando(object: &MakerObject) -> Vec<ExpectedSecret> {
     vec![expected.of_type(None).with_keys(["username", "password"])]
 }
 
-pub fn mongodb(object: &MakerObject) -> Vec<ExpectedSecret> {
+pub fn mongodb(object: &ControllerInput) -> Vec<ExpectedSecret> {
     let connection = |user: &Value| {
         let database = text_at(user, "/db").unwrap_or("admin");
         let default = format!("{}-{database}-{}", object.name, text_at(user, "/name")?);

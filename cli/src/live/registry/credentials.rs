@@ -1,8 +1,8 @@
-//! Sending a wrong password once, since a few in a row can lock an account, without blaming a good
-//! login for the one repository that it may not pull.
+//! Sending a wrong password once, since a few in a row can lock an account, without blaming good
+//! credentials for the one repository that it may not pull.
 //!
-//! A 401 for a repository can mean either. So a login is first put to a *trial*: one request that
-//! needs no rights, whose refusal stands for every repository. The same request without a login
+//! A 401 for a repository can mean either. So credentials are first put to a *trial*: one request that
+//! needs no rights, whose refusal stands for every repository. The same request without credentials
 //! shows beforehand whether the trial is fair. Where none is, each repository is asked by itself.
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,16 +12,16 @@ use reqwest::{StatusCode, Url};
 use super::{
     back_off::{BackOff, Clock},
     challenge::Challenge,
-    client::{Call, Client, Credential, Reply},
+    client::{Authorization, Call, Client, Reply},
     exchange::{self, Challenged},
     password_turns::PasswordTurns,
 };
 use crate::{
-    evaluate::registries::{Login, RegistryAnswer},
+    evaluate::registries::{RegistryAnswer, RegistryCredential},
     threads::Memo,
 };
 
-pub struct Logins {
+pub struct Credentials {
     /// These two are shared with every renewal.
     memory: Arc<BackOff<Attempt, Reception>>,
     passwords: Arc<PasswordTurns>,
@@ -41,7 +41,7 @@ struct Gate {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Attempt {
     gate: Gate,
-    login: Login,
+    credential: RegistryCredential,
     asks_for: Goal,
 }
 
@@ -58,22 +58,22 @@ enum Goal {
 enum Reception {
     Accepted,
     Refused,
-    /// A 403, which a good login may get as well as a wrong one.
+    /// A 403, which good credentials may get as well as wrong ones.
     Forbidden,
     Unclear,
 }
 
-/// What [`Goal::Entry`] comes to without a login.
+/// What [`Goal::Entry`] comes to without credentials.
 #[derive(Clone, Copy, PartialEq)]
 enum AnonymousTrial {
     Granted,
     Refused(StatusCode),
-    /// The answer is not one that a login would change.
+    /// The answer is not one that credentials would change.
     Meaningless,
     Failed,
 }
 
-impl Logins {
+impl Credentials {
     pub fn new(clock: Clock) -> Self {
         Self::remembering(
             Arc::new(BackOff::new(clock.clone())),
@@ -90,7 +90,7 @@ impl Logins {
         memory: Arc<BackOff<Attempt, Reception>>,
         passwords: Arc<PasswordTurns>,
     ) -> Self {
-        Logins {
+        Credentials {
             memory,
             passwords,
             anonymous_trials: Memo::default(),
@@ -99,7 +99,12 @@ impl Logins {
         }
     }
 
-    pub fn ask(&self, client: &Client, challenged: &Challenged, login: &Login) -> RegistryAnswer {
+    pub fn ask(
+        &self,
+        client: &Client,
+        challenged: &Challenged,
+        credential: &RegistryCredential,
+    ) -> RegistryAnswer {
         let is_bearer = matches!(challenged.challenge, Challenge::Bearer(_));
         if is_bearer && challenged.anonymous_grant.is_none() {
             // The token service gave no answer, and waiting for it again would only take longer.
@@ -109,29 +114,29 @@ impl Logins {
             origin: challenged.at.origin().ascii_serialization(),
             challenge: challenged.challenge.without_scope(),
         };
-        Asking { logins: self, client, challenged, gate, login }.answer()
+        Asking { credentials: self, client, challenged, gate, credential }.answer()
     }
 }
 
-/// One login's request for one manifest.
+/// One credential's request for one manifest.
 struct Asking<'a> {
-    logins: &'a Logins,
+    credentials: &'a Credentials,
     client: &'a Client,
     challenged: &'a Challenged,
     gate: Gate,
-    login: &'a Login,
+    credential: &'a RegistryCredential,
 }
 
 impl Asking<'_> {
     fn answer(&self) -> RegistryAnswer {
         match self.entry() {
             Reception::Accepted => match self.meet() {
-                RegistryAnswer::LoginRefused => RegistryAnswer::Denied,
+                RegistryAnswer::CredentialsRefused => RegistryAnswer::Denied,
                 answer => answer,
             },
-            Reception::Refused => self.with_a_refused_login(),
+            Reception::Refused => self.with_a_refused_credential(),
             _ if self.has_free_token() && self.trial(Goal::FreeToken) == Reception::Refused => {
-                RegistryAnswer::LoginRefused
+                RegistryAnswer::CredentialsRefused
             }
             _ => self.for_this_repository(),
         }
@@ -140,9 +145,9 @@ impl Asking<'_> {
     /// The reception at [`Goal::Entry`], where that is a fair trial.
     fn entry(&self) -> Reception {
         let is_fair = match (self.anonymous_trial(), &self.gate.challenge) {
-            // A passing fault must not set a refused login free.
+            // A passing fault must not set refused credentials free.
             (AnonymousTrial::Failed, _) => {
-                let known = self.logins.memory.last_answer(&self.attempt(Goal::Entry));
+                let known = self.credentials.memory.last_answer(&self.attempt(Goal::Entry));
                 return known.unwrap_or(Reception::Unclear);
             }
             (AnonymousTrial::Meaningless, _) => false,
@@ -155,48 +160,51 @@ impl Asking<'_> {
         if is_fair { self.trial(Goal::Entry) } else { Reception::Unclear }
     }
 
-    /// Some token services take a wrong login for none, so it still pulls what anyone may.
-    fn with_a_refused_login(&self) -> RegistryAnswer {
+    /// Some token services take wrong credentials for none, so they still pull what anyone may.
+    fn with_a_refused_credential(&self) -> RegistryAnswer {
         let anonymous = &self.challenged.anonymous;
         match anonymous {
             RegistryAnswer::Given | RegistryAnswer::NoSuchManifest => {
                 match self.trial(Goal::FreeToken) {
                     Reception::Accepted => anonymous.clone(),
-                    Reception::Refused | Reception::Forbidden => RegistryAnswer::LoginRefused,
+                    Reception::Refused | Reception::Forbidden => RegistryAnswer::CredentialsRefused,
                     Reception::Unclear => self.for_this_repository(),
                 }
             }
             // The repository may be open to anyone.
             RegistryAnswer::Unknown(_) if self.has_free_token() => anonymous.clone(),
-            _ => RegistryAnswer::LoginRefused,
+            _ => RegistryAnswer::CredentialsRefused,
         }
     }
 
     fn for_this_repository(&self) -> RegistryAnswer {
         let attempt = self.attempt(Goal::Repository(self.challenged.repository.clone()));
-        let turn = self.logins.turns.get(&attempt, Arc::default);
+        let turn = self.credentials.turns.get(&attempt, Arc::default);
         let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.logins.memory.recall(&attempt).is_some() {
-            return RegistryAnswer::LoginRefused;
+        if self.credentials.memory.recall(&attempt).is_some() {
+            return RegistryAnswer::CredentialsRefused;
         }
         let answer = self.meet();
         match answer {
-            RegistryAnswer::LoginRefused => self.logins.memory.keep(attempt, Reception::Refused),
+            RegistryAnswer::CredentialsRefused => {
+                self.credentials.memory.keep(attempt, Reception::Refused)
+            }
             RegistryAnswer::Unknown(_) => {}
-            _ => self.logins.memory.forget(&attempt),
+            _ => self.credentials.memory.forget(&attempt),
         }
         answer
     }
 
     fn meet(&self) -> RegistryAnswer {
-        let request = || self.challenged.meet(self.client, self.login);
-        let is_no =
-            |answer: &_| matches!(answer, RegistryAnswer::LoginRefused | RegistryAnswer::Denied);
-        self.logins.passwords.send(&self.gate.origin, self.login, request, is_no)
+        let request = || self.challenged.meet(self.client, self.credential);
+        let is_no = |answer: &_| {
+            matches!(answer, RegistryAnswer::CredentialsRefused | RegistryAnswer::Denied)
+        };
+        self.credentials.passwords.send(&self.gate.origin, self.credential, request, is_no)
     }
 
     fn trial(&self, goal: Goal) -> Reception {
-        let Logins { memory, trials, .. } = self.logins;
+        let Credentials { memory, trials, .. } = self.credentials;
         let attempt = self.attempt(goal);
         trials.get(&attempt, || {
             memory.recall(&attempt).unwrap_or_else(|| {
@@ -217,21 +225,25 @@ impl Asking<'_> {
     }
 
     fn reception(&self, goal: &Goal) -> Reception {
-        let request = || self.send(goal, Some(self.login)).ok();
+        let request = || self.send(goal, Some(self.credential)).ok();
         // Harbor gives a free token for a wrong password too.
         let may_be_a_refusal = |reply: &Option<Reply>| {
             *goal == Goal::FreeToken
                 || reply.as_ref().is_none_or(|reply| !reply.status.is_success())
         };
-        let reply =
-            self.logins.passwords.send(&self.gate.origin, self.login, request, may_be_a_refusal);
+        let reply = self.credentials.passwords.send(
+            &self.gate.origin,
+            self.credential,
+            request,
+            may_be_a_refusal,
+        );
         let Some(reply) = reply.filter(|reply| !reply.has_left && !reply.is_web_page()) else {
             return Reception::Unclear;
         };
         match reply.status {
             status if status.is_success() => Reception::Accepted,
             StatusCode::UNAUTHORIZED => Reception::Refused,
-            // What needs no login and names no repository is not refused for a lack of rights.
+            // What needs no credentials and names no repository is not refused for a lack of rights.
             StatusCode::FORBIDDEN if self.anonymous_trial() == AnonymousTrial::Granted => {
                 Reception::Refused
             }
@@ -241,7 +253,7 @@ impl Asking<'_> {
     }
 
     fn anonymous_trial(&self) -> AnonymousTrial {
-        self.logins.anonymous_trials.get(&self.gate, || {
+        self.credentials.anonymous_trials.get(&self.gate, || {
             let reply = self.send(&Goal::Entry, None).ok();
             let Some(reply) = reply.filter(|reply| !reply.status.is_server_error()) else {
                 return AnonymousTrial::Failed;
@@ -260,17 +272,17 @@ impl Asking<'_> {
         })
     }
 
-    fn send(&self, goal: &Goal, login: Option<&Login>) -> Result<Reply, String> {
+    fn send(&self, goal: &Goal, credential: Option<&RegistryCredential>) -> Result<Reply, String> {
         match &self.challenged.challenge {
             Challenge::Basic { .. } => {
                 let root = Url::parse(&format!("{}/v2/", self.gate.origin));
                 let root = root.map_err(|error| error.to_string())?;
-                let credential = login.map_or(Credential::None, Credential::Basic);
-                self.client.call(Call::GetJson, &root, credential)
+                let authorization = credential.map_or(Authorization::None, Authorization::Basic);
+                self.client.call(Call::GetJson, &root, authorization)
             }
             Challenge::Bearer(service) => {
                 let repository = (*goal != Goal::Entry).then_some(&*self.challenged.repository);
-                exchange::ask_for_token(self.client, service, repository, login)
+                exchange::ask_for_token(self.client, service, repository, credential)
             }
         }
     }
@@ -280,6 +292,6 @@ impl Asking<'_> {
     }
 
     fn attempt(&self, asks_for: Goal) -> Attempt {
-        Attempt { gate: self.gate.clone(), login: self.login.clone(), asks_for }
+        Attempt { gate: self.gate.clone(), credential: self.credential.clone(), asks_for }
     }
 }
