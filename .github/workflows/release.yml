@@ -34,16 +34,16 @@ jobs:
           apt-get install --yes --no-install-recommends build-essential ca-certificates curl git jq
           curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --profile minimal
           echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@11d5960a326750d5838078e36cf38b85af677262 # v4.4.0
       - run: rustup update stable && rustup target add wasm32-wasip1
       - run: make dist
-      - uses: azure/setup-kubectl@v4
+      - uses: azure/setup-kubectl@776406bce94f63e41d621b960d78ee25c8b76ede # v4.0.1
       - name: Try the archive, as a plugin of kubectl
         run: |
           tar -C "$RUNNER_TEMP" -xzf dist/*.tar.gz
           cd "$RUNNER_TEMP"/podcreds-*
           PATH=$PWD:$PATH kubectl podcreds --version | grep -F "${GITHUB_REF_NAME#v}"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@ea165f8d65b6e75b540449e92b4886f43607fa02 # v4.6.2
         with:
           name: podcreds-${{ matrix.runner }}
           path: dist/*.tar.gz
@@ -52,7 +52,7 @@ jobs:
         run: |
           make static
           chroot dist/static "/podcreds-$(uname -m)" --version | grep -F "${GITHUB_REF_NAME#v}"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@ea165f8d65b6e75b540449e92b4886f43607fa02 # v4.6.2
         if: matrix.container != ''
         with:
           name: static-${{ matrix.runner }}
@@ -66,12 +66,12 @@ jobs:
       packages: write # the registry
       id-token: write # keyless signing
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@11d5960a326750d5838078e36cf38b85af677262 # v4.4.0
       - name: Check the tag against the version
         run: grep -qxF "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - uses: ./.github/actions/kubewarden
-      - uses: sigstore/cosign-installer@v4.1.2
-      - uses: docker/login-action@v3
+      - uses: sigstore/cosign-installer@6f9f17788090df1f26f669e9d70d6ae9567deba6 # v4.1.2
+      - uses: docker/login-action@c94ce9fb468520275223c153574b00df6fe4bcc9 # v3.7.0
         with:
           registry: ghcr.io
           username: ${{ github.actor }}
@@ -79,13 +79,13 @@ jobs:
       - name: Build and annotate
         run: make annotated-policy.wasm
       - name: Make the SBOM
-        uses: anchore/sbom-action@v0
+        uses: anchore/sbom-action@e22c389904149dbc22b58101806040fa8d37a610 # v0.24.0
         with:
           file: Cargo.lock
           format: spdx-json
           output-file: sbom.spdx.json
           upload-release-assets: false
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
         with:
           pattern: static-*
           merge-multiple: true
@@ -111,7 +111,7 @@ jobs:
             cosign sign --yes --new-bundle-format=false --use-signing-config=false "$artifact"
           done
           cosign attest --yes --type spdxjson --predicate sbom.spdx.json "$module"
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
         with:
           pattern: podcreds-*
           merge-multiple: true

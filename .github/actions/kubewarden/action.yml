@@ -9,7 +9,7 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: azure/setup-helm@v4
+    - uses: azure/setup-helm@1a275c3b69536ee54be43f2070a358922e12c8d4 # v4.3.1
     - name: Take the chart, and the controller and server from its images
       id: chart
       shell: bash
@@ -28,6 +28,6 @@ runs:
         echo "NEIGHBOUR_CHARTS=$folder" >>"$GITHUB_ENV"
         echo "version=$version" >>"$GITHUB_OUTPUT"
     # The installer's own default is signed under a name that it no longer accepts.
-    - uses: kubewarden/github-actions/kwctl-installer@v7.0.1
+    - uses: kubewarden/github-actions/kwctl-installer@143b9e4b11ddc47370482267383586e6f1bc7efe # v7.0.1
       with:
         kwctl-version: ${{ steps.chart.outputs.version }}
