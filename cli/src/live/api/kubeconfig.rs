@@ -2,6 +2,7 @@
 
 use std::{
     env,
+    net::IpAddr,
     path::{Path, PathBuf},
 };
 
@@ -45,8 +46,9 @@ impl Kubeconfig<'_> {
         }
         let mut config = Config::try_from(file).map_err(describe)?;
         config.headers = impersonation::take_headers(&mut config.auth_info)?;
-        if lacks_a_scheme {
-            // Its author may have meant https, so no credentials go out in plain text.
+        // As with kubectl, no credentials cross a network in plain text. Without a scheme, the
+        // author may have meant https.
+        if lacks_a_scheme || is_remote_without_tls(&config) {
             config.auth_info = AuthInfo::default();
         }
         config.proxy_url = proxy::choose(own_proxy, &config.cluster_url)?;
@@ -118,6 +120,12 @@ fn unset_empty_fields(file: &mut File, folder: &Path) {
     for field in paths {
         field.take_if(|text| empty_path.as_os_str() == text.as_str());
     }
+}
+
+fn is_remote_without_tls(config: &Config) -> bool {
+    let host = config.cluster_url.host().unwrap_or_default().trim_matches(['[', ']']);
+    let is_local = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+    config.cluster_url.scheme_str() != Some("https") && !is_local
 }
 
 fn cluster_of_context(file: &mut File) -> Option<&mut Cluster> {

@@ -330,6 +330,16 @@ fn a_server_without_a_scheme_is_plain_http_and_gets_no_credentials() {
     }
 }
 
+#[test]
+fn a_remote_server_without_tls_gets_no_credentials() {
+    let cluster = Cluster::new(shop());
+    let proxy = format!("http://{}", tunnel_to(cluster.api.address));
+    let server = json!({"server": "http://api.invalid", "proxy-url": proxy});
+    cluster.home.write(".kube/config", kubeconfig(server, json!({"token": SECRET})));
+    cluster.run("scan").exits(0).says("1 checked");
+    assert_eq!(cluster.api.count(|request| request.authorization.is_some()), 0);
+}
+
 /// A proxy that takes every caller whom it has greeted to this server, whatever it asks for.
 fn proxy_to(server: SocketAddr, greet: impl Fn(&TcpStream) + Send + 'static) -> SocketAddr {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
