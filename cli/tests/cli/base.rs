@@ -94,3 +94,14 @@ fn no_filter_of_the_repository_is_run() {
     git(&repository, &["checkout", "-q", "."]);
     assert!(mark.exists());
 }
+
+#[test]
+#[ignore = "needs git: make tool-tests"]
+fn before_the_first_commit_everything_is_new() {
+    for (image, code) in [("nginx", 0), ("Nginx", 1)] {
+        let web = pod(&format!("containers: [{{name: app, image: {image}}}]"));
+        let repository = folder(&[("pod.yaml", &web)]);
+        git(&repository, &["init", "-q"]);
+        check_in(&repository, &["--base", "HEAD", "."]).exits(code).says("\"checked\": 1");
+    }
+}

@@ -40,6 +40,10 @@ impl BaseFiles {
                 &here,
                 &real_input,
             ),
+            // Before a repository's first commit, everything in it is new.
+            (_, Some(Ok(None)), _) if name == "HEAD" && !is_piped => {
+                Ok(BaseFiles { working_folder: here, paths: Vec::new(), _checkout: None })
+            }
             (.., Some(folder)) if folder.is_dir() => {
                 Ok(BaseFiles { working_folder: folder, paths: vec![".".into()], _checkout: None })
             }
