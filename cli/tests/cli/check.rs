@@ -196,6 +196,16 @@ fn an_admission_review_is_judged_as_it_is() {
 }
 
 #[test]
+fn a_replica_set_in_a_dump_adds_nothing_to_its_deployment() {
+    let stored = "metadata: {name: web, resourceVersion: '1'";
+    let owner = deployment(&pulling(&["absent"])).replace("metadata: {name: web", stored);
+    let owned =
+        format!("{stored}, ownerReferences: [{{kind: Deployment, name: web, controller: true}}]");
+    let replica_set = owner.replace("Deployment", "ReplicaSet").replace(stored, &owned);
+    assert_eq!(check(format!("{REGCRED}{owner}{replica_set}")).checks(), ["pull-secret-missing"]);
+}
+
+#[test]
 fn a_dump_reports_each_workload_once_and_passes_what_is_over() {
     let stored = |kind: &str,
                   name: &str,

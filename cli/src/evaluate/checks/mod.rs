@@ -91,6 +91,10 @@ pub fn add_to(
     pod: &Inspection,
 ) {
     let namespace = &workload.origin.identity.namespace;
+    // The policy did not judge these, so none of its findings could silence one of these checks.
+    if workload.is_past || workload.repeats_its_owner {
+        return;
+    }
     if let Form::Stored(_) = workload.form {
         let secret_for = |image: &_| context.secret_for(image, namespace);
         let find = || pull_secret_unattached::defects(&context.judge, pod, findings, secret_for);

@@ -141,7 +141,7 @@ fn scan_pages_reads_each_secret_once_and_reports_each_workload_once() {
     let dump = kubectl("-n scan get all,secrets,serviceaccounts -o yaml", "");
     let of_the_dump = crate::check(dump);
     assert_eq!(of_the_dump.json()["summary"]["checked"], 521);
-    assert_eq!(of_the_dump.checks(), ["pull-secret-missing", "pull-secret-unattached"]);
+    assert_eq!(of_the_dump.checks(), ["pull-secret-missing"]);
     kubectl("delete --raw /api/v1/namespaces/scan/pods", "");
 }
 
