@@ -86,6 +86,12 @@ pub fn weigh(finding: &mut Finding, context: &CheckContext, user: &User) -> Leve
     let evidence = key.and_then(|key| evidence_of(finding, context, key, user));
     let hint = evidence.as_ref().zip(key).and_then(|(evidence, key)| evidence.hint(key));
     finding.hint = hint.or(finding.hint.take());
+    let is_a_typo =
+        matches!(evidence, Some(Evidence::LikelyTypo(_) | Evidence::LikelyTypoOfTheBase(_)));
+    if is_a_typo && finding.level != Level::Repair {
+        // The usual fix would create the object under its misspelt name.
+        finding.replace_fix("Correct the name.");
+    }
     if context.is_gitops
         && finding.level != Level::Repair
         && finding.command.as_ref().is_some_and(|one| one.contains(" create "))

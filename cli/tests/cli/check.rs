@@ -196,6 +196,12 @@ fn an_admission_review_is_judged_as_it_is() {
 }
 
 #[test]
+fn the_fix_for_a_likely_typo_is_not_to_create_the_misspelt_secret() {
+    let run = check(REGCRED.to_owned() + &deployment(&pulling(&["regcerd"])));
+    run.exits(1).says("Correct the name.").lacks("create secret");
+}
+
+#[test]
 fn a_replica_set_in_a_dump_adds_nothing_to_its_deployment() {
     let stored = "metadata: {name: web, resourceVersion: '1'";
     let owner = deployment(&pulling(&["absent"])).replace("metadata: {name: web", stored);
