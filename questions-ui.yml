@@ -81,7 +81,7 @@ questions:
     default: fix-or-reject
   - variable: checks.pull-secret-unusable
     label: pull-secret-unusable
-    description: "A pull Secret has the wrong type, or holds no login."
+    description: "A pull Secret has the wrong type, or holds no credentials."
     group: Checks
     type: enum
     options: [ignore, warn, reject, fix, fix-or-reject]
@@ -95,28 +95,28 @@ questions:
     default: fix-or-reject
   - variable: checks.pull-secret-required
     label: pull-secret-required
-    description: "An image under images.private has no login, or only expired ones."
+    description: "An image under images.private has no credentials, or only expired ones."
     group: Checks
     type: enum
     options: [ignore, warn, reject, fix, fix-or-reject]
     default: fix-or-reject
   - variable: checks.pull-secret-unmatched
     label: pull-secret-unmatched
-    description: "A pull Secret has no login for any of the pod's images, and an image may need them."
+    description: "A pull Secret has no credentials for any of the pod's images, and an image may need them."
     group: Checks
     type: enum
     options: [ignore, warn, reject]
     default: warn
   - variable: checks.pull-secret-shadowed
     label: pull-secret-shadowed
-    description: "The pod's own imagePullSecrets hide the ServiceAccount's Secret that has an image's login."
+    description: "The pod's own imagePullSecrets hide the ServiceAccount's Secret that has an image's credentials."
     group: Checks
     type: enum
     options: [ignore, warn, reject]
     default: warn
   - variable: checks.pull-secret-unattached
     label: pull-secret-unattached
-    description: "An image has no login, though one is at hand."
+    description: "The pod does not use a pull Secret that exists for its image's registry."
     group: Checks
     type: enum
     options: [ignore, warn, reject]
@@ -165,7 +165,7 @@ questions:
     default: reject-updates
   - variable: checks.secret-terminating
     label: secret-terminating
-    description: "A Secret that the pod needs is about to vanish."
+    description: "A Secret that the pod needs is about to be deleted."
     group: Checks
     type: enum
     options: [ignore, warn, reject]
@@ -214,7 +214,7 @@ questions:
     default: warn
   - variable: checks.secret-file-unreadable
     label: secret-file-unreadable
-    description: "The mode of a mounted Secret's file shuts out the container's user."
+    description: "The container's user may not read a mounted Secret's file."
     group: Checks
     type: enum
     options: [ignore, warn, reject]
@@ -242,7 +242,7 @@ questions:
     default: warn
   - variable: checks.token-incomplete
     label: token-incomplete
-    description: "A projection in the token's folder will not do for the API."
+    description: "A projected token volume lacks what an API client needs."
     group: Checks
     type: enum
     options: [ignore, warn, reject]
@@ -291,7 +291,7 @@ questions:
     default: warn
   - variable: checks.pull-secret-faulty
     label: pull-secret-faulty
-    description: "A pull Secret is written that will not work."
+    description: "A pull Secret that is being created or updated will not work."
     group: Checks
     type: enum
     options: [ignore, warn, reject]

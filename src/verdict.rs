@@ -1,4 +1,4 @@
-//! All that decides what comes of a defect. The tables here are those of docs/settings.md.
+//! All that decides what comes of a defect. The tables here are those of docs/reference/rules.md.
 
 use std::borrow::Cow;
 

@@ -1,5 +1,5 @@
 //! The parts of `podcreds`. Its interface is the command line: nothing here is meant for other
-//! crates. docs/architecture.md says what each part holds, and which others it may use.
+//! crates. docs/maintainers/architecture.md says what each part holds, and which others it may use.
 #![doc(hidden)]
 // What only `live` calls is unused in a build that leaves it out.
 #![cfg_attr(not(feature = "cluster"), allow(dead_code, unused_imports))]

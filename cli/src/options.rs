@@ -28,7 +28,7 @@ Examples:
   podcreds check --live -s settings.yaml k8s/
   podcreds scan -A -s settings.yaml
   podcreds why deploy/web -n shop --pull
-  podcreds explain pull-secret-unmatched
+  podcreds explain ImagePullBackOff
 
 Exit codes:
   0  there is no error

@@ -16,13 +16,13 @@ pub const CHECK: Check = Check {
     topic: Topic::Tokens,
     summary: "The pod will not get the cloud identity that was meant for it.",
     symptom: "403 from the cloud's API, or calls that are made as the node.",
-    cause: "The account has Azure's client id, or the account or workload has the label \
-        `azure.workload.identity/use`, and the pod has neither that label nor an Azure token of its \
-        own. Or AWS's role is on the pod \
-        and not the account; the account has a near miss of AWS's, Azure's or Google's \
-        annotation (but AWS's under another prefix is fine in a pod that has its token); a pod on the host's network has Google's; or, in an audit, the account has \
-        AWS's role and the pod got no token for it. A Pod's account is read for this only if it \
-        is not `default`, and in admission only if the pod has no controller or the check \
+    cause: "Azure: the ServiceAccount has a client id, or it or the workload has the label \
+        `azure.workload.identity/use`, but the pod has neither that label nor an Azure token of \
+        its own. AWS: the role is on the pod and not on the ServiceAccount, or an audit finds a \
+        pod that got no token for it. Google: the pod is on the host's network. Any of the three: \
+        the annotation's name has a likely typo. AWS's annotation under another prefix is fine in \
+        a pod that has its token. For a Pod, the `default` account is not read for this check, \
+        and in admission neither is the account of a controller's pod, unless the check \
         rejects.",
     fix: "Correct the label or annotation that the message names, and create the pod again.",
     find: Find::InAccount(find),

@@ -17,8 +17,8 @@ pub const CHECK: Check = Check {
     summary: "The registry does not have an image.",
     symptom: "`ImagePullBackOff` with \"not found\", often mistaken for a problem with the \
         Secret.",
-    cause: "The tag was never pushed, or is misspelt. A registry is asked only about images \
-        under `images.verify`, or by `podcreds --pull`, and never about one with the pull policy \
+    cause: "The tag was never pushed, or is misspelt. A registry is asked only about images under \
+        `images.verify`, or by `podcreds --pull`, and never about one with the pull policy \
         `Never`. Any other error of the registry is `lookup-failed`.",
     fix: "Push the image, or correct the tag.",
     find: Find::InRegistries(find),

@@ -17,12 +17,12 @@ pub const CHECK: Check = Check {
     topic: Topic::Lookups,
     summary: "An object or image could not be checked.",
     symptom: "This warning, and other findings marked \"Unconfirmed\". What could not be read is \
-        unknown, never missing: a finding that it might excuse only warns, and no repair rests \
-        on it.",
-    cause: "RBAC, `contextAwareResources` or a host capability is lacking; the API server or \
+        unknown, never missing: a finding that it might excuse only warns, and nothing is \
+        repaired because of it.",
+    cause: "RBAC, `contextAwareResources` or a host capability is missing; the API server or \
         registry failed, or answered with something else; a pattern under `images.verify` leaves \
-        the host open; or the request passed a limit. At most 100 objects and 16 MiB are read, and \
-        no look-up starts after 750 ms of waiting. Passing one of those rejects a pod under \
+        the host open; or the request passed a limit. At most 100 objects and 16 MiB are read, \
+        and no look-up starts after 750 ms of waiting. Passing one of those rejects a pod under \
         `tokens.forbidden`, since what was not read could be a token. A pull Secret may have 200 \
         keys for one host, where a key with `*` counts for each, and 5,000 for all of a pod's \
         images together. A container may have 200 entries in `envFrom`, and a pod's different \

@@ -17,7 +17,7 @@ use crate::{
 pub const CHECK: Check = Check {
     topic: Topic::PullSecrets,
     summary: "The password for an image is a token that has expired.",
-    symptom: "Pulls that used to work fail with 401 or 403.",
+    symptom: "`ImagePullBackOff` with 401 or 403, for an image that used to be pulled.",
     cause: "An Amazon ECR token or a JWT is past the time written in it.",
     fix: "Renew the Secret, and check the job that should have done so.",
     find: Find::InPod(find),

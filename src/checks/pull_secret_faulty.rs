@@ -18,11 +18,11 @@ use crate::{
 
 pub const CHECK: Check = Check {
     topic: Topic::SecretRequests,
-    summary: "A pull Secret is written that will not work.",
+    summary: "A pull Secret that is being created or updated will not work.",
     symptom: "`ImagePullBackOff` in the pods that name it, at their next pull.",
     cause: "It cannot be parsed, has no credentials (unless it is to be filled later), or has a \
-        password that ends in a newline or has expired. Or a docker config is stored under a \
-        type that the kubelet ignores.",
+        password that ends in a newline or has expired. Or a docker config is stored under a type \
+        that the kubelet ignores.",
     fix: "Make it with `kubectl create secret docker-registry`.",
     find: Find::InSecretChange(find),
     ..Check::new(CheckId::PullSecretFaulty, Impact::MayBlockPull)

@@ -17,16 +17,16 @@ pub const CHECK: Check = Check {
     default: Action::FixOrReject,
     topic: Topic::PullSecrets,
     summary: "A pull Secret does not exist.",
-    symptom: "The event `FailedToRetrieveImagePullSecret`, and `ImagePullBackOff` if the image \
-        is private.",
+    symptom: "The event `FailedToRetrieveImagePullSecret`, and `ImagePullBackOff` if the image is \
+        private.",
     cause: "A chart's default name that nobody created, a Secret in another namespace, or a name \
         that no Secret could have, such as `infra/regcred` or `map[name:regcred]`.",
-    fix: "Create the Secret in the pod's namespace with `kubectl create secret \
-        docker-registry`. If the image needs no credentials, remove the entry, or list the image under \
+    fix: "Create the Secret in the pod's namespace with `kubectl create secret docker-registry`. \
+        If the image needs no credentials, remove the entry, or list the image under \
         `images.public`. If the Secret comes after the pod, list it under `lateSecrets`.",
     repair_summary: "Drops the entry if every image is public, or if the pod is then left to \
-        inherit the credentials that it needs from its ServiceAccount. A name that no Secret could \
-        have also goes if the other entries have the credentials.",
+        inherit the credentials that it needs from its ServiceAccount. A name that no Secret \
+        could have also goes if the other entries have the credentials.",
     repair: Some(Repair::DropMissing),
     find: Find::InPod(find),
     ..Check::new(CheckId::PullSecretMissing, Impact::MayBlockPull)

@@ -10,7 +10,7 @@ use crate::{
 pub const CHECK: Check = Check {
     topic: Topic::PullSecrets,
     summary: "The password for an image ends in a newline.",
-    symptom: "401, with a password that works in `docker login`.",
+    symptom: "`ImagePullBackOff` with 401, though the password works in `docker login`.",
     cause: "`echo user:password | base64`. A password of several lines, such as Google's JSON \
         key, is not reported.",
     fix: "Use `printf` or `echo -n`.",

@@ -28,8 +28,8 @@ pub const CHECK: Check = Check {
     fix: "Create the Secret in the pod's namespace, and name it in the pod or its \
         ServiceAccount.",
     repair_summary: "Appends the rule's `pullSecret`, or else one of the account's Secrets, if \
-        that has the credentials. Under `kubernetes.io/enforce-mountable-secrets` it appends only what \
-        the account lists.",
+        that has the credentials. Under `kubernetes.io/enforce-mountable-secrets` it appends only \
+        what the account lists.",
     repair: Some(Repair::AppendCredential),
     find: Find::InPod(find),
     ..Check::new(CheckId::PullSecretRequired, Impact::BlocksStart)

@@ -14,7 +14,8 @@ pub const CHECK: Check = Check {
         image's credentials.",
     symptom: "One pod is in `ImagePullBackOff`, while others with the same account pull the \
         image.",
-    cause: "Only a pod with an empty list gets its account's. The two are never merged.",
+    cause: "Only a pod without `imagePullSecrets` gets those of its ServiceAccount. The two are \
+        never merged.",
     fix: "Add the account's Secret to the pod's imagePullSecrets.",
     find: Find::InPod(find),
     ..Check::new(CheckId::PullSecretShadowed, Impact::MayBlockPull)

@@ -19,8 +19,9 @@ pub const CHECK: Check = Check {
         that lacks the image.",
     cause: "The new template drops `imagePullSecrets`, or moves to a ServiceAccount without the \
         Secret. `podcreds` also sees credentials that another Secret of the namespace has. It is \
-        silent where another finding says why the credentials are lacking.",
-    fix: "Name that Secret. If the image needs no credentials, list it under `images.public`.",
+        not reported if another finding explains the missing credentials.",
+    fix: "Add that Secret to `imagePullSecrets`. If the image needs no credentials, list it under \
+        `images.public`.",
     find: Find::InPod(find),
     ..Check::new(CheckId::PullSecretUnattached, Impact::MayBlockPull)
 };

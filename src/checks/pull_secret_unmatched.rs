@@ -14,13 +14,14 @@ use crate::{
 
 pub const CHECK: Check = Check {
     topic: Topic::PullSecrets,
-    summary: "A pull Secret has no credentials for any of the pod's images, and an image may need them.",
+    summary: "A pull Secret has no credentials for any of the pod's images, and an image may need \
+        them.",
     symptom: "`ImagePullBackOff` with \"no basic auth credentials\", though the Secret looks \
         right.",
     cause: "Its registry key does not match. The port and the case must be equal, a `*` stands \
         for one label of the host, a path is a plain prefix, and Docker Hub's key is \
-        `https://index.docker.io/v1/`, with the last slash. Secrets that the ServiceAccount \
-        lists are not reported, as they are meant for many pods.",
+        `https://index.docker.io/v1/`, with the last slash. Secrets that the ServiceAccount lists \
+        are not reported, as they are meant for many pods.",
     fix: "Name a Secret that was made with the right `--docker-server`, or list the image under \
         `images.public`.",
     find: Find::InPod(find),

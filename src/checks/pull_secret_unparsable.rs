@@ -16,11 +16,11 @@ pub const CHECK: Check = Check {
     default: Action::FixOrReject,
     topic: Topic::PullSecrets,
     summary: "The kubelet cannot parse a pull Secret.",
-    symptom: "Every pull of the pod fails, public images too, with an error from a JSON or \
-        base64 decoder.",
-    cause: "An `auth` that is not the base64 of `USER:PASSWORD`, a config that was encoded \
-        twice, or a field of the wrong type, such as a password written as a number. An entry \
-        for an unrelated registry is enough.",
+    symptom: "`ImagePullBackOff` for every image of the pod, public ones too, with an error from \
+        a JSON or base64 decoder.",
+    cause: "An `auth` that is not the base64 of `USER:PASSWORD`, a config that was encoded twice, \
+        or a field of the wrong type, such as a password written as a number. An entry for an \
+        unrelated registry is enough.",
     fix: "Correct the Secret, or name a new one made with `kubectl create secret \
         docker-registry`.",
     repair_summary: "Drops the entry if every image is public or has credentials without it.",

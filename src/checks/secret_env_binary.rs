@@ -13,8 +13,8 @@ pub const CHECK: Check = Check {
     default: Action::Reject,
     topic: Topic::Secrets,
     summary: "A Secret's value with a NUL byte is used as an environment variable.",
-    symptom: "The container never starts, and the runtime speaks of an invalid environment \
-        variable.",
+    symptom: "`StartError` and then `CrashLoopBackOff`: the runtime reports an invalid \
+        environment variable.",
     cause: "A keystore or raw key, often pulled in by `envFrom` with the rest of its Secret.",
     fix: "Mount it as a file, and read only the other keys as variables.",
     stops_replacements: true,

@@ -12,9 +12,9 @@ pub const CHECK: Check = Check {
     topic: Topic::Secrets,
     summary: "A Secret's value that is used as a variable is not UTF-8, or is over Linux's 128 \
         KiB.",
-    symptom: "The container does not start (\"string field contains invalid UTF-8\", \"argument \
-        list too long\"), or gets a garbled value. Which of these depends on the kubelet's \
-        version.",
+    symptom: "`CreateContainerError` with \"string field contains invalid UTF-8\", \
+        `CrashLoopBackOff` with \"argument list too long\", or a garbled value. Which one depends \
+        on the kubelet's version.",
     cause: "Often plain text under `data`, which is decoded as if it were base64.",
     fix: "Put plain text under `stringData`. Mount a large or binary value as a file.",
     find: Find::InPod(find),

@@ -11,11 +11,11 @@ use crate::{
 pub const CHECK: Check = Check {
     topic: Topic::Secrets,
     summary: "A one-line value that is used as a variable ends in a line break.",
-    symptom: "A password or token is refused, though it looks right, or a client complains of an \
-        invalid header.",
-    cause: "`echo value | base64`, `--from-file` with an editor's file, or a YAML block with \
-        `|`. A value of several lines and a JSON object are not reported, nor one that is only \
-        mounted as a file.",
+    symptom: "A password or token is refused though it looks right, or a client reports an \
+        invalid header. This often ends in `CrashLoopBackOff`.",
+    cause: "`echo value | base64`, `--from-file` with an editor's file, or a YAML block with `|`. \
+        A value of several lines and a JSON object are not reported, nor one that is only mounted \
+        as a file.",
     fix: "Store it with `printf`, `echo -n` or `|-`.",
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretEnvNewline, Impact::BreaksProgram)

@@ -16,7 +16,8 @@ use crate::{
 pub const CHECK: Check = Check {
     topic: Topic::Secrets,
     summary: "A variable refers to `$(X)`, and X comes from a Secret further down.",
-    symptom: "The program gets the text `$(X)` in place of a password, and cannot log in.",
+    symptom: "The program gets the text `$(X)` in place of a password, and cannot log in. This \
+        often ends in `CrashLoopBackOff`.",
     cause: "The kubelet expands only the variables that are defined earlier in `env`, or by \
         `envFrom`. `command` and `args` see all of them.",
     fix: "Move X above the variable that uses it. If the text is meant, write `$$(X)`.",

@@ -16,7 +16,8 @@ use crate::{
 pub const CHECK: Check = Check {
     topic: Topic::Secrets,
     summary: "An empty `env` entry hides a value that the container takes from a Secret.",
-    symptom: "The program gets an empty password, though the Secret has it.",
+    symptom: "The program gets an empty password, though the Secret has it. This often ends in \
+        `CrashLoopBackOff`.",
     cause: "An entry of `env` wins over `envFrom`, and over earlier entries, even if it has no \
         value. A chart often renders one for a value that was left unset.",
     fix: "Remove the empty entry.",

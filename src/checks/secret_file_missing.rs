@@ -24,15 +24,15 @@ pub const CHECK: Check = Check {
     topic: Topic::Secrets,
     summary: "A `subPath`, an argument, or a variable that must hold a path names no file of a \
         Secret's volume.",
-    symptom: "\"is a directory\" or \"not a directory\" for a `subPath`; \"no such file\" or \
-        \"file name too long\" from a cloud library.",
+    symptom: "`CrashLoopBackOff` with \"is a directory\" or \"not a directory\" for a `subPath`, \
+        or with \"no such file\" or \"file name too long\" from a cloud library.",
     cause: "The kubelet makes an empty folder for a `subPath` that names nothing. Or a word of \
         `command` or `args`, or a variable such as `GOOGLE_APPLICATION_CREDENTIALS`, `KUBECONFIG` \
         or `SSL_CERT_FILE`, points at a key that the Secret lacks; or such a variable holds the \
         file's content. `DOCKER_CONFIG` and kaniko want the file `config.json`. Optional Secrets, \
         scripts and a `subPathExpr` are not judged.",
-    fix: "Name a key of the Secret, or a path of the volume's `items`. Mount a key file, and \
-        put its path in the variable.",
+    fix: "Name a key of the Secret, or a path of the volume's `items`. Mount a key file, and put \
+        its path in the variable.",
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretFileMissing, Impact::BreaksProgram)
 };

@@ -18,13 +18,13 @@ use crate::{
 
 pub const CHECK: Check = Check {
     topic: Topic::Secrets,
-    summary: "The mode of a mounted Secret's file shuts out the container's user.",
-    symptom: "\"permission denied\" for a file that is there.",
-    cause: "A Secret's files belong to root and group 0. So a mode such as 0400 or 0640 shuts \
-        out a non-root user, unless the pod has an `fsGroup`, as OpenShift gives it, or \
-        `defaultUser` or an item's `user` (Kubernetes 1.37) makes it the owner. With no \
-        `runAsGroup` the group may be 0, so 0640 is not reported. Projected tokens are exempt. In \
-        JSON, or without a leading 0, a mode is decimal: 400 is 0620.",
+    summary: "The container's user may not read a mounted Secret's file.",
+    symptom: "`CrashLoopBackOff` with \"permission denied\" for a file that exists.",
+    cause: "A Secret's files belong to root and group 0. So a mode such as 0400 or 0640 shuts out \
+        a non-root user, unless the pod has an `fsGroup`, as OpenShift gives it, or `defaultUser` \
+        or an item's `user` (Kubernetes 1.37) makes it the owner. With no `runAsGroup` the group \
+        may be 0, so 0640 is not reported. Projected tokens are exempt. In JSON, or without a \
+        leading 0, a mode is decimal: 400 is 0620.",
     fix: "Set the pod's `securityContext.fsGroup`, or a mode such as 0444.",
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretFileUnreadable, Impact::BreaksProgram)

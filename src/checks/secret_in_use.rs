@@ -10,12 +10,13 @@ use crate::{
 
 pub const CHECK: Check = Check {
     topic: Topic::SecretRequests,
-    summary: "Deleting or changing a Secret would leave a live pod or a CronJob unable to start again.",
+    summary: "Deleting or changing a Secret would leave a live pod or a CronJob unable to start \
+        again.",
     symptom: "Pods run on, and fail weeks later at their next restart, or a new pod hangs in \
         `FailedMount`.",
     cause: "The Secret is deleted, or an update takes away a key or credentials that a pod needs. \
-        Optional references do not count, nor pods that are finished or being deleted, nor suspended \
-        CronJobs.",
+        Optional references do not count, nor pods that are finished or being deleted, nor \
+        suspended CronJobs.",
     fix: "Change the workloads first. To go ahead under `reject`, annotate the Secret with \
         `pod-credentials/allow=secret-in-use`.",
     find: Find::InSecretChange(find),

@@ -20,8 +20,8 @@ pub const CHECK: Check = Check {
     summary: "A Secret lacks a key that the pod reads.",
     symptom: "`CreateContainerConfigError` with \"couldn't find key\", or `FailedMount` with \
         \"references non-existent secret key\".",
-    cause: "A misspelling, or other case. The message offers a key of which it is a likely \
-        typo, unless the pod reads that one too.",
+    cause: "A misspelling, or other case. The message offers a key of which it is a likely typo, \
+        unless the pod reads that one too.",
     fix: "Correct or add the key, or mark the reference `optional`.",
     find: Find::InPod(find),
     ..Check::new(CheckId::SecretKeyMissing, Impact::BlocksStart)

@@ -19,8 +19,8 @@ pub const CHECK: Check = Check {
     topic: Topic::Secrets,
     summary: "A Secret of a volume, `env` or `envFrom` does not exist.",
     symptom: "`FailedMount` for a volume, `CreateContainerConfigError` for a variable.",
-    cause: "It was never created in this namespace, it was deleted, or the reference has no \
-        name. A name that is marked `optional` is not reported, nor a volume that no container \
+    cause: "It was never created in this namespace, it was deleted, or the reference has no name. \
+        A name that is marked `optional` is not reported, nor a volume that no container \
         mounts.",
     fix: "Create it. A pod that was admitted then starts by itself.",
     find: Find::InPod(find),

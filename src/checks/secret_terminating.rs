@@ -13,7 +13,7 @@ use crate::{
 
 pub const CHECK: Check = Check {
     topic: Topic::Secrets,
-    summary: "A Secret that the pod needs is about to vanish.",
+    summary: "A Secret that the pod needs is about to be deleted.",
     symptom: "A StatefulSet's pod hangs in `FailedMount` after a restart, now and then.",
     cause: "The Secret is being deleted, or it is left from an earlier pod of the same name: \
         owned by that pod alone, or made for it by the Telegraf operator over a minute ago.",

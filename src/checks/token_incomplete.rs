@@ -17,7 +17,7 @@ use crate::{
 
 pub const CHECK: Check = Check {
     topic: Topic::Tokens,
-    summary: "A projection in the token's folder will not do for the API.",
+    summary: "A projected token volume lacks what an API client needs.",
     symptom: "\"x509: certificate signed by unknown authority\", or 401, from a container that \
         has a token.",
     cause: "The projection has no `ca.crt`. Or the pod needs the API, and the token there is for \

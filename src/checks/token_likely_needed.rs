@@ -10,13 +10,14 @@ use crate::{
 pub const CHECK: Check = Check {
     topic: Topic::Tokens,
     summary: "A container has no token, and probably needs one.",
-    symptom: "A crash loop with \"open /var/run/secrets/kubernetes.io/serviceaccount/token: no \
-        such file or directory\", or an injector that refuses the pod.",
-    cause: "Automount is off, and the pod is Spark's driver, asks for Vault's agent (and names \
-        no token volume for it), Bank-Vaults' wrapper or Consul's sidecar (which wants it only with ACLs), runs an \
-        image that does nothing but call the API (such as `kube-state-metrics`, with no kubeconfig), or has a command that reads \
-        the token without testing for it. To `podcreds`, a role that is bound to the account shows \
-        a need too.",
+    symptom: "`CrashLoopBackOff` with \"open /var/run/secrets/kubernetes.io/serviceaccount/token: \
+        no such file or directory\", or an injector that refuses the pod.",
+    cause: "Automount is off, yet the pod shows a need for the API. It is a Spark driver, asks \
+        for Vault's agent (and names no token volume for it), Bank-Vaults' wrapper or Consul's \
+        sidecar (which wants it only with ACLs), runs an image that does nothing but call the API \
+        (such as `kube-state-metrics`, with no kubeconfig), or has a command that reads the token \
+        without testing for it. `podcreds` also counts a role that is bound to the \
+        ServiceAccount.",
     fix: "Set `automountServiceAccountToken: true` on the pod.",
     find: Find::InPod(find),
     ..Check::new(CheckId::TokenLikelyNeeded, Impact::BreaksProgram)

@@ -29,8 +29,8 @@ pub const CHECK: Check = Check {
         Kubernetes makes no such Secrets itself. Or a token Secret is labelled \
         `kubernetes.io/legacy-token-invalid-since`.",
     fix: "Remove a `default-token-xxxxx` volume that was copied from an old pod. Otherwise use a \
-        projected token, or create a Secret of type `kubernetes.io/service-account-token` with the \
-        annotation `kubernetes.io/service-account.name`.",
+        projected token, or create a Secret of type `kubernetes.io/service-account-token` with \
+        the annotation `kubernetes.io/service-account.name`.",
     stops_replacements: true,
     find: Find::InPod(find),
     ..Check::new(CheckId::TokenSecretInvalid, Impact::BlocksStart)

@@ -30,7 +30,7 @@ enum Command {
     Check(Box<check::Check>),
     #[command(flatten)]
     Live(Box<live::Command>),
-    /// Show a check's symptom, cause and fix, or list all checks
+    /// Explain a check with an example, or list the checks that have a symptom
     Explain(explain::Explain),
     /// Print a completion script
     Completions(completions::Completions),

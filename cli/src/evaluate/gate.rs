@@ -1,4 +1,4 @@
-//! Which findings of `check` are errors: those that the input proves. docs/cli.md has this table.
+//! Which findings of `check` are errors: those that the input proves. docs/reference/cli.md has this table.
 
 use pod_credentials_policy::{Level, Standing};
 

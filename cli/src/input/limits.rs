@@ -1,4 +1,4 @@
-//! What keeps any input from taking all memory or time. docs/cli.md states each limit.
+//! What keeps any input from taking all memory or time. docs/reference/manifests.md states each limit.
 
 use std::fmt;
 

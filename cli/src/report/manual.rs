@@ -2,6 +2,9 @@
 
 use pod_credentials_policy::{Check, CheckId};
 
+/// Tests write this page, and run the examples in it.
+const CHECKS_PAGE: &str = include_str!("../../../docs/reference/checks.md");
+
 /// Markdown that stands alone, without a heading.
 pub fn entry(check: &Check) -> String {
     let default = serde_json::to_value(check.default).unwrap_or_default();
@@ -20,17 +23,33 @@ pub fn entry(check: &Check) -> String {
     format!("{}\n{list}", check.summary)
 }
 
-/// One check in full, or all in a line each.
-pub fn explain(checks: &[Check], id: Option<CheckId>) -> String {
-    match checks.iter().find(|check| Some(check.id) == id) {
-        Some(check) => {
-            let action =
-                format!("Set `checks: {{{}: ACTION}}` in the settings to change it.", check.id);
-            format!("{}\n\n{}. {action}\n", check.id, entry(check).replace("**", ""))
+/// One check in full, for a terminal.
+pub fn explain(check: &Check) -> String {
+    let (id, entry) = (check.id, entry(check).replace("**", ""));
+    let action = format!("Set `checks: {{{id}: ACTION}}` in the settings to change it.");
+    format!("{id}\n\n{entry}. {action}\n\n{}", example(id).unwrap_or_default())
+}
+
+/// A line for each check.
+pub fn list(checks: &[Check]) -> String {
+    checks.iter().map(|check| format!("{:<25}{}\n", check.id.name(), check.summary)).collect()
+}
+
+/// The end of the check's section, with its code blocks indented in the place of their fences.
+fn example(id: CheckId) -> Option<String> {
+    let (_, section) = CHECKS_PAGE.split_once(&format!("\n### {id}\n"))?;
+    let example = &section[section.find("**Example")?..];
+    let (mut text, mut is_code) = (String::new(), false);
+    for line in example.lines() {
+        if line.starts_with("```") {
+            is_code = !is_code;
+        } else if is_code {
+            text += &format!("    {line}\n");
+        } else if line.starts_with('#') {
+            break;
+        } else {
+            text += &format!("{}\n", line.replace("**", ""));
         }
-        None => checks
-            .iter()
-            .map(|check| format!("{:<25}{}\n", check.id.name(), check.summary))
-            .collect(),
     }
+    Some(format!("{}\n", text.trim_end()))
 }

@@ -1,12 +1,13 @@
 //! The report for people. anstream takes the colours out where there is no terminal.
 
 use std::{
+    cmp::Reverse,
     collections::HashMap,
     io::{self, IsTerminal, Write},
 };
 
 use anstyle::{AnsiColor, Style};
-use pod_credentials_policy::Level;
+use pod_credentials_policy::{CheckId, Level};
 
 use super::{
     Cause, Finding, JudgedObject, Note, Report, RunState, Summary, Tally, Verdict,
@@ -47,8 +48,21 @@ pub fn write(out: &mut dyn Write, report: &Report, verbose: bool) -> io::Result<
     }
     absences.all().try_for_each(|absence| write_absence(out, absence, verbose))?;
     write_notes(out, &gathered(&report.notes, verbose))?;
+    write_pointer(out, check_to_explain(report))?;
     write_states(out, &report.objects)?;
     write_summary(out, report)
+}
+
+/// The check of the first among the most serious new findings.
+fn check_to_explain(report: &Report) -> Option<CheckId> {
+    let findings = report.objects.iter().flat_map(|object| &object.findings);
+    let new = findings.filter(|finding| !finding.is_in_base);
+    new.min_by_key(|finding| Reverse(finding.level)).map(|finding| finding.check)
+}
+
+pub fn write_pointer(out: &mut dyn Write, check: Option<CheckId>) -> io::Result<()> {
+    let Some(check) = check else { return Ok(()) };
+    writeln!(out, "{BOLD}help:{BOLD:#} For an example and its fix, see `podcreds explain {check}`.")
 }
 
 pub fn write_summary(out: &mut dyn Write, report: &Report) -> io::Result<()> {

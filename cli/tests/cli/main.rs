@@ -6,6 +6,7 @@ mod check;
 mod controllers;
 mod defaults;
 mod folders;
+#[cfg(feature = "cluster")]
 mod generated;
 mod gitops;
 mod input;

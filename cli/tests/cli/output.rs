@@ -25,7 +25,7 @@ fn the_demo_shows_each_verdict() {
 
 #[test]
 fn the_json_has_the_documented_shape() {
-    let docs = page("docs/cli.md");
+    let docs = page("docs/reference/output.md");
     let documented = docs.split("```").find_map(|part| part.strip_prefix("json")).unwrap();
     let mut report = run(&["check", "-o", "json", "examples"], "").json();
     report["objects"] = json!([report["objects"][1]]);
@@ -142,8 +142,41 @@ fn explain_prints_entries_that_stand_alone() {
         assert!(entry.starts_with(id) && !entry.contains("](") && !entry.contains("**"), "{entry}");
     }
     assert_eq!(run(&["explain"], "").out.lines().count(), CheckId::ALL.len());
-    let misspelt = run(&["explain", "secret-mising"], "");
-    assert!(misspelt.code == 2 && misspelt.err.contains("similar value exists: 'secret-missing'"));
+    run(&["explain", "secret-mising"], "").exits(2).says("Did you mean secret-missing?");
+    run(&["explain", "OOMKilled"], "").exits(2).says("no check has the id or symptom");
+}
+
+#[test]
+fn explain_shows_the_example_of_that_check_alone() {
+    for id in CheckId::ALL.iter().map(|id| id.name()) {
+        let entry = run(&["explain", &format!("[{id}]")], "");
+        entry
+            .says("\n    apiVersion: ")
+            .says(&format!("\n    [{id}] "))
+            .says("Fix it:")
+            .lacks("```");
+        assert_eq!(entry.out.matches("\nExample").count(), 1, "{}", entry.out);
+    }
+}
+
+#[test]
+fn explain_takes_a_symptom_as_kubectl_prints_it() {
+    for symptom in ["ImagePullBackOff", "Init:ErrImagePull", "imagepullbackoff"] {
+        run(&["explain", symptom], "")
+            .exits(0)
+            .says("\npull-secret-expired ")
+            .lacks("token-missing");
+    }
+    run(&["explain", "no", "basic", "auth"], "").says("\npull-secret-unusable ");
+    run(&["explain", "InvalidImageName"], "").says("\n    [image-invalid] ");
+}
+
+#[test]
+fn a_report_points_to_the_explanation_of_its_most_serious_finding() {
+    let warned = crate::pod(&crate::pulling(&["absent"]));
+    let rejected = crate::deployment("containers: [{name: app, image: App}]");
+    run(&["check", "-"], warned + &rejected).says("`podcreds explain image-invalid`");
+    run(&["check", "-"], crate::pod(crate::PRIVATE)).lacks("podcreds explain");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The pipelines of docs/cli.md, and the other ways in which tools call `podcreds`.
+//! The pipelines of docs/tasks/ci.md, and the other ways in which tools call `podcreds`.
 
 use std::{env, fs, os::unix::fs::symlink, process::Command};
 
@@ -16,7 +16,7 @@ use crate::{
     run::{items, text},
 };
 
-fn shell(repository: &TempDir, script: &str) -> Run {
+pub fn shell(repository: &TempDir, script: &str) -> Run {
     let tools = tempfile::tempdir().unwrap();
     for name in ["podcreds", "kubectl-podcreds"] {
         symlink(env!("CARGO_BIN_EXE_podcreds"), tools.path().join(name)).unwrap();
@@ -27,8 +27,8 @@ fn shell(repository: &TempDir, script: &str) -> Run {
 
 /// The section's block in this language.
 fn documented_under(heading: &str, language: &str) -> String {
-    let docs = page("docs/cli.md");
-    let section = docs.split_once(&format!("### {heading}\n")).unwrap().1;
+    let docs = page("docs/tasks/ci.md");
+    let section = docs.split_once(&format!("## {heading}\n")).unwrap().1;
     let block = section.split_once(&format!("```{language}\n")).unwrap().1;
     block.split_once("```").unwrap().0.to_owned()
 }

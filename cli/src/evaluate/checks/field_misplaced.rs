@@ -9,7 +9,7 @@ use crate::{
 
 pub const CHECK: Check = Check {
     topic: Topic::CommandLine,
-    summary: "A field about credentials stands where Kubernetes has none.",
+    summary: "A field about credentials is in a place where Kubernetes does not read it.",
     symptom: "The field has no effect, or the API server refuses the object for an unknown \
         field.",
     cause: "Wrong indentation, such as `imagePullSecrets` inside a container, or a wrong name, \

@@ -12,14 +12,16 @@ pub const CHECK: Check = Check {
     topic: Topic::CommandLine,
     summary: "A hook or workload needs a Secret or ServiceAccount that its own release creates \
         too late, or deletes too early.",
-    symptom: "The first install, the first sync or the deletion times out, though upgrades work.",
+    symptom: "The first install, the first sync or the deletion times out, though upgrades \
+        work.",
     cause: "Helm and Argo CD wait for a `pre-install` or `PreSync` hook before they create any \
         ordinary resource, and delete those before a `post-delete` hook. A hook with the policy \
         `hook-succeeded` is gone once its phase has ended. Argo CD waits for a workload before it \
         starts the next sync wave. What another release makes, by its chart or its labels, may \
         come at any time.",
-    fix: "If only hooks need that object, make it such a hook too, with a lower `helm.sh/hook-weight` \
-        or sync wave, or take away its delete policy. Otherwise run the hook later, or give it a copy.",
+    fix: "If only hooks need that object, make it such a hook too, with a lower \
+        `helm.sh/hook-weight` or sync wave, or take away its delete policy. Otherwise run the \
+        hook later, or give it a copy.",
     ..Check::new(CheckId::HookOrder, Impact::BlocksStart)
 };
 

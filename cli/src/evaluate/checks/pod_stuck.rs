@@ -5,8 +5,8 @@ use crate::{report::Identity, words::command};
 pub const CHECK: Check = Check {
     topic: Topic::CommandLine,
     summary: "A workload's pods cannot start.",
-    symptom: "Pods stay in `ImagePullBackOff`, `CreateContainerConfigError`, `FailedMount` or a \
-        crash loop.",
+    symptom: "Pods stay in `ImagePullBackOff`, `CreateContainerConfigError`, `FailedMount` or \
+        `CrashLoopBackOff`.",
     cause: "The message gives the kubelet's reason, which need not be about credentials. Only \
         `podcreds scan` finds this.",
     fix: "Run `podcreds why` on the workload.",

@@ -9,8 +9,8 @@ pub const CHECK: Check = Check {
     symptom: "None, until someone breaks into the pod.",
     cause: "Kubernetes mounts a token unless it is told not to. Half of all chart workloads are \
         like this, so the check is off by default.",
-    fix: "Set `automountServiceAccountToken: false`, unless something logs in elsewhere with \
-        the token.",
+    fix: "Set `automountServiceAccountToken: false`, unless something logs in elsewhere with the \
+        token.",
     ..Check::new(CheckId::TokenUnused, Impact::None)
 };
 

@@ -23,9 +23,9 @@ pub const PULL_DENIED: Check = Check {
     summary: "The registry refuses all credentials that the kubelet would try for an image.",
     symptom: "`ImagePullBackOff` with 401, 403 or \"pull access denied\".",
     cause: "A wrong or revoked password, or credentials without rights to this repository. It is \
-        found only with `--pull`. With no credentials to try it only warns, since the node may have \
-        some, unless the image is under `images.private`. Under `images.public` a refusal only \
-        warns, since the kubelet goes on to the node's credentials.",
+        found only with `--pull`. With no credentials to try it only warns, since the node may \
+        have some, unless the image is under `images.private`. Under `images.public` a refusal \
+        only warns, since the kubelet goes on to the node's credentials.",
     fix: "Put working credentials into the Secret that the message names.",
     ..Check::new(CheckId::PullDenied, Impact::BlocksStart)
 };

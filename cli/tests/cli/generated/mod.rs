@@ -1,12 +1,26 @@
-//! The files that are made from the checks, and from the two templates beside this file.
+//! The files that are made from the checks, and from the templates and examples beside this file.
 //! `make generate` writes them.
 
-use std::{env, fs, path::Path};
+mod examples;
+
+use std::{env, fs, mem, path::Path};
 
 use pod_credentials_policy::{CHECKS, Check, CheckId, settings_schema, validate_settings};
 use serde_json::{Value, json};
 
+use crate::{output::page, pipelines::shell};
+
 const WIDTH: usize = 100;
+/// The rows of the index, as kubectl prints them.
+const SYMPTOMS: [&str; 7] = [
+    "ImagePullBackOff",
+    "InvalidImageName",
+    "CreateContainerConfigError",
+    "CreateContainerError",
+    "FailedMount",
+    "FailedCreate",
+    "CrashLoopBackOff",
+];
 
 #[track_caller]
 fn assert_current(path: &str, text: &str) {
@@ -50,7 +64,25 @@ fn entry(check: &Check) -> String {
     let given = parts.iter().filter(|(_, text)| !text.is_empty());
     let items: Vec<String> =
         given.map(|(name, text)| wrap(&format!("- **{name}:** {text}"), "  ")).collect();
-    format!("### {}\n\n{}\n\n{}", check.id, wrap(check.summary, ""), items.join("\n"))
+    let (summary, example) = (wrap(check.summary, ""), examples::of(check.id));
+    format!("### {}\n\n{summary}\n\n{}\n\n{example}", check.id, items.join("\n"))
+}
+
+fn index(checks: &[Check]) -> String {
+    let row = |heading: &str, is_in_it: &dyn Fn(&Check) -> bool| {
+        let links = checks
+            .iter()
+            .filter(|check| is_in_it(check))
+            .map(|check| format!("[{0}](#{0})", check.id));
+        format!("| {heading} | {} |", links.collect::<Vec<_>>().join(", "))
+    };
+    let mut rows = SYMPTOMS
+        .map(|word| row(&format!("`{word}`"), &|check| check.symptom.contains(word)))
+        .to_vec();
+    rows.push(row("another symptom, or none", &|check| {
+        !SYMPTOMS.iter().any(|word| check.symptom.contains(word))
+    }));
+    rows.join("\n")
 }
 
 fn question(check: &Check) -> String {
@@ -74,13 +106,37 @@ fn form() -> String {
 
 #[test]
 fn the_manual() {
-    let mut page = include_str!("checks.md").to_owned();
+    let mut page = include_str!("checks.md").replace("<!-- Index -->", &index(&podcreds::checks()));
     for checks in podcreds::checks().chunk_by(|one, other| one.topic == other.topic) {
         let marker = format!("<!-- {:?} -->", checks[0].topic);
         assert!(page.contains(&marker), "{} must stand with the others of its topic", checks[0].id);
         page = page.replace(&marker, &checks.iter().map(entry).collect::<Vec<_>>().join("\n\n"));
     }
-    assert_current("docs/checks.md", &format!("<!-- Written by `make generate`. -->\n\n{page}"));
+    assert_current(
+        "docs/reference/checks.md",
+        &format!("<!-- Written by `make generate`. -->\n\n{page}"),
+    );
+}
+
+/// Each `sh` block runs as printed, and a `text` block holds what the one before it prints.
+#[test]
+fn the_first_tutorial() {
+    const PATH: &str = "docs/tutorials/first-check.md";
+    let (folder, mut printed) = (tempfile::tempdir().unwrap(), String::new());
+    let mut blocks: Vec<String> = page(PATH).split("```").map(str::to_owned).collect();
+    for block in blocks.iter_mut().skip(1).step_by(2) {
+        if let Some(commands) = block.strip_prefix("sh\n") {
+            assert_eq!(printed, "", "the page does not show this output");
+            let run = shell(&folder, commands);
+            assert_eq!(run.err, "", "{commands}");
+            printed = run.out;
+        } else {
+            *block = format!("text\n{}", mem::take(&mut printed));
+        }
+    }
+    let written = blocks.join("```");
+    assert!(written.contains("[secret-env-order]") && written.contains("1 checked: 1 accepted"));
+    assert_current(PATH, &written);
 }
 
 #[test]

@@ -1,13 +1,16 @@
 //! The answer of `why`, for people.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    iter,
+};
 
 use super::diagnosis::Diagnosis;
 use crate::{
     live::assess::State,
     report::{
         printable::inert,
-        text::{BOLD, CYAN, GREEN, RED, YELLOW, write_cause, write_notes},
+        text::{BOLD, CYAN, GREEN, RED, YELLOW, write_cause, write_notes, write_pointer},
     },
 };
 
@@ -15,7 +18,9 @@ pub fn write_diagnosis(out: &mut dyn Write, diagnosis: &Diagnosis) -> io::Result
     write_one(out, diagnosis)?;
     let has_news = |part: &&Diagnosis| part.state != State::Healthy || !part.also.is_empty();
     diagnosis.parts.iter().filter(has_news).try_for_each(|part| write_one(out, part))?;
-    write_notes(out, &diagnosis.notes)
+    write_notes(out, &diagnosis.notes)?;
+    let problems = iter::once(diagnosis).chain(&diagnosis.parts).flat_map(|one| &one.problems);
+    write_pointer(out, problems.flat_map(|problem| &problem.causes).find_map(|cause| cause.check))
 }
 
 fn write_one(out: &mut dyn Write, diagnosis: &Diagnosis) -> io::Result<()> {
