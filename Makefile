@@ -23,8 +23,8 @@ policy.wasm: always
 	$(WASM_CARGO) rustc --locked --profile module --target wasm32-wasip1 --lib --crate-type cdylib
 	@cmp -s $(WASM_DIR)/pod_credentials_policy.wasm $@ || cp $(WASM_DIR)/pod_credentials_policy.wasm $@
 
-annotated-policy.wasm: policy.wasm metadata.yml docs/usage.md | has-kwctl
-	kwctl annotate --metadata-path metadata.yml --usage-path docs/usage.md --output-path $@ $<
+annotated-policy.wasm: policy.wasm metadata.yml docs/reference/kwctl.md | has-kwctl
+	kwctl annotate --metadata-path metadata.yml --usage-path docs/reference/kwctl.md --output-path $@ $<
 
 # One example is rejected, so 1 is the right exit code.
 demo: policy.wasm
@@ -61,9 +61,11 @@ fuzz:
 			-- -max_total_time=$(FUZZ_SECONDS) -timeout=10 || exit; \
 	done
 
-# The package's files are made from those of the first line.
+# The package's files are made from the manual.
 generate:
 	WRITE_GENERATED=1 cargo test $(ALL) --test cli generated
+	{ echo '# The whole install, in the mode warn. Written by `make generate`.' && \
+		PATH="$$PATH:$(TOOLS)" kubectl kustomize deploy; } >deploy/pod-credentials.yaml
 	WRITE_GENERATED=1 cargo test $(ALL) --test packaging generated
 
 artifacthub-pkg.yml: has-kwctl
@@ -138,7 +140,7 @@ dist: policy.wasm
 	cargo build --locked --release -p podcreds
 	rm -rf dist/$(DIST) && mkdir -p dist/$(DIST)
 	cp -R $(TARGET_DIR)/release/podcreds policy.wasm metadata.yml settings.schema.json charts deploy \
-		docs examples README.md CHANGELOG.md CONTRIBUTING.md LICENSE dist/$(DIST)
+		docs examples README.md CHANGELOG.md CONTRIBUTING.md SECURITY.md LICENSE dist/$(DIST)
 	ln -s podcreds dist/$(DIST)/kubectl-podcreds
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 	rm -r dist/$(DIST)

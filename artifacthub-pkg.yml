@@ -26,14 +26,16 @@ links:
 - name: source
   url: https://example.com/pod-credentials-policy
 install: |
-  The policy can be obtained using [kwctl](https://docs.kubewarden.io/howtos/install-kwctl):
-  ```console
-  kwctl pull registry.example.com/policies/pod-credentials-policy:v0.4.0
+  Use the Helm chart. It starts in the mode `warn`, which rejects nothing, and gives the policy a server of its own
+  that may read Secrets. The project publishes no build: in its source, `make push REGISTRY=...` puts the module and the chart in a
+  registry of yours.
+
+  ```sh
+  helm install pod-credentials oci://registry.example.com/policies/pod-credentials -n kubewarden
   ```
-  Then, generate the policy manifest and tune it to your liking. For example:
-  ```console
-  kwctl scaffold manifest -t ClusterAdmissionPolicy registry://registry.example.com/policies/pod-credentials-policy:v0.4.0
-  ```
+
+  When its warnings look right, upgrade with `--set mode=enforce`. Without Helm, apply `deploy/pod-credentials.yaml` from the
+  source. Do not use `kwctl scaffold manifest`: its policy covers `kube-system`, and rejects all pods while the server is down.
 maintainers:
 - name: The pod-credentials-policy authors
   email: maintainers@example.com
@@ -43,14 +45,11 @@ recommendations:
 - url: https://artifacthub.io/packages/helm/kubewarden/kubewarden-controller
 annotations:
   kubewarden/contextAwareResources: |
-    - apiVersion: v1
-      kind: Namespace
-    - apiVersion: v1
-      kind: Pod
-    - apiVersion: v1
-      kind: Secret
-    - apiVersion: v1
-      kind: ServiceAccount
+    - {"apiVersion":"v1","kind":"Secret"}
+    - {"apiVersion":"v1","kind":"ServiceAccount"}
+    - {"apiVersion":"v1","kind":"Pod"}
+    - {"apiVersion":"batch/v1","kind":"CronJob"}
+    - {"apiVersion":"v1","kind":"Namespace"}
   kubewarden/mutation: 'true'
   kubewarden/questions-ui: |
     # Written by `make generate`.
@@ -136,7 +135,7 @@ annotations:
         default: fix-or-reject
       - variable: checks.pull-secret-unusable
         label: pull-secret-unusable
-        description: "A pull Secret has the wrong type, or holds no login."
+        description: "A pull Secret has the wrong type, or holds no credentials."
         group: Checks
         type: enum
         options: [ignore, warn, reject, fix, fix-or-reject]
@@ -150,28 +149,28 @@ annotations:
         default: fix-or-reject
       - variable: checks.pull-secret-required
         label: pull-secret-required
-        description: "An image under images.private has no login, or only expired ones."
+        description: "An image under images.private has no credentials, or only expired ones."
         group: Checks
         type: enum
         options: [ignore, warn, reject, fix, fix-or-reject]
         default: fix-or-reject
       - variable: checks.pull-secret-unmatched
         label: pull-secret-unmatched
-        description: "A pull Secret has no login for any of the pod's images, and an image may need them."
+        description: "A pull Secret has no credentials for any of the pod's images, and an image may need them."
         group: Checks
         type: enum
         options: [ignore, warn, reject]
         default: warn
       - variable: checks.pull-secret-shadowed
         label: pull-secret-shadowed
-        description: "The pod's own imagePullSecrets hide the ServiceAccount's Secret that has an image's login."
+        description: "The pod's own imagePullSecrets hide the ServiceAccount's Secret that has an image's credentials."
         group: Checks
         type: enum
         options: [ignore, warn, reject]
         default: warn
       - variable: checks.pull-secret-unattached
         label: pull-secret-unattached
-        description: "An image has no login, though one is at hand."
+        description: "The pod does not use a pull Secret that exists for its image's registry."
         group: Checks
         type: enum
         options: [ignore, warn, reject]
@@ -220,7 +219,7 @@ annotations:
         default: reject-updates
       - variable: checks.secret-terminating
         label: secret-terminating
-        description: "A Secret that the pod needs is about to vanish."
+        description: "A Secret that the pod needs is about to be deleted."
         group: Checks
         type: enum
         options: [ignore, warn, reject]
@@ -269,7 +268,7 @@ annotations:
         default: warn
       - variable: checks.secret-file-unreadable
         label: secret-file-unreadable
-        description: "The mode of a mounted Secret's file shuts out the container's user."
+        description: "The container's user may not read a mounted Secret's file."
         group: Checks
         type: enum
         options: [ignore, warn, reject]
@@ -297,7 +296,7 @@ annotations:
         default: warn
       - variable: checks.token-incomplete
         label: token-incomplete
-        description: "A projection in the token's folder will not do for the API."
+        description: "A projected token volume lacks what an API client needs."
         group: Checks
         type: enum
         options: [ignore, warn, reject]
@@ -346,7 +345,7 @@ annotations:
         default: warn
       - variable: checks.pull-secret-faulty
         label: pull-secret-faulty
-        description: "A pull Secret is written that will not work."
+        description: "A pull Secret that is being created or updated will not work."
         group: Checks
         type: enum
         options: [ignore, warn, reject]
@@ -402,21 +401,24 @@ annotations:
 readme: |
   # pod-credentials-policy
 
-  This policy knows what the kubelet will do with a pod's pull Secrets, other Secrets and service account
-  token. In place of an `ImagePullBackOff`, `FailedMount` or crash loop with a hidden cause, you get the
-  cause and the cure from `kubectl apply`. Where it is safe, it repairs the pod.
+  This policy catches missing or broken Secrets, image pull credentials and service account tokens when you deploy, before
+  pods fail with `ImagePullBackOff`, `CreateContainerConfigError` or `FailedMount`.
 
-  It reads Secrets and ServiceAccounts, so it must be a ClusterAdmissionPolicy, on a server whose
-  account may `get` both. The Helm chart `pod-credentials` sets all of that up, and is the best way to
-  install it. The project publishes no build: in its source, `make push REGISTRY=...` puts the module
-  and the chart in a registry of yours, which is `registry.example.com/policies` below.
+  It needs no settings. It rejects a change only if it can prove that the change breaks the workload, and someone will see
+  the error. Otherwise it warns. Where that is safe, it repairs the pod.
 
-  ## What it does with no settings
+  ## Install
 
-  It refuses a mistake that no later step of the deploy can fix, such as an update with a misspelt
-  key. The old pods keep running. What may still work only gets a warning: a Secret that a controller
-  may yet make, the pod that replaces an evicted one, or a rollback. To see what it would do first, set
-  `warnOnly: true`.
+  Use the Helm chart. It starts in the mode `warn`, which rejects nothing, and gives the policy a server of its own
+  that may read Secrets. The project publishes no build: in its source, `make push REGISTRY=...` puts the module and the chart in a
+  registry of yours.
+
+  ```sh
+  helm install pod-credentials oci://registry.example.com/policies/pod-credentials -n kubewarden
+  ```
+
+  When its warnings look right, upgrade with `--set mode=enforce`. Without Helm, apply `deploy/pod-credentials.yaml` from the
+  source. Do not use `kwctl scaffold manifest`: its policy covers `kube-system`, and rejects all pods while the server is down.
 
   ## Try it with kwctl
 
@@ -431,69 +433,44 @@ readme: |
   kwctl run --allow-context-aware --request-path request.json $module
   ```
 
-  ## Install it without the chart
-
-  A scaffolded manifest exempts no system namespace, and refuses all pods while the server is down. The
-  last four lines mend that.
-
-  ```sh
-  module=registry://registry.example.com/policies/pod-credentials-policy:v0.4.0
-  kwctl scaffold manifest --allow-context-aware --type ClusterAdmissionPolicy \
-    --title pod-credentials $module > policy.yaml
-  kubectl patch --local -f policy.yaml --type merge -o yaml -p '{"spec": {
-    "failurePolicy": "Ignore", "timeoutSeconds": 5, "timeoutEvalSeconds": 5,
-    "namespaceSelector": {"matchExpressions": [{"key": "kubernetes.io/metadata.name",
-      "operator": "NotIn", "values": ["kube-system", "kube-public", "kube-node-lease"]}]}}}' | kubectl apply -f -
-  ```
-
-  The default server may not read Secrets until you let it. Every ClusterAdmissionPolicy on it could
-  then be granted the same, which is why the chart brings a server of its own.
-
-  ```sh
-  kubectl create clusterrole pod-credentials --verb get --resource secrets,serviceaccounts
-  kubectl create clusterrolebinding pod-credentials --clusterrole pod-credentials \
-    --serviceaccount kubewarden:policy-server
-  ```
-
   ## Checks
 
-  Under `checks`, each can be set to `ignore`, `warn` or `reject`, and one with a repair also to `fix` or
-  `fix-or-reject`. `reject-updates` warns, and rejects a workload's update if its client cannot still bring what is absent.
-  `podcreds explain ID` gives its symptom, cause and cure.
+  Under `checks`, each can be set to `ignore`, `warn` or `reject`, and one with a repair also to `fix` or `fix-or-reject`.
+  `reject-updates` rejects only an update of a workload. `podcreds explain ID` shows an example of each, with its fix.
 
   | check | default | finds |
   | --- | --- | --- |
   | `pull-secret-empty` | fix | An entry of `imagePullSecrets` has no name. |
   | `pull-secret-missing` | fix-or-reject | A pull Secret does not exist. |
-  | `pull-secret-unusable` | fix-or-reject | A pull Secret has the wrong type, or holds no login. |
+  | `pull-secret-unusable` | fix-or-reject | A pull Secret has the wrong type, or holds no credentials. |
   | `pull-secret-unparsable` | fix-or-reject | The kubelet cannot parse a pull Secret. |
-  | `pull-secret-required` | fix-or-reject | An image under `images.private` has no login, or only expired ones. |
-  | `pull-secret-unmatched` | warn | A pull Secret has no login for any of the pod's images, and an image may need them. |
-  | `pull-secret-shadowed` | warn | The pod's own `imagePullSecrets` hide the ServiceAccount's Secret that has an image's login. |
-  | `pull-secret-unattached` | warn | An image has no login, though one is at hand. |
+  | `pull-secret-required` | fix-or-reject | An image under `images.private` has no credentials, or only expired ones. |
+  | `pull-secret-unmatched` | warn | A pull Secret has no credentials for any of the pod's images, and an image may need them. |
+  | `pull-secret-shadowed` | warn | The pod's own `imagePullSecrets` hide the ServiceAccount's Secret that has an image's credentials. |
+  | `pull-secret-unattached` | warn | The pod does not use a pull Secret that exists for its image's registry. |
   | `pull-secret-expired` | warn | The password for an image is a token that has expired. |
   | `pull-secret-newline` | warn | The password for an image ends in a newline. |
   | `image-invalid` | reject | The kubelet cannot parse an image's name. |
   | `image-not-found` | reject | The registry does not have an image. |
   | `secret-missing` | reject-updates | A Secret of a volume, `env` or `envFrom` does not exist. |
   | `secret-key-missing` | reject-updates | A Secret lacks a key that the pod reads. |
-  | `secret-terminating` | warn | A Secret that the pod needs is about to vanish. |
+  | `secret-terminating` | warn | A Secret that the pod needs is about to be deleted. |
   | `secret-env-binary` | reject | A Secret's value with a NUL byte is used as an environment variable. |
   | `secret-env-invalid` | warn | A Secret's value that is used as a variable is not UTF-8, or is over Linux's 128 KiB. |
   | `secret-env-newline` | warn | A one-line value that is used as a variable ends in a line break. |
   | `secret-env-order` | warn | A variable refers to `$(X)`, and X comes from a Secret further down. |
   | `secret-env-shadowed` | warn | An empty `env` entry hides a value that the container takes from a Secret. |
   | `secret-file-missing` | warn | A `subPath`, an argument, or a variable that must hold a path names no file of a Secret's volume. |
-  | `secret-file-unreadable` | warn | The mode of a mounted Secret's file shuts out the container's user. |
+  | `secret-file-unreadable` | warn | The container's user may not read a mounted Secret's file. |
   | `service-account-missing` | reject-updates | A workload's ServiceAccount does not exist. |
   | `token-missing` | reject | A container needs the API, as Argo's executor or by `tokens.required`, and has no token. |
   | `token-likely-needed` | warn | A container has no token, and probably needs one. |
-  | `token-incomplete` | warn | A projection in the token's folder will not do for the API. |
+  | `token-incomplete` | warn | A projected token volume lacks what an API client needs. |
   | `token-forbidden` | fix-or-reject | A pod under `tokens.forbidden` gets an API token. |
   | `token-automount-ignored` | warn | The pod turns automount off, and still has the injected token. |
   | `token-secret-invalid` | reject | A Secret that should supply the token cannot. |
   | `token-long-lived` | warn | The pod uses a token that lives too long. |
   | `cloud-identity-inactive` | warn | The pod will not get the cloud identity that was meant for it. |
   | `secret-in-use` | warn | Deleting or changing a Secret would leave a live pod or a CronJob unable to start again. |
-  | `pull-secret-faulty` | warn | A pull Secret is written that will not work. |
+  | `pull-secret-faulty` | warn | A pull Secret that is being created or updated will not work. |
   | `lookup-failed` | warn | An object or image could not be checked. |

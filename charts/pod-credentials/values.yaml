@@ -3,7 +3,7 @@
 # hardened: rejects pods too, fails closed, and takes the token from `default` accounts.
 mode: warn
 
-# The policy's settings, which docs/settings.md describes. All are optional, and win over the mode's defaults.
+# The policy's settings, which docs/reference/settings.md describes. All are optional, and win over the mode's defaults.
 settings: {}
 #  images:
 #    public: [docker.io/library/*]

@@ -30,7 +30,7 @@ groups:
             A pod of it cannot start: {{ $labels.check }}.
             Run: podcreds why {{ print $labels.kind "/" $labels.name | reReplaceAll "[^\\w./:-]" "_" }}
             -n {{ $labels.namespace }}{{ if match "^(pull-denied|image-not-found)$" $labels.check }} --pull{{ end }}
-          runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredsworkloadbroken
+          runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/tasks/alerts.md#podcredsworkloadbroken
 
       # Either state counts, so that a workload which moves between them cannot escape both alerts.
       # It comes second, in order to see whether the other has just fired.
@@ -59,7 +59,7 @@ groups:
             A new pod of it would fail: {{ $labels.check }}.
             Run: podcreds why {{ print $labels.kind "/" $labels.name | reReplaceAll "[^\\w./:-]" "_" }}
             -n {{ $labels.namespace }}{{ if match "^(pull-denied|image-not-found)$" $labels.check }} --pull{{ end }}
-          runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredsworkloaddoomed
+          runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/tasks/alerts.md#podcredsworkloaddoomed
 
       # Credentials that a job renews may never have a day left, so they get half an hour. Those are
       # ECR's, whose tokens live 12 hours, and any that were renewed twice in two days.
@@ -97,7 +97,7 @@ groups:
           description: >-
             Renew them, or fix the job that should.
             Run: podcreds uses secret/{{ $labels.secret }} -n {{ $labels.namespace }}
-          runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredsloginexpiring
+          runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/tasks/alerts.md#podcredsloginexpiring
 
       # A round that hangs has no errors, so the age of the last success counts too. 300 is --interval.
       - alert: PodcredsWatchFailing
@@ -112,7 +112,7 @@ groups:
           description: >-
             Its other alerts may be out of date.
             Run: kubectl logs deployment/podcreds -n podcreds
-          runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredswatchfailing
+          runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/tasks/alerts.md#podcredswatchfailing
 
       - alert: PodcredsWatchAbsent
         expr: absent(podcreds_rounds_total{job="podcreds"})
@@ -123,4 +123,4 @@ groups:
           description: >-
             None of its other alerts can fire.
             Run: kubectl describe deployment/podcreds -n podcreds
-          runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredswatchabsent
+          runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/tasks/alerts.md#podcredswatchabsent

@@ -1,4 +1,4 @@
-# The settings, which docs/settings.md describes. With none, it reads those of the installed policy.
+# The settings, which docs/reference/settings.md describes. With none, it reads those of the installed policy.
 settings: {}
 #  images:
 #    private: [{match: registry.example.com/*}]

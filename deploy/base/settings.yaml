@@ -1,4 +1,4 @@
-# Your settings, for every policy and overlay. All are optional: docs/settings.md describes them.
+# Your settings, for every policy and overlay. All are optional: docs/reference/settings.md describes them.
 apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
 metadata:

@@ -22,3 +22,4 @@ spec:
           annotations:
             summary: "The webhook {{ $labels.name }} does not answer, so requests are admitted unchecked."
             description: "Its policy server is down, or takes over 5 seconds. Run: podcreds status"
+            runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/tasks/alerts.md#podcredentialspolicyfailingopen
