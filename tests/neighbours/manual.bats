@@ -27,7 +27,7 @@ setup() {
   cd "$TEST_CLUSTER/desk" || return
 }
 
-operate() { follow operating.md "$@"; }
+task() { follow "tasks/$1.md" "${@:2}"; }
 break_web() { k patch deployment web --dry-run=server -p '{"spec": {"template": {"spec": {"containers": [{"name": "app", "image": "Bad"}]}}}}'; }
 is_enforced() { says "denied the request: [image-invalid]" break_web; }
 is_off() { [ "$(break_web 2>&1)" = "deployment.apps/web patched" ]; }
@@ -40,23 +40,23 @@ follow_the_notes() { # WORDS
 
 @test "make push publishes a chart that names the module beside it" {
   cd "$project"
-  operate "Rolling out"
+  task install "Before you begin"
   make --silent push REGISTRY=public.example.com/mine
   says "registry://public.example.com/mine/pod-credentials-policy:v" helm template oci://public.example.com/mine/pod-credentials
 }
 
 @test "a scan needs no values, and settings can be written from the cluster" {
-  run operate "1. Choose the values"
+  run task install "1. Choose the values"
   # 1: some workloads are broken already.
   ((status <= 1))
   [[ $output == *"Deployment pay/nosecret"* ]]
-  operate "1. Choose the values" 2
+  task install "1. Choose the values" 2
   grep registry.example.com values.yaml
 }
 
 @test "the warn stage changes nothing, and its log names what would be repaired or refused" {
-  operate "2. Warn"
-  operate "Waiting for a change"
+  task install "2. Warn"
+  task upgrade "Change the settings"
   follow_the_notes "podcreds status"
   settle
   says "[image-invalid] Would reject" break_web
@@ -65,24 +65,24 @@ follow_the_notes() { # WORDS
   rolls_out deployment/frontend
   [ "$(k get pods -l app=frontend -o jsonpath='{.items[0].spec.imagePullSecrets[*].name}')" = chart-default ]
 
-  eventually says '"would-repair"' operate "2. Warn" 2
-  run -0 operate "2. Warn" 2
+  eventually says '"would-repair"' task install "2. Warn" 2
+  run -0 task install "2. Warn" 2
   grep '"would-reject"' <<<"$output" | grep image-invalid | grep '"name":"web"'
   grep '"would-repair"' <<<"$output" | grep pull-secret-missing | grep '"namespace":"shop"' | grep frontend
   [ "$(follow_the_notes would-)" = "$output" ]
-  [ -z "$(operate "What was repaired or refused")" ]
+  [ -z "$(task monitor "See what the policy did")" ]
 }
 
 @test "enforced, a repaired pod says what was done, and one command lists the day" {
-  operate "3. Enforce"
+  task install "3. Enforce"
   settle
   k delete pods -l app=frontend
   rolls_out deployment/frontend
   k describe pods -l app=frontend | grep -A2 pod-credentials/repairs | grep pull-secret-missing | grep chart-default
   is_enforced
 
-  eventually says '"rejected"' operate "What was repaired or refused"
-  run -0 operate "What was repaired or refused"
+  eventually says '"rejected"' task monitor "See what the policy did"
+  run -0 task monitor "See what the policy did"
   grep '"repaired"' <<<"$output" | grep pull-secret-missing | grep frontend
   grep '"rejected"' <<<"$output" | grep image-invalid | grep '"name":"web"'
   [[ $output != *would-* && $(follow_the_notes repaired) == "$output" ]]
@@ -97,7 +97,7 @@ follow_the_notes() { # WORDS
   says "denied the request: [secret-key-missing]" misspell
   follow_the_notes pod-credentials/allow
   k annotate deployment web pod-credentials/allow-
-  operate "Let one workload through"
+  task ignore "Let one workload through"
   run -0 misspell
   [[ $output == *"Warning: [secret-key-missing]"* ]]
   is_enforced
@@ -107,7 +107,7 @@ follow_the_notes() { # WORDS
 }
 
 @test "a label exempts one namespace" {
-  operate "Exempt one namespace"
+  task ignore "Exempt one namespace"
   eventually is_off
   namespace=data says "[image-invalid]" try Bad
   kubectl label namespace shop pod-credentials/exempt-
@@ -115,19 +115,19 @@ follow_the_notes() { # WORDS
 }
 
 @test "the guard is turned on, and overridden" {
-  operate "Guarding Secrets"
+  task guard-secrets "Turn it on"
   helm upgrade pod-credentials "oci://$registry/pod-credentials" -n kubewarden -f values.yaml --set settings.checks.secret-in-use=reject
   settle
   eventually says "denied the request: [secret-in-use]" k delete secret db --dry-run=server
   k get secret db -o json | jq 'del(.metadata.resourceVersion, .metadata.uid)' >db.json
-  operate "Guarding Secrets" 2
+  task guard-secrets "Reject instead of warning"
   fails k get secret db
   k create -f db.json
 }
 
 @test "hardened with the settings of podcreds init, what ran survives an eviction" {
   sed -i /guardSecrets/d values.yaml
-  operate "Changes that take steps"
+  task upgrade "Go to hardened"
   policies | jq --exit-status 'map(.spec | [.failurePolicy, .settings.phase]) == [["Fail", "mutate"], ["Fail", "validate"]]'
   for workload in shop/deployment/{web,frontend} data/statefulset/{pg,redis} tools/deployment/watcher tools/daemonset/agent; do
     namespace=${workload%%/*}
@@ -143,10 +143,10 @@ follow_the_notes() { # WORDS
   run -1 podcreds status
   cp values.yaml good-values.yaml
   echo "exemptNamespaces: [shop]" >>values.yaml
-  operate "Exempt one namespace under hardened"
+  task emergencies "Exempt a namespace under hardened"
   says "failed calling webhook" try "$public" old
 
-  operate "Exempt one namespace under hardened" 2
+  task emergencies "Exempt a namespace under hardened" 2
   eventually try "$public" old
   namespace=data says "failed calling webhook" try "$public" old
   namespace=data follow_the_notes namespaceSelector
@@ -166,10 +166,10 @@ follow_the_notes() { # WORDS
   stop_the_servers
   fails try "$public"
 
-  run -0 operate "Stop the policy"
+  run -0 task emergencies "Stop the policy"
   [ "${lines[-1]}" = "The policy is off." ]
   eventually is_off
-  operate "End the controllers' back-off"
+  task emergencies "Make the controllers retry"
   eventually k wait --for=condition=Ready --timeout=1s pod -l app=frontend
   [ "$(k get replicasets -l app=frontend -o name | wc -l)" = 1 ]
   start_the_servers
@@ -177,44 +177,76 @@ follow_the_notes() { # WORDS
 
 @test "uninstalling leaves nothing" {
   install_chart --set mode=hardened,guardSecrets=true
-  operate Uninstalling
+  task upgrade Uninstall
   eventually is_gone
   run -1 says pod-credentials kubectl get -A -o name \
     clusterroles,clusterrolebindings,serviceaccounts,priorityclasses,validatingadmissionpolicies,validatingwebhookconfigurations
 }
 
 @test "deploy/ installs, and the chart adopts it" {
-  run operate "With kustomize"
+  run task install "With kustomize"
   ((status <= 1))
   [[ $output == *"Deployment pay/nosecret"* ]]
-  operate "With kustomize" 2
+  task install "With kustomize" 2
   policies | jq --exit-status 'all(.[].spec.settings; .images.private | length > 0)'
   is_enforced
   before=$(kubectl get clusteradmissionpolicies -o jsonpath='{.items[*].metadata.uid}')
   sed -i 's/^mode: .*/mode: enforce/' values.yaml
-  operate "Moving from kustomize to the chart"
+  task upgrade "Move from kustomize to the chart"
   [ "$(kubectl get clusteradmissionpolicies -o jsonpath='{.items[*].metadata.uid}')" = "$before" ]
-  operate "2. Warn"
+  task install "2. Warn"
   settle
   is_enforced
-  operate Uninstalling
+  task upgrade Uninstall
   eventually is_gone
 }
 
-@test "the usage text works with kwctl alone" {
-  pod "$private" absent | jq '.metadata.namespace = "shop"' >pod.yaml
-  run -0 follow usage.md "Try it with kwctl"
-  [[ $output == *"What it does with no settings"*'"allowed":false'*'[pull-secret-missing]'* ]]
-
-  follow usage.md "Install it without the chart"
-  follow usage.md "Install it without the chart" 2
+@test "the plain manifest installs, in the mode warn and then enforce" {
+  # As the page says, the server gets this cluster's image. It also needs to trust the test registry.
+  kubectl create --dry-run=client -o json -f deploy/pod-credentials.yaml |
+    jq --slurpfile values "$values" --arg image "$(kubectl get policyserver default -o jsonpath='{.spec.image}')" \
+      'select(.kind == "PolicyServer").spec += $values[0].server.spec + {$image}' >edited.json
+  mv edited.json deploy/pod-credentials.yaml
+  task install "With a plain manifest"
   settle
-  eventually says "denied the request: [pull-secret-missing]" create_pod "$private" absent
-  [ "$(namespace=kube-system try Bad 2>&1)" = "pod/web created (server dry run)" ]
-  stop_the_servers
-  try "$public"
+  says "[image-invalid] Would reject" break_web
+  sed -i 's/"warnOnly": true/"warnOnly": false/' deploy/pod-credentials.yaml
+  task install "With a plain manifest"
+  settle
+  is_enforced
+  kubectl delete -f deploy/pod-credentials.yaml
+  eventually is_gone
+}
+
+@test "the catalogue's text works with kwctl, and its install only warns" {
+  pod "$private" absent | jq '.metadata.namespace = "shop"' >pod.yaml
+  run -0 follow reference/kwctl.md "Try it with kwctl"
+  [[ $output == *"It needs no settings"*'"allowed":false'*'[pull-secret-missing]'* ]]
+  follow reference/kwctl.md Install
+  policies | jq --exit-status 'length == 2 and all(.[].spec; .settings.warnOnly and .failurePolicy == "Ignore")'
+  uninstall_chart
+}
+
+@test "the pages on tokens, pull Secrets, rotation and draining work" {
+  task tokens "1. Find the pods that need a token" | grep -A3 required: | grep tools
+  task tokens "2. Find your cluster's audiences" | jq --exit-status 'length > 0 and all(startswith("https://"))'
+
+  run -1 task drain-a-node "Drain a node"
+  [[ $output == *"Deployment pay/nosecret"* ]]
+
+  task rotate-a-secret "1. Find who uses it" | grep "Deployment web"
+  task rotate-a-secret "2. Check the new Secret before you apply it"
+  task rotate-a-secret "3. Apply it, and restart"
+  rolls_out deployment/web
+
+  k delete secret regcred
+  task pull-secrets "Add the pull Secret to pods"
+  [ "$(k get secret regcred -o jsonpath='{.type}')" = kubernetes.io/dockerconfigjson ]
 }
 
 @test "no command of these pages was left out" {
-  for page in operating.md security.md usage.md; do all_were_followed $page; done
+  all_were_followed reference/kwctl.md
+  for page in install upgrade emergencies ignore guard-secrets monitor tokens pull-secrets rotate-a-secret drain-a-node; do
+    all_were_followed tasks/$page.md
+  done
 }

@@ -21,7 +21,7 @@ tests:
             exp_annotations: &why_web
               summary: Deployment shop/web would not start again.
               description: "A new pod of it would fail: secret-missing. Run: podcreds why Deployment/web -n shop"
-              runbook_url: &doomed_runbook https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredsworkloaddoomed
+              runbook_url: &doomed_runbook https://example.com/pod-credentials-policy/blob/main/docs/tasks/alerts.md#podcredsworkloaddoomed
       - eval_time: 10m
         alertname: PodcredsWorkloadBroken
         exp_alerts: &bill_is_broken
@@ -29,7 +29,7 @@ tests:
             exp_annotations: &why_bill
               summary: CronJob pay/bill is broken by its credentials.
               description: "A pod of it cannot start: pull-denied. Run: podcreds why CronJob/bill -n pay --pull"
-              runbook_url: &broken_runbook https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredsworkloadbroken
+              runbook_url: &broken_runbook https://example.com/pod-credentials-policy/blob/main/docs/tasks/alerts.md#podcredsworkloadbroken
       - {eval_time: 21m, alertname: PodcredsWorkloadDoomed}
       - {eval_time: 21m, alertname: PodcredsWorkloadBroken}
 
@@ -96,7 +96,7 @@ tests:
               summary: The credentials for registry.example.com in Secret shop/regcred have expired.
               <<: &renew
                 description: "Renew them, or fix the job that should. Run: podcreds uses secret/regcred -n shop"
-                runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredsloginexpiring
+                runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/tasks/alerts.md#podcredsloginexpiring
 
   - name: an owner's made-up name cannot add to the command
     interval: 1m
@@ -211,7 +211,7 @@ tests:
             exp_annotations:
               summary: podcreds watch cannot check everything.
               description: "Its other alerts may be out of date. Run: kubectl logs deployment/podcreds -n podcreds"
-              runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredswatchfailing
+              runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/tasks/alerts.md#podcredswatchfailing
       - {eval_time: 40m, alertname: PodcredsWatchFailing}
 
   - name: a round that hangs fires
@@ -237,4 +237,4 @@ tests:
             exp_annotations:
               summary: Prometheus gets no metrics from podcreds watch.
               description: "None of its other alerts can fire. Run: kubectl describe deployment/podcreds -n podcreds"
-              runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/watch.md#podcredswatchabsent
+              runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/tasks/alerts.md#podcredswatchabsent

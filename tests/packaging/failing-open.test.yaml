@@ -18,6 +18,7 @@ tests:
             exp_annotations:
               summary: The webhook kw.cap.pod-credentials-validate.kubewarden.admission does not answer, so requests are admitted unchecked.
               description: "Its policy server is down, or takes over 5 seconds. Run: podcreds status"
+              runbook_url: https://example.com/pod-credentials-policy/blob/main/docs/tasks/alerts.md#podcredentialspolicyfailingopen
       - {eval_time: 47m, alertname: PodCredentialsPolicyFailingOpen}
 
   - name: the few requests that a restart drops do not

@@ -30,7 +30,7 @@ fn with_block(document: &str, header: &str, text: &str) -> String {
     result.join("\n") + "\n"
 }
 
-/// A row for an entry of docs/checks.md: its id, its summary, and a list that starts with its default.
+/// A row for an entry of docs/reference/checks.md: its id, its summary, and a list that starts with its default.
 fn row_of(entry: &str) -> String {
     let [id, summary, list] = entry.splitn(3, "\n\n").collect::<Vec<_>>()[..] else {
         panic!("not an entry: {entry}")
@@ -39,10 +39,10 @@ fn row_of(entry: &str) -> String {
     format!("| `{id}` | {} | {} |\n", default.expect(id), summary.replace('\n', " "))
 }
 
-/// docs/usage.md ends in a table of the checks, since no link works where it is shown.
+/// docs/reference/kwctl.md ends in a table of the checks, since no link works where it is shown.
 fn usage() -> String {
     const HEAD: &str = "| check | default | finds |\n| --- | --- | --- |\n";
-    let (usage, checks) = (read("docs/usage.md"), read("docs/checks.md"));
+    let (usage, checks) = (read("docs/reference/kwctl.md"), read("docs/reference/checks.md"));
     let rows = checks
         .split("\n## ")
         .filter(|group| !group.starts_with("Only in podcreds"))
@@ -53,7 +53,7 @@ fn usage() -> String {
 
 #[test]
 fn the_usage_text_lists_the_checks() {
-    assert_is("docs/usage.md", &usage());
+    assert_is("docs/reference/kwctl.md", &usage());
 }
 
 #[test]
@@ -61,9 +61,44 @@ fn the_package_holds_the_form_and_the_usage_text() {
     let (form, usage) = (read("questions-ui.yml"), usage());
     let package = with_block(&read("artifacthub-pkg.yml"), "  kubewarden/questions-ui: |", &form);
     let package = with_block(&package, "readme: |", &usage);
+    // kwctl writes a scaffold here, which is not safe to install.
+    let install = usage.split("\n## ").find_map(|section| section.strip_prefix("Install\n\n"));
+    let package = with_block(&package, "install: |", install.unwrap());
+    let granted = yaml(&read("metadata.yml"))["contextAwareResources"].take();
+    let granted: String =
+        granted.as_array().unwrap().iter().map(|kind| format!("- {kind}\n")).collect();
+    let package = with_block(&package, "  kubewarden/contextAwareResources: |", &granted);
     assert_eq!(yaml(&package)["annotations"]["kubewarden/questions-ui"], form);
     assert_eq!(yaml(&package)["readme"], usage);
     assert_is("artifacthub-pkg.yml", &package);
+}
+
+/// A row for a scenario, with the reason that its last warning gives.
+fn everyday_row(scenario: &Value) -> String {
+    let [name, verdict, says] =
+        [&scenario["name"], &scenario["expect"]["verdict"], &scenario["says"]]
+            .map(|text| text.as_str().unwrap());
+    let result = match verdict {
+        "reject" => "**rejected**",
+        "repair" => "fixed",
+        _ => "warning",
+    };
+    let check = says.split(['[', ']']).nth(1).unwrap();
+    let why = says
+        .split_once("admitted because ")
+        .map_or("", |(_, why)| why.trim().trim_end_matches('.'));
+    format!("| {name} | {result} | [`{check}`](../reference/checks.md#{check}) | {why} |\n")
+}
+
+#[test]
+fn the_everyday_cases_are_scenarios() {
+    const HEAD: &str = "| why it is not rejected |\n| --- | --- | --- | --- |\n";
+    let (page, scenarios) =
+        (read("docs/concepts/verdicts.md"), yaml(&read("tests/scenarios/everyday.yaml")));
+    let rows: String = scenarios.as_array().unwrap().iter().map(everyday_row).collect();
+    let (before, after) = page.split_once(HEAD).unwrap();
+    let rest = &after[after.find("\n## ").unwrap()..];
+    assert_is("docs/concepts/verdicts.md", &[before, HEAD, &rows, rest].concat());
 }
 
 /// Helm follows no reference to another file.

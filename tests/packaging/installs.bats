@@ -41,6 +41,10 @@ give_both_the_settings() {
   helm lint --strict charts/pod-credentials
 }
 
+@test "the plain manifest is what kustomize renders" {
+  kubectl kustomize deploy | diff - <(tail -n +2 deploy/pod-credentials.yaml)
+}
+
 @test "both render the same as they come" {
   echo 'components: [components/pull-secret-repairs-only]' >>"$deploy/kustomization.yaml"
   echo 'components: [../components/pull-secret-repairs-only]' >>"$deploy/enforce/kustomization.yaml"

@@ -1,6 +1,7 @@
 //! The files that describe the policy to others say what the code does.
 
 mod generated;
+mod links;
 
 use std::{collections::BTreeSet, fs};
 
@@ -56,7 +57,7 @@ fn every_file_has_the_crates_version() {
     assert_eq!(package["containersImages"][0]["image"], format!("{address}:v{VERSION}"));
     let module = yaml(&read("deploy/base/common.yaml"))["spec"]["module"].take();
     assert_eq!(module, format!("registry://{address}:v{VERSION}"));
-    assert!(read("docs/usage.md").contains(module.as_str().unwrap()));
+    assert!(read("docs/reference/kwctl.md").contains(module.as_str().unwrap()));
     for folder in CHARTS {
         let chart = yaml(&read(&format!("{folder}/Chart.yaml")));
         assert_eq!([&chart["version"], &chart["appVersion"]], [VERSION, VERSION], "{folder}");
@@ -90,6 +91,9 @@ fn each_policy_is_granted_the_kinds_that_it_reads_and_nothing_else() {
     let of_the_guard = kinds(&["Secret", "ServiceAccount", "Pod", "CronJob", "Namespace"]);
     assert_eq!(granted("deploy/components/secrets/policy.yaml"), of_the_guard);
     assert_eq!(yaml(&read("metadata.yml"))["contextAwareResources"], of_the_guard);
+    let package = yaml(&read("artifacthub-pkg.yml"));
+    let listed = yaml(package["annotations"]["kubewarden/contextAwareResources"].as_str().unwrap());
+    assert_eq!(listed, of_the_guard);
     let role = yaml(read("deploy/base/rbac.yaml").split("\n---\n").nth(1).unwrap());
     let rule =
         json!({"apiGroups": [""], "resources": ["secrets", "serviceaccounts"], "verbs": ["get"]});
@@ -113,7 +117,7 @@ fn the_manual_counts_the_rows_of_the_everyday_tables() {
     let count = |kind: &str, outcome: &str| {
         mistakes.iter().filter(|row| kind_of(row) == kind && row.contains(outcome)).count()
     };
-    let (manual, readme, mut refused) = (read("docs/operating.md"), read("README.md"), 0);
+    let (manual, readme, mut refused) = (read("docs/concepts/verdicts.md"), read("README.md"), 0);
     for kind in ["misspelt", "absent", "dropped", "otherwise wrong"] {
         let row =
             format!("| {kind} | {} | {} |", count(kind, "| refused"), count(kind, "| warned"));

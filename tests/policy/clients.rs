@@ -108,12 +108,12 @@ fn update(fault: &Fault, field_manager: &str, dry_run: bool, checks: Value) -> R
     reply
 }
 
-/// For each row and column of the manual's table, whether it says "refused".
+/// For each row and column of the manual's table, whether it says "rejected".
 fn table() -> Vec<Vec<bool>> {
-    let page = fs::read_to_string(in_project("docs/settings.md")).unwrap();
+    let page = fs::read_to_string(in_project("docs/concepts/verdicts.md")).unwrap();
     let rows = page.lines().skip_while(|line| !line.starts_with("| the update comes from")).skip(2);
     let cells =
-        |row: &str| row.split('|').skip(2).take(4).map(|cell| cell.trim() == "refused").collect();
+        |row: &str| row.split('|').skip(2).take(4).map(|cell| cell.trim() == "rejected").collect();
     rows.take(ROWS.len()).map(cells).collect()
 }
 

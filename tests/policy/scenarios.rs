@@ -27,7 +27,7 @@ static SCENARIOS: LazyLock<Vec<Scenario>> = LazyLock::new(scenario::all);
 fn main() -> ExitCode {
     let mut tests = vec![
         test("every_check_has_a_scenario", every_check_has_a_scenario),
-        test("the_readme_shows_what_scenarios_say", the_readme_shows_what_scenarios_say),
+        test("the_docs_show_what_scenarios_say", the_docs_show_what_scenarios_say),
         test("every_scenario_has_its_own_name", every_scenario_has_its_own_name),
         test(
             "every_pod_scenario_states_what_the_kubelet_does",
@@ -91,14 +91,11 @@ fn every_check_has_a_scenario() {
     }
 }
 
-fn the_readme_shows_what_scenarios_say() {
-    let readme = std::fs::read_to_string(in_project("README.md")).unwrap();
-    let blocks =
-        readme.split("```").filter(|part| part.starts_with("console") || part.starts_with("text"));
-    let replies: Vec<String> =
-        blocks.map(|block| block[block.find('[').unwrap()..].trim().replace('\n', " ")).collect();
-    assert!(replies.len() >= 2);
-    for reply in replies {
+fn the_docs_show_what_scenarios_say() {
+    for path in ["README.md", "docs/tasks/rejected-deploy.md"] {
+        let page = std::fs::read_to_string(in_project(path)).unwrap();
+        let block = page.split("```").find(|part| part.starts_with("console")).unwrap();
+        let reply = block[block.find('[').unwrap()..].trim().replace('\n', " ");
         let says_it = |one: &Scenario| one.settings.is_null() && one.says.contains(&reply);
         assert!(SCENARIOS.iter().any(says_it), "no scenario without settings says {reply}");
     }

@@ -58,12 +58,17 @@ fn empty_settings_and_sections_mean_the_defaults() {
 
 #[test]
 fn the_examples_of_the_docs_are_valid() {
-    for page in ["README.md", "docs/settings.md"].map(read) {
+    let tasks =
+        ["pull-secrets", "tokens", "ignore", "deploy-tools"].map(|name| format!("tasks/{name}"));
+    for name in tasks.iter().map(String::as_str).chain(["reference/settings"]) {
+        let page = read(&format!("docs/{name}.md"));
         let examples: Vec<&str> =
             page.split("```").filter_map(|part| part.strip_prefix("yaml")).collect();
         assert!(!examples.is_empty());
-        for example in examples.iter().filter(|example| !example.starts_with("\nmetadata:")) {
-            assert_eq!(validate(Engine::Native, example), Ok(()), "{example}");
+        for example in examples {
+            let whole: Value = serde_saphyr::from_str(example).unwrap();
+            let settings = whole.get("settings").unwrap_or(&whole).to_string();
+            assert_eq!(validate(Engine::Native, &settings), Ok(()), "{example}");
         }
     }
 }

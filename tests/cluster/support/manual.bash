@@ -4,9 +4,10 @@
 project=$PWD
 
 # Prints PAGE, HEADING and NUMBER of each `sh` block on a line, or with those given, that block.
+# LANGUAGE_OF_BLOCKS picks other blocks.
 blocks_of() { # PAGE [HEADING NUMBER]
-  awk -v page="$1" -v wanted_heading="${2:-}" -v wanted_number="${3:-}" '
-    /^```sh$/ { inside = 1; number++; if (!wanted_heading) print page "\t" heading "\t" number; next }
+  awk -v page="$1" -v wanted_heading="${2:-}" -v wanted_number="${3:-}" -v language="${LANGUAGE_OF_BLOCKS:-sh}" '
+    $0 == "```" language { inside = 1; number++; if (!wanted_heading) print page "\t" heading "\t" number; next }
     /^```$/ { inside = 0 }
     inside && heading == wanted_heading && number == wanted_number
     !inside && /^#+ / { heading = $0; sub(/^#+ /, "", heading); number = 0 }

@@ -1,4 +1,4 @@
-//! The rules of docs/architecture.md that the compiler does not hold, for both crates.
+//! The rules of docs/maintainers/architecture.md that the compiler does not hold, for both crates.
 
 mod imports;
 
