@@ -108,7 +108,10 @@ impl Check {
         let mut report =
             Review::new(judge, input, guessed_namespace).into_report(base, &judge_users)?;
         judge.add_remarks_to(&mut report);
-        for entry in cluster.needless_assumptions().filter(|_| has_all_that_assumes) {
+        // A change may have misspelt the name, and what was not built may need it.
+        let knows_all_users =
+            has_all_that_assumes && self.base.is_none() && !report.lacks_a_program();
+        for entry in cluster.needless_assumptions().filter(|_| knows_all_users) {
             report.notes.push(Note::among(
                 "entries of assume are not needed",
                 format!("Nothing needs {entry:?} under assume: remove it."),

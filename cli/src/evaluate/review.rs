@@ -93,8 +93,12 @@ impl<'a> Review<'a> {
         let summary = &report.summary;
         let is_nothing =
             summary.checked == 0 && summary.in_part.is_empty() && !summary.unchecked.is_empty();
-        // A change cannot be blamed for an input that only leads to pods.
-        if is_nothing && report.errors.is_empty() && base.is_none() {
+        // A change cannot be blamed for an input that only leads to pods, but a job that lacks its
+        // programs must not pass every change.
+        if summary.checked == 0 && report.lacks_a_program() && (is_nothing || base.is_some()) {
+            let problem = "no pod could be checked: that needs kustomize or Helm on PATH";
+            report.errors.push(problem.to_owned().into());
+        } else if is_nothing && report.errors.is_empty() && base.is_none() {
             report.errors.push(nothing_checked(summary));
         }
         if let Some(base) = base {

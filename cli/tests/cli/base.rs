@@ -105,3 +105,24 @@ fn before_the_first_commit_everything_is_new() {
         check_in(&repository, &["--base", "HEAD", "."]).exits(code).says("\"checked\": 1");
     }
 }
+
+#[test]
+fn a_job_that_lacks_its_programs_does_not_pass() {
+    let web = pod(&pulling(&["regcred"]));
+    let chart = "apiVersion: v2\nname: web\nversion: 1.0.0\n";
+    for files in [
+        [("app/kustomization.yaml", "resources: [pod.yaml]"), ("app/pod.yaml", &web)],
+        [("app/Chart.yaml", chart), ("app/templates/pod.yaml", &web)],
+    ] {
+        let (before, after) = (folder(&files), folder(&files));
+        let mut check = crate::podcreds();
+        check
+            .current_dir(&after)
+            .env("PATH", "")
+            .args(["check", ".", "--assume", "regcred", "--base"]);
+        finish(check.arg(before.path()), "")
+            .exits(2)
+            .says("needs kustomize or Helm")
+            .lacks("remove it");
+    }
+}

@@ -4,6 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use super::{Chart, Parameter, Release};
 use crate::input::programs::{self, Failure, Stage};
+use crate::report::Note;
 
 const CHART: &str = "chart";
 /// Helm would fetch a `$ref` in `values.schema.json`. Its tests are not installed.
@@ -23,8 +24,11 @@ const CAUSES: [(&str, &str); 6] = [
 
 pub enum Render {
     Manifests(Arc<str>),
-    /// The chart is not rendered, for this reason of its own or because Helm is not installed.
-    Skipped(&'static str),
+    /// The chart is not rendered. The note about that is of this kind, and gives this reason.
+    Skipped {
+        kind: &'static str,
+        reason: &'static str,
+    },
     /// Helm itself has failed.
     Failed(String),
 }
@@ -33,16 +37,15 @@ pub enum Render {
 pub fn render(chart: &Chart, release: &Release, namespace: &str) -> Render {
     match run(chart, release, namespace) {
         Ok(text) => Render::Manifests(text),
-        Err(Failure::NotInstalled) => Render::Skipped("helm is not on PATH"),
+        Err(Failure::NotInstalled) => {
+            Render::Skipped { kind: Note::LACKS_A_PROGRAM, reason: "helm is not on PATH" }
+        }
         Err(Failure::OfTheProgram(reason)) => Render::Failed(reason),
         Err(Failure::OfTheInput(complaint)) => {
             let known = CAUSES.iter().find(|(words, _)| complaint.contains(words));
-            Render::Skipped(
-                known.map_or(
-                    "Helm's error is not shown, as that may quote a value",
-                    |(_, cause)| cause,
-                ),
-            )
+            let unknown = "Helm's error is not shown, as that may quote a value";
+            let reason = known.map_or(unknown, |(_, cause)| cause);
+            Render::Skipped { kind: "Helm charts were not rendered", reason }
         }
     }
 }

@@ -103,9 +103,9 @@ impl Kustomize {
         let (name, command) = (folder.display(), command_for(walk, &folder));
         let left_out = left_out_in_words(walk);
         let is_edited = !walk.left_out.is_empty() || !walk.decrypted.is_empty();
-        let skipped = |reason: &str| {
+        let skipped = |kind: &'static str, reason: &str| {
             Outcome::Skipped(Note::among(
-                UNBUILT,
+                kind,
                 format!("{name} was not built: {reason}: {command}"),
             ))
         };
@@ -119,12 +119,13 @@ impl Kustomize {
             }
             Err(Failure::NotInstalled) => {
                 return skipped(
+                    Note::LACKS_A_PROGRAM,
                     "neither kustomize nor kubectl is on PATH. Install one, or run elsewhere",
                 );
             }
             // A patch may be for an object that was left out.
             Err(Failure::OfTheInput(_)) if is_edited => {
-                return skipped(&format!("it needs {left_out}. If you trust that, run"));
+                return skipped(UNBUILT, &format!("it needs {left_out}. If you trust that, run"));
             }
             Err(Failure::OfTheInput(complaint)) => format!(
                 "kustomize cannot build it: {}. To see more, run: kustomize build {} {}",

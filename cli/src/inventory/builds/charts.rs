@@ -166,7 +166,7 @@ fn read_one<'a>(
             );
             reader.errors.extend(outcome.err());
         }
-        Render::Skipped(reason) => {
+        Render::Skipped { kind, reason } => {
             let with = release
                 .value_files
                 .last()
@@ -177,7 +177,7 @@ fn read_one<'a>(
                 name.display(),
                 quoted(&name)
             );
-            reader.build.inventory.notes.push(Note::among("Helm charts were not rendered", text));
+            reader.build.inventory.notes.push(Note::among(kind, text));
             reader.build.state = State::Unbuilt(HELM_CHART);
         }
         Render::Failed(reason) => {
