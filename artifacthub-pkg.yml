@@ -404,8 +404,8 @@ readme: |
   This policy catches missing or broken Secrets, image pull credentials and service account tokens when you deploy, before
   pods fail with `ImagePullBackOff`, `CreateContainerConfigError` or `FailedMount`.
 
-  It needs no settings. It rejects a change only if it can prove that the change breaks the workload, and someone will see
-  the error. Otherwise it warns. Where that is safe, it repairs the pod.
+  It needs no settings. It rejects a change that breaks a workload, if the rest of the deploy cannot fix it.
+  Otherwise it warns. Where that is safe, it repairs the pod.
 
   ## Install
 

@@ -41,6 +41,8 @@ follow_the_notes() { # WORDS
 @test "make push publishes a chart that names the module beside it" {
   cd "$project"
   task install "Before you begin"
+  task install "Before you begin" 2
+  kubectl -n kubewarden delete secret regcred
   make --silent push REGISTRY=public.example.com/mine
   says "registry://public.example.com/mine/pod-credentials-policy:v" helm template oci://public.example.com/mine/pod-credentials
 }
@@ -230,9 +232,21 @@ follow_the_notes() { # WORDS
 @test "the pages on tokens, pull Secrets, rotation and draining work" {
   task tokens "1. Find the pods that need a token" | grep -A3 required: | grep tools
   task tokens "2. Find your cluster's audiences" | jq --exit-status 'length > 0 and all(startswith("https://"))'
+  LANGUAGE_OF_BLOCKS=yaml blocks_of tasks/tokens.md "3. Start with warnings" 1 | sed 's/web-\*/shop/' >tokens.yaml
+  install_chart --set mode=enforce -f tokens.yaml
+  run -0 task tokens "4. Review, then enforce"
+  [[ $output == *"Deployment shop/web"* && $output != *tools/* ]]
+  [ "$(pod "$public" | k create --dry-run=server -o json -f - | jq '.spec.volumes | length')" = 1 ]
+  uninstall_chart
 
   run -1 task drain-a-node "Drain a node"
   [[ $output == *"Deployment pay/nosecret"* ]]
+
+  run -0 task rotate-a-secret "A registry's password"
+  [[ $output == *"Deployment shop/web"* ]]
+  # The page's placeholders are no user of this registry.
+  run -1 task rotate-a-secret "A registry's password" 2
+  [[ $output == *"[pull-denied]"* ]]
 
   task rotate-a-secret "1. Find who uses it" | grep "Deployment web"
   task rotate-a-secret "2. Check the new Secret before you apply it"

@@ -109,7 +109,7 @@ fn the_manual_counts_the_rows_of_the_everyday_tables() {
     let (mistakes, good) = (rows("mistakes"), rows("good-changes").len());
     let kind_of = |row: &str| {
         let kind = row.split_whitespace().nth(1).unwrap();
-        ["misspelt", "absent", "dropped"]
+        ["misspelt", "absent", "removed"]
             .into_iter()
             .find(|one| *one == kind)
             .unwrap_or("otherwise wrong")
@@ -118,7 +118,7 @@ fn the_manual_counts_the_rows_of_the_everyday_tables() {
         mistakes.iter().filter(|row| kind_of(row) == kind && row.contains(outcome)).count()
     };
     let (manual, readme, mut refused) = (read("docs/concepts/verdicts.md"), read("README.md"), 0);
-    for kind in ["misspelt", "absent", "dropped", "otherwise wrong"] {
+    for kind in ["misspelt", "absent", "removed", "otherwise wrong"] {
         let row =
             format!("| {kind} | {} | {} |", count(kind, "| refused"), count(kind, "| warned"));
         assert!(manual.contains(&row), "{row}");

@@ -260,12 +260,12 @@
     Warning: [pull-secret-required] Repaired: No pull Secret of the pod has credentials for the private image "registry.example.com/app:1". "regcred" is added to imagePullSecrets.
   kubelet: ErrImagePull
 
-- name: the credentials lacks the port
+- name: the credentials lack the port
   secrets: *regcred
   pod: {imagePullSecrets: [{name: regcred}], containers: [{image: "registry.example.com:5000/app:1"}]}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has credentials for "registry.example.com", but the image is on "registry.example.com:5000": the port must match. Name a Secret for "registry.example.com:5000/app:1". An administrator can list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "regcred" has credentials for "registry.example.com", but the image is on "registry.example.com:5000": the port must match. Name a Secret for "registry.example.com:5000/app:1".
   kubelet: ErrImagePull
 
 - name: a path holds no wildcard
@@ -273,7 +273,7 @@
   pod: *named
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has credentials for "registry.example.com/*", but the image is "registry.example.com/app": a path cannot hold a wildcard. Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "regcred" has credentials for "registry.example.com/*", but the image is "registry.example.com/app": a path cannot hold a wildcard. Name a Secret for "registry.example.com/app:1".
   kubelet: ErrImagePull
 
 - name: a character class in a key

@@ -286,7 +286,7 @@
   pod: {imagePullSecrets: [{name: harbor}], containers: *private}
   expect: *warned
   says: |
-    Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its credentials from "regcred". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry. An administrator can list it under images.public.
+    Warning: [pull-secret-missing] Secret "harbor" does not exist in namespace "shop". The old template had its credentials from "regcred". Create it. If "registry.example.com/app:1" needs no credentials, remove the entry.
 
 - <<: *new-credentials
   name: but not a change by hand

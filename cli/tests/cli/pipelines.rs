@@ -52,7 +52,7 @@ fn the_helm_pipeline_points_at_the_template() {
 }
 
 #[test]
-#[ignore = "needs kustomize: make tool-tests"]
+#[ignore = "needs git and kustomize: make tool-tests"]
 fn the_flux_recipe_sees_the_keys_of_an_encrypted_secret() {
     let run = |key: &str| {
         let app = deployment(&format!(
@@ -71,6 +71,9 @@ fn the_flux_recipe_sees_the_keys_of_an_encrypted_secret() {
                  data: {password: 'ENC[AES256_GCM,data:AAAA]'}\nsops: {version: 3.9.0}",
             ),
         ]);
+        git(&repository, &["init", "-q"]);
+        git(&repository, &["commit", "-qm", "empty", "--allow-empty"]);
+        git(&repository, &["update-ref", "refs/remotes/origin/main", "HEAD"]);
         shell(&repository, &documented_under("Flux", "bash"))
     };
     let (right, wrong) = (run("password"), run("pasword"));

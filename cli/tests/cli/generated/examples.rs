@@ -154,10 +154,18 @@ impl Example {
     }
 
     fn diff(&self) -> String {
-        let changed = self.manifests.lines().map(unmarked).filter_map(|(line, only)| {
-            Some(format!("{}{line}\n", if only? == Version::Bad { '-' } else { '+' }))
-        });
-        changed.collect()
+        let lines: Vec<_> = self.manifests.lines().map(unmarked).collect();
+        let is_changed =
+            |position: usize| lines.get(position).is_some_and(|(_, only)| only.is_some());
+        // The line before a change shows where that goes.
+        let shown =
+            (0..lines.len()).filter(|&position| is_changed(position) || is_changed(position + 1));
+        let line_of_a_diff = |position: usize| match lines[position] {
+            (line, None) => format!(" {line}\n"),
+            (line, Some(Version::Bad)) => format!("-{line}\n"),
+            (line, Some(Version::Good)) => format!("+{line}\n"),
+        };
+        shown.map(line_of_a_diff).collect()
     }
 }
 
