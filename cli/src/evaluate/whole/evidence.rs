@@ -86,13 +86,14 @@ impl Evidence {
         .or_else(|| {
             context.base?.has_made(context.viewpoint, absent).then_some(Evidence::MadeInBase)
         })
+        // This comes first, since it is proof even in a build that lacks a part.
+        .or_else(|| {
+            context.base?.name_mistyped_as(absent, is_meant).map(Evidence::LikelyTypoOfTheBase)
+        })
         .or_else(|| {
             like_names()
                 .find(|name| is_meant(name))
                 .map(|name| Evidence::LikelyTypo(name.to_owned()))
-        })
-        .or_else(|| {
-            context.base?.name_mistyped_as(absent, is_meant).map(Evidence::LikelyTypoOfTheBase)
         })
         .or_else(|| not_created(context, absent))
         .or_else(|| unmounted_class(context, absent))

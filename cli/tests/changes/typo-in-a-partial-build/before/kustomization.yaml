@@ -1,0 +1,3 @@
+resources:
+- web.yaml
+- https://example.invalid/crds.yaml
