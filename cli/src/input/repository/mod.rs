@@ -11,5 +11,5 @@ mod source_ref;
 pub use self::{
     graph::Roots,
     plan::{Content, Plan, PlannedBuild},
-    releases::{file_at, may_point_elsewhere, releases_of},
+    releases::{file_at, flux_release_name, may_point_elsewhere, releases_of},
 };

@@ -49,13 +49,11 @@ fn of_flux(object: &Value, namespace: &str, roots: &[PathBuf]) -> Option<Release
         text_at(source, "/chart").filter(|_| source["sourceRef"]["kind"] == "GitRepository")?;
     let chart = chart_at(path, roots)?;
     let target = text_at(spec, "/targetNamespace");
-    let usual_name =
-        target.map(|target| format!("{target}-")).unwrap_or_default() + name_of(object);
     let files: Vec<_> =
         texts(&source["valuesFiles"]).map(|path| file_at(None, path, roots)).collect();
     Some(Release {
         chart: Some(chart),
-        name: text_at(spec, "/releaseName").map_or(usual_name, str::to_owned),
+        name: flux_release_name(object),
         namespace: Some(target.unwrap_or(namespace).to_owned()),
         lacks_input: (files.contains(&None) && source["ignoreMissingValuesFiles"] != true)
             || entries(&spec["valuesFrom"]).chain(entries(&spec["postRenderers"])).next().is_some(),
@@ -129,4 +127,13 @@ pub fn file_at(folder: Option<&Path>, path: &str, roots: &[PathBuf]) -> Option<P
         let file = real_from(folder.unwrap_or(root), path.trim_start_matches('/'))?;
         (file.starts_with(root) && file.is_file()).then_some(file)
     })
+}
+
+/// The name of a HelmRelease's Helm release.
+pub fn flux_release_name(object: &Value) -> String {
+    match (text_at(object, "/spec/releaseName"), text_at(object, "/spec/targetNamespace")) {
+        (Some(name), _) => name.to_owned(),
+        (None, Some(target)) => format!("{target}-{}", name_of(object)),
+        (None, None) => name_of(object).to_owned(),
+    }
 }

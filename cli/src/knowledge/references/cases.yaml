@@ -161,6 +161,12 @@
   - spec.values.imagePullSecrets[0] one
   - spec.values.imagePullSecrets[1] two
   - spec.values.agent.existingSecret */moved
+- about: the release's name in values
+  kinds: [HelmRelease]
+  object:
+    metadata: {name: web}
+    spec: {targetNamespace: shop, values: {existingSecret: "{{ .Release.Name }}-db"}}
+  gives: [spec.values.existingSecret shop/shop-web-db]
 - about: look-alikes in values
   kinds: [HelmRelease]
   object:

@@ -1,6 +1,13 @@
 //! Flux's kinds. All that its controllers read is in the object's own namespace.
 
+use pod_credentials_policy::is_object_name;
+use serde_json::Value;
+
 use super::{Need, Place, Reference, fields};
+use crate::input::repository::flux_release_name;
+
+/// helm-controller shortens a longer name with a hash, in `internal/release/name.go`.
+const LONGEST_RELEASE_NAME: usize = 53;
 
 /// `config/crd/bases/` of fluxcd/source-controller, fluxcd/image-reflector-controller and
 /// fluxcd/notification-controller. Each of these Secrets may hold one of several sets of keys.
@@ -32,8 +39,23 @@ pub fn helm_release(object: &Place) -> Vec<Reference> {
     let signers = chart.at("verify.secretRef").selector();
     references.extend(signers.map(|it| it.in_namespace(&chart.value["sourceRef"]["namespace"])));
     let target = &object.value["spec"]["targetNamespace"];
-    references.extend(fields::named_in(&object.at("spec.values"), target));
+    let values = object.at("spec.values");
+    let filled = with_release_name(values.value, &flux_release_name(object.value));
+    references.extend(fields::named_in(
+        &Place { value: filled.as_ref().unwrap_or(values.value), ..values },
+        target,
+    ));
     references
+}
+
+/// Charts such as app-template pass their values through `tpl`. `None` if there is nothing to fill in.
+fn with_release_name(values: &Value, name: &str) -> Option<Value> {
+    const VARIABLE: &str = "{{ .Release.Name }}";
+    let text = values.to_string();
+    if !text.contains(VARIABLE) || !is_object_name(name) || name.len() > LONGEST_RELEASE_NAME {
+        return None;
+    }
+    serde_json::from_str(&text.replace(VARIABLE, name)).ok()
 }
 
 /// fluxcd/pkg, `ChartValuesFromReferences`.
