@@ -96,6 +96,10 @@ impl<'a> Succession<'a> {
         )
     }
 
+    pub fn has_an_immutable_secret(&self, name: &str) -> bool {
+        is_immutable(self.view.judge().cluster, Key::secret(&self.tree.identity.namespace, name))
+    }
+
     /// `advice` is given only if the pod's deletion would bring a pod that starts.
     pub fn if_it_can_be_replaced(&self, advice: &str) -> String {
         if self.workload().owner.is_none() {

@@ -28,11 +28,16 @@ pub fn dead_token<'a>(pod: LivePod, succession: impl Fn() -> Succession<'a>) -> 
 }
 
 pub fn outdated_secrets<'a>(pod: LivePod, succession: impl Fn() -> Succession<'a>) -> Vec<Cause> {
-    let describe = |(name, changed)| {
+    let describe = |(name, changed): (&str, _)| {
         let subject = Subject::secret(name);
         let problem =
             format!("{subject} changed at {changed}, after the pod read it into variables.");
-        let fix = succession().if_it_can_be_replaced("Restart the pod to give it the new values.");
+        let succession = succession();
+        let fix = if succession.has_an_immutable_secret(name) {
+            "It is immutable, and a node keeps its old copy. New values need a Secret with a new name.".to_owned()
+        } else {
+            succession.if_it_can_be_replaced("Restart the pod to give it the new values.")
+        };
         Cause::plain(problem).about(None, subject).with_fix(fix)
     };
     pod.outdated_secrets(|_| true).into_iter().map(describe).collect()

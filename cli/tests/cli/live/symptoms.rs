@@ -73,6 +73,18 @@ fn an_immutable_secret_needs_a_new_name() {
 }
 
 #[test]
+fn a_restart_is_not_advised_for_the_new_values_of_an_immutable_secret() {
+    let why = |is_immutable: bool| {
+        let db = changed_at("2020-06-01T00:00:00Z", secret("db", &["key"]))
+            .with("immutable", json!(is_immutable));
+        let web = deployed(running(reader("web", "db", "key")));
+        Cluster::new(web.into_iter().chain([db])).run("why deploy/web")
+    };
+    why(false).says("Restart the pod");
+    why(true).says("a new name").lacks("Restart the pod");
+}
+
+#[test]
 fn a_changed_secret_is_no_cause_if_only_keys_changed_that_the_pod_does_not_read() {
     let why = |changed_key: &str| -> Run {
         let writer = |time: &str, key: &str| json!({"time": time, "fieldsV1": {"f:data": {format!("f:{key}"): {}}}});
