@@ -8,7 +8,16 @@ const CONTAINER_LISTS: [&str; 2] = ["initContainers", "containers"];
 
 /// An empty string is as good as none.
 pub fn text_at<'a>(object: &'a Value, pointer: &str) -> Option<&'a str> {
-    object.pointer(pointer)?.as_str().filter(|text| !text.is_empty())
+    value_at(object, pointer)?.as_str().filter(|text| !text.is_empty())
+}
+
+/// As `Value::pointer`, which copies every key twice in order to unescape it.
+pub fn value_at<'a>(object: &'a Value, pointer: &str) -> Option<&'a Value> {
+    pointer.split('/').skip(1).try_fold(object, |value, key| match value {
+        Value::Array(list) => list.get(key.parse::<usize>().ok()?),
+        _ if key.contains('~') => value.get(key.replace("~1", "/").replace("~0", "~")),
+        _ => value.get(key),
+    })
 }
 
 /// The text of a value, by a JSON pointer through maps. It builds no tree, and so is far cheaper.

@@ -78,14 +78,14 @@ fn shapes() -> Vec<Shape> {
             "accepted",
         ),
         shape(
-            "like names",
+            "similar names",
             &secret("name: db-#-auth, namespace: shop", "stringData: {a: b}"),
             "shop",
             "db-#",
             "warned",
         ),
         shape(
-            "credentials of the namespace",
+            "unused pull Secrets",
             &secret("name: login-#, namespace: shop", credential),
             "shop",
             "login-#",

@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -35,7 +36,9 @@ pub struct Places {
 
 struct Source {
     name: Arc<str>,
-    lines: Vec<String>,
+    text: String,
+    /// Where each line is in the text.
+    lines: Vec<Range<usize>>,
     /// The index of each line at which a document begins.
     starts: Vec<usize>,
     documents: Memo<usize, Arc<Values>>,
@@ -75,27 +78,56 @@ impl Places {
             let text =
                 text::read(Some(path).filter(|path| path.is_file())?, &mut Budget::default())
                     .ok()?;
-            let lines: Vec<String> = text.lines().map(str::to_owned).collect();
-            let starts = (0..lines.len())
-                .filter(|index| *index == 0 || lines[*index].starts_with("---"))
-                .collect();
-            Some(Arc::new(Source { name, lines, starts, documents: Memo::default() }))
+            Some(Arc::new(Source::new(name, text)))
         })
     }
 }
 
 impl Source {
+    fn new(name: Arc<str>, text: String) -> Self {
+        let (mut lines, mut starts, mut offset) = (Vec::new(), Vec::new(), 0);
+        for (index, line) in text.split_inclusive('\n').enumerate() {
+            if index == 0 || line.starts_with("---") {
+                starts.push(index);
+            }
+            lines.push(offset..offset + line.len());
+            offset += line.len();
+        }
+        Source { name, text, lines, starts, documents: Memo::default() }
+    }
+
+    fn line(&self, index: usize) -> &str {
+        self.lines.get(index).map_or("", |range| &self.text[range.clone()])
+    }
+
+    /// The values of the object that begins at this line, or else of the line's whole document.
     fn document_at(&self, line: usize) -> Arc<Values> {
-        let position = self.starts.partition_point(|start| *start < line).saturating_sub(1);
-        self.documents.get(&position, || {
+        let lines = self.item_of_a_list(line.saturating_sub(1)).unwrap_or_else(|| {
+            let position = self.starts.partition_point(|start| *start < line).saturating_sub(1);
             let start = self.starts.get(position).copied().unwrap_or_default();
-            let end = self.starts.get(position + 1).copied().unwrap_or(self.lines.len());
+            start..self.starts.get(position + 1).copied().unwrap_or(self.lines.len())
+        });
+        self.documents.get(&lines.start, || {
+            let text: String = lines.clone().map(|index| self.line(index)).collect();
             let mut values = Values::new();
-            for placed in scalars_in(&self.lines[start..end].join("\n"), start) {
+            for placed in scalars_in(&text, lines.start) {
                 values.entry(placed.value.clone()).or_default().push(placed);
             }
             Arc::new(values)
         })
+    }
+
+    /// The lines of the item that begins at this one. A List may hold a whole cluster.
+    fn item_of_a_list(&self, first: usize) -> Option<Range<usize>> {
+        let indent = |index: usize| self.line(index).len() - self.line(index).trim_start().len();
+        let ends_it = |index: &usize| {
+            let content = self.line(*index).trim();
+            !content.is_empty() && !content.starts_with('#') && indent(*index) <= indent(first)
+        };
+        if !self.line(first).trim_start().starts_with("- ") {
+            return None;
+        }
+        Some(first..(first + 1..self.lines.len()).find(ends_it).unwrap_or(self.lines.len()))
     }
 
     fn find_anywhere(&self, subject: &Subject) -> Option<Excerpt> {
@@ -131,8 +163,8 @@ impl Source {
         let wanted = subject.key.as_ref().unwrap_or(&subject.name);
         let mut values = Values::new();
         for (index, line) in self
-            .lines
-            .iter()
+            .text
+            .lines()
             .enumerate()
             .filter(|(_, line)| line.contains(wanted) && !line.contains("{{"))
         {
@@ -144,7 +176,7 @@ impl Source {
     }
 
     fn excerpt(&self, PlacedValue { key, value, line, .. }: &PlacedValue) -> Excerpt {
-        let text = self.lines.get(line - 1).map_or("", String::as_str);
+        let text = self.line(line - 1);
         let column =
             text.rfind(value).map_or(0, |start| text[..start].chars().count()).min(WIDEST_INDENT);
         Excerpt {

@@ -185,3 +185,17 @@ fn it_has_help_a_version_and_completions() {
     assert_eq!(run(&["--version"], "").out, format!("podcreds {}\n", env!("CARGO_PKG_VERSION")));
     assert!(run(&["completions", "zsh"], "").out.contains("pull-secret-unmatched"));
 }
+
+#[test]
+fn a_finding_in_a_list_points_into_its_own_item() {
+    let item = |name: &str| {
+        format!(
+            "- apiVersion: v1\r\n  kind: Pod\r\n  metadata: {{name: {name}}}\r\n\r\n# A comment\r\n  spec:\r\n    \
+             containers: [{{name: app, image: App}}]\r\n"
+        )
+    };
+    let list = format!("apiVersion: v1\nitems:\n{}{}kind: List\n", item("one"), item("two"));
+    let run = crate::folders::check_in(&crate::folders::folder(&[("list.yaml", &list)]), &["."]);
+    let lines: Vec<Value> = run.findings().iter().map(|finding| finding["line"].clone()).collect();
+    assert_eq!(lines, [9, 16]);
+}

@@ -1,6 +1,6 @@
 //! Names that are one edit or one added word apart.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 /// Kubernetes allows no longer name.
 const LONGEST_NAME: usize = 253;
@@ -53,9 +53,11 @@ impl LikeNames {
 fn without_a_letter(name: &str) -> Vec<String> {
     let without =
         |(at, letter): (usize, char)| [&name[..at], &name[at + letter.len_utf8()..]].concat();
-    let mut seen = HashSet::new();
-    let all = [name.to_owned()].into_iter().chain(name.char_indices().map(without));
-    all.filter(|one| seen.insert(one.clone())).collect()
+    let mut all = vec![name.to_owned()];
+    all.extend(name.char_indices().map(without));
+    // Only a doubled letter gives the same result twice.
+    all.dedup();
+    all
 }
 
 fn without_a_word(name: &str) -> Vec<String> {
