@@ -120,12 +120,14 @@ write_chart() { # SECRET
 @test "a Secret that a webhook added comes again with a new pod" {
   needs telegraf-operator
   kubectl label namespace "$namespace" telegraf=on
+  # The pod must not mount its Secret before that is deleted. The operator would drop a scheduling gate.
+  kubectl cordon node1
   pod "$public" | as_workload StatefulSet | jq '.spec.template |= (
     .metadata.annotations = {"telegraf.influxdata.com/inputs": "[[inputs.mem]]"} |
-    .spec |= {containers, schedulingGates: [{name: "example.com/held"}], terminationGracePeriodSeconds})' | k create -f -
+    .spec |= {containers, terminationGracePeriodSeconds})' | k create -f -
   eventually k get pod web-0
   k delete secret telegraf-config-web-0
-  k patch pod web-0 -p '{"spec": {"schedulingGates": null}}'
+  kubectl uncordon node1
   eventually says "cannot start" p why sts/web
   says "a webhook added it" p why sts/web
   never_says "create secret" p scan
