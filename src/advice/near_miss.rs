@@ -72,7 +72,7 @@ fn describe(Closest { miss, secret, key, image }: Closest) -> String {
     let (relation, place) =
         if miss == Miss::Path { ("is", &*image.repository) } else { ("is on", image.host()) };
     format!(
-        "Secret {secret} has credentials for {}, but the image {relation} {}{hint}.",
+        "Secret {secret} is for {}, but the image {relation} {}{hint}.",
         Quoted(&key.normalised()),
         Quoted(place)
     )

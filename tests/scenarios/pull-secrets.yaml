@@ -246,7 +246,7 @@
   pod: &hiding {imagePullSecrets: [{name: other}], containers: *private}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "other" has credentials for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "other" is for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
     Warning: [pull-secret-shadowed] The pod's own imagePullSecrets hide Secret "regcred" of ServiceAccount "default", which has the credentials for "registry.example.com/app:1". Add "regcred" to the pod's imagePullSecrets.
   kubelet: ErrImagePull
 
@@ -265,7 +265,7 @@
   pod: {imagePullSecrets: [{name: regcred}], containers: [{image: "registry.example.com:5000/app:1"}]}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has credentials for "registry.example.com", but the image is on "registry.example.com:5000": the port must match. Name a Secret for "registry.example.com:5000/app:1".
+    Warning: [pull-secret-unmatched] Secret "regcred" is for "registry.example.com", but the image is on "registry.example.com:5000": the port must match. Name a Secret for "registry.example.com:5000/app:1". An administrator can list it under images.public.
   kubelet: ErrImagePull
 
 - name: a path holds no wildcard
@@ -273,7 +273,7 @@
   pod: *named
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has credentials for "registry.example.com/*", but the image is "registry.example.com/app": a path cannot hold a wildcard. Name a Secret for "registry.example.com/app:1".
+    Warning: [pull-secret-unmatched] Secret "regcred" is for "registry.example.com/*", but the image is "registry.example.com/app": a path cannot hold a wildcard. Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
   kubelet: ErrImagePull
 
 - name: a character class in a key
@@ -289,7 +289,7 @@
   pod: &hub {imagePullSecrets: [{name: regcred}], containers: [{image: "busybox:1"}]}
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has credentials for "registry-1.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret for "busybox:1". An administrator can list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "regcred" is for "registry-1.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret for "busybox:1". An administrator can list it under images.public.
   kubelet: ErrImagePull
 
 - name: the key that docker login writes
@@ -303,7 +303,7 @@
   pod: *hub
   expect: {verdict: warn}
   says: |
-    Warning: [pull-secret-unmatched] Secret "regcred" has credentials for "index.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret for "busybox:1". An administrator can list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "regcred" is for "index.docker.io", but the image is on "docker.io": Docker Hub's key is https://index.docker.io/v1/. Name a Secret for "busybox:1". An administrator can list it under images.public.
   kubelet: ErrImagePull
 
 - name: a public sidecar beside a covered image

@@ -347,7 +347,7 @@
   name: another finding says why the credentials are lacking
   pod: {imagePullSecrets: [{name: other}], containers: *private}
   says: |
-    Warning: [pull-secret-unmatched] Secret "other" has credentials for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
+    Warning: [pull-secret-unmatched] Secret "other" is for "eu.registry.example.com", but the image is on "registry.example.com". Name a Secret for "registry.example.com/app:1". An administrator can list it under images.public.
 
 - <<: *dropped
   name: or says that the account's is hidden
