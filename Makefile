@@ -100,7 +100,7 @@ neighbour-tests: policy.wasm
 	PATH="$(abspath $(TARGET_DIR))/debug:$$PATH" tests/neighbours/run $(SUITES)
 
 bench: policy.wasm
-	PATH="$$PATH:$(TOOLS)" cargo bench $(ALL) --bench module --bench check --bench live
+	PATH="$$PATH:$(TOOLS)" cargo bench $(ALL) --no-fail-fast --bench module --bench check --bench live
 
 bench-server: has-kwctl policy.wasm
 	scripts/install-cluster-tools
